@@ -1,0 +1,24 @@
+//! Compiles the schema with `protox`, so that a build needs no `protoc`.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=proto");
+    let output = PathBuf::from(env::var("OUT_DIR")?);
+
+    let mut files = fs::read_dir("proto/backtrack/v1")?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "proto"));
+    files.sort();
+
+    let mut compiler = protox::Compiler::new(["proto"])?;
+    // Source info holds the comments, which reflection passes on to grpcurl.
+    compiler.include_source_info(true).include_imports(true).open_files(files)?;
+    fs::write(output.join("schema.bin"), compiler.encode_file_descriptor_set())?;
+
+    tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The Backtrack daemon.
+
+fn main() -> std::process::ExitCode {
+    backtrack::run_daemon()
+}

@@ -1,0 +1,75 @@
+//! The daemon's flags, each of which is an environment variable too.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::TypedValueParser;
+use clap::{Parser, ValueEnum};
+
+use crate::search::Simd;
+
+/// Solves problems by backtracking, and streams the search over gRPC.
+///
+/// Prints "listening on ADDRESS" when it is ready. Logs go to standard error, filtered by RUST_LOG.
+#[derive(Debug, Parser)]
+#[command(name = "backtrackd", version)]
+pub struct Flags {
+    /// The address to listen on; port 0 picks a free one
+    #[arg(
+        long,
+        env = "BACKTRACKD_LISTEN",
+        value_name = "ADDRESS",
+        default_value = "127.0.0.1:50051"
+    )]
+    pub listen: String,
+
+    /// How many workers search [default: one for each processor]
+    #[arg(long, env = "BACKTRACKD_THREADS", value_parser = clap::value_parser!(u16).range(0..=1024).map(usize::from))]
+    threads: Option<usize>,
+
+    /// Where the daemon keeps what it stores [default: "backtrack" in the platform's data folder]
+    #[arg(long, env = "BACKTRACKD_DATA_DIR", value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
+
+    /// The widest vector instructions to use
+    #[arg(long, env = "BACKTRACKD_SIMD", value_enum, default_value_t = SimdChoice::Auto)]
+    simd: SimdChoice,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum SimdChoice {
+    Auto,
+    Avx512,
+    Avx2,
+    Off,
+}
+
+impl Flags {
+    /// 0 means all, as it does in a request.
+    pub fn threads(&self) -> NonZeroUsize {
+        let processors = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        self.threads.and_then(NonZeroUsize::new).unwrap_or_else(processors)
+    }
+
+    pub fn data_dir(&self) -> Result<PathBuf, String> {
+        let usual = || dirs::data_local_dir().map(|folder| folder.join("backtrack"));
+        let folder = self.data_dir.clone().or_else(usual);
+        folder.ok_or_else(|| "this user has no data folder: name one with --data-dir".to_owned())
+    }
+
+    pub fn simd(&self) -> Result<Simd, String> {
+        let (wanted, widest) = match self.simd {
+            SimdChoice::Auto => return Ok(Simd::detect()),
+            SimdChoice::Avx512 => (Simd::Avx512, Simd::detect()),
+            SimdChoice::Avx2 => (Simd::Avx2, Simd::detect()),
+            SimdChoice::Off => return Ok(Simd::Off),
+        };
+        if wanted > widest {
+            let (wanted, widest) = (wanted.name(), widest.name());
+            return Err(format!(
+                "--simd {wanted}: the widest that this processor can run is \"{widest}\""
+            ));
+        }
+        Ok(wanted)
+    }
+}

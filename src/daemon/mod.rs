@@ -1,0 +1,81 @@
+//! Puts the daemon together from its flags.
+
+mod flags;
+mod process;
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use clap::Parser;
+pub use process::run_daemon;
+use tokio_util::sync::CancellationToken;
+
+use self::flags::Flags;
+use crate::request::Planner;
+use crate::rpc;
+use crate::runtime::Runtime;
+
+/// Why the daemon could not start or go on. Its text is for the operator.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct DaemonError(Box<dyn Error + Send + Sync>);
+
+impl DaemonError {
+    fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self(cause.into())
+    }
+}
+
+/// A daemon that is ready to serve.
+pub struct Daemon {
+    runtime: Arc<Runtime>,
+    planner: Planner,
+}
+
+impl Daemon {
+    /// Opens a daemon with the flags of `backtrackd`, such as `["--threads", "2"]`, and with its
+    /// environment variables. `--listen` is ignored.
+    pub fn open(flags: impl IntoIterator<Item: Into<OsString>>) -> Result<Self, DaemonError> {
+        let arguments =
+            std::iter::once("backtrackd".into()).chain(flags.into_iter().map(Into::into));
+        Self::with(&Flags::try_parse_from::<_, OsString>(arguments).map_err(DaemonError::new)?)
+    }
+
+    fn with(flags: &Flags) -> Result<Self, DaemonError> {
+        let (simd, threads) = (flags.simd().map_err(DaemonError::new)?, flags.threads());
+        let data_dir = flags.data_dir().map_err(DaemonError::new)?;
+        let runtime = Runtime::new(threads).map_err(|error| {
+            DaemonError::new(format!("cannot start {threads} workers: {error}"))
+        })?;
+        tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
+        Ok(Self { runtime: Arc::new(runtime), planner: Planner { simd } })
+    }
+
+    /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries, and
+    /// open connections a few seconds to finish. It must be called within a Tokio runtime.
+    pub async fn serve(
+        self,
+        listener: std::net::TcpListener,
+        shutdown: impl Future<Output = ()>,
+    ) -> Result<(), DaemonError> {
+        listener.set_nonblocking(true).map_err(DaemonError::new)?;
+        let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
+        let stopping = CancellationToken::new();
+        let solver = rpc::Solver { runtime: self.runtime.clone(), planner: self.planner };
+        let mut serving = std::pin::pin!(rpc::serve(listener, solver, stopping.clone()));
+        let failed = tokio::select! {
+            served = &mut serving => Some(served),
+            () = shutdown => None,
+        };
+
+        tracing::info!("shutting down");
+        self.runtime.shut_down();
+        stopping.cancel();
+        match failed {
+            Some(served) => served,
+            None => serving.await,
+        }
+        .map_err(DaemonError)
+    }
+}

@@ -1,0 +1,22 @@
+//! Why a call failed, as the client is told.
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::input::InputError;
+
+impl From<InputError> for Status {
+    fn from(error: InputError) -> Self {
+        let details = ErrorDetails::with_bad_request_violation(&error.field, &error.cause);
+        Self::with_error_details(Code::InvalidArgument, error.to_string(), details)
+    }
+}
+
+/// The status of a call whose work panicked. The panic itself goes to standard error.
+pub fn internal() -> Status {
+    Status::internal("a bug in the daemon ended this call; its log has the details")
+}
+
+pub fn shutting_down() -> Status {
+    Status::unavailable("the daemon is shutting down")
+}

@@ -1,0 +1,45 @@
+//! How bad input is reported, by every layer that reads some.
+
+/// The most characters of a user's text that a message repeats. Errors travel in HTTP trailers,
+/// and Java clients drop those over 8 KiB.
+const QUOTED_CHARACTERS: usize = 40;
+
+/// A fault in one field of a request.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{field}: {cause}")]
+pub struct InputError {
+    /// A path such as `problem.n_queens.placed[2]`.
+    pub field: String,
+    pub cause: String,
+}
+
+impl InputError {
+    pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { field: field.into(), cause: cause.into() }
+    }
+
+    /// The same fault, seen from the message whose field `parent` holds it.
+    pub fn within(mut self, parent: &str) -> Self {
+        self.field = format!("{parent}.{}", self.field);
+        self
+    }
+}
+
+/// A user's text, made safe for a message: quoted, cut short, and with control characters escaped.
+pub fn quote(text: &str) -> String {
+    match text.char_indices().nth(QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_is_short_and_inert() {
+        assert_eq!(quote("é\n\u{1b}[2J"), r#""é\n\u{1b}[2J""#);
+        assert_eq!(quote(&"é".repeat(5000)), format!("\"{}\"...", "é".repeat(40)));
+    }
+}

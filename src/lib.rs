@@ -1,0 +1,40 @@
+//! Backtrack solves problems by backtracking, and streams the search over gRPC.
+//!
+//! The product's interface is the schema in `proto/`. This crate exports only a way to run the
+//! daemon, as a process ([`run_daemon`]) or inside another program ([`Daemon`]):
+//!
+//! ```
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let folder = tempfile::tempdir()?;
+//! let daemon = backtrack::Daemon::open(["--data-dir".as_ref(), folder.path()])?;
+//! let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+//! daemon.serve(listener, tokio::time::sleep(std::time::Duration::from_millis(10))).await?;
+//! # Ok(())
+//! # }
+//! ```
+
+// Each module uses only those above it.
+mod input;
+
+mod search;
+
+mod words;
+
+mod problems;
+
+mod error;
+mod schema;
+
+mod runtime;
+
+mod request;
+
+mod rpc;
+
+mod daemon;
+
+#[cfg(test)]
+mod testing;
+
+pub use daemon::{Daemon, DaemonError, run_daemon};

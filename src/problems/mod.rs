@@ -1,0 +1,43 @@
+//! One module a problem: its input, its rules and, if it has one, its fast kernel.
+
+pub mod n_queens;
+pub mod word_search;
+
+use crate::search::Cell;
+
+/// Boards larger than this are not drawn.
+const MAX_DRAWN_CELLS: usize = 10_000;
+
+/// A plain reason why a problem has no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub explanation: String,
+    pub cells: Vec<Cell>,
+}
+
+impl Obstacle {
+    fn new(explanation: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { explanation: explanation.into(), cells: cells.into_iter().collect() }
+    }
+}
+
+/// A board as text.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    pub rows: usize,
+    pub columns: usize,
+    /// A string a row, tiles parted by one space. Empty if the board is too large.
+    pub lines: Vec<String>,
+}
+
+impl Drawing {
+    /// Draws an empty tile as a dot.
+    fn new<'a>(rows: usize, columns: usize, tile: impl Fn(Cell) -> &'a str) -> Self {
+        let line = |row| {
+            let tiles = (0..columns).map(|column| tile(Cell::new(row, column)));
+            tiles.map(|tile| if tile.is_empty() { "." } else { tile }).collect::<Vec<_>>().join(" ")
+        };
+        let drawn_rows = if rows * columns <= MAX_DRAWN_CELLS { rows } else { 0 };
+        Self { rows, columns, lines: (0..drawn_rows).map(line).collect() }
+    }
+}

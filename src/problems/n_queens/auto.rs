@@ -1,0 +1,281 @@
+//! The fast search: fill the row or column with the fewest free squares, from the middle outward.
+//!
+//! Each open line keeps a count of its free squares. A queen lowers the counts of the squares
+//! that she is the first to attack, and taking her back raises the same ones, so a step costs
+//! time in proportion to the open lines and needs no trail.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::board::{COLUMNS, Lines, ROWS, queen_on, square};
+use super::kernel::{MAX_COLUMNS, Remainder};
+use super::openings::{self, Opening};
+use super::{Board, Placement};
+use crate::search::{Attempts, Cell, Effort, Problem, Settled, Simd, Tally, Write, scramble};
+
+/// What a step costs for each open line.
+const LINE_TICKS: u64 = 8;
+
+/// The dead ends allowed in the first attempt at one solution.
+const FIRST_PATIENCE: u64 = 200;
+
+/// What the search is for, which decides the short cuts that it may take.
+#[derive(Clone, Copy, Debug)]
+pub enum Aim {
+    /// One solution: it may restart, in another order each time.
+    First {
+        seed: u64,
+    },
+    All,
+    /// It may use symmetry and kernels.
+    Count {
+        simd: Simd,
+    },
+}
+
+#[derive(Clone)]
+pub struct Auto {
+    board: Arc<Board>,
+    aim: Aim,
+    /// If there are any, the first choice is one of these.
+    openings: Arc<[Opening]>,
+    opening: Option<usize>,
+    lines: Lines,
+    /// The rows and the columns without a queen, in the order that they are tried.
+    open: [Vec<u16>; 2],
+    free_squares: [Vec<u16>; 2],
+    queens: Vec<Cell>,
+    /// Where each queen's row and column stood in `open`.
+    removed_from: Vec<[usize; 2]>,
+    remainder: Remainder,
+    attempts: Attempts,
+    ticks: u64,
+}
+
+pub enum Fork {
+    Openings,
+    /// The branches are the free squares of this line.
+    Line {
+        axis: usize,
+        line: u16,
+    },
+}
+
+impl Auto {
+    pub fn new(board: Arc<Board>, aim: Aim) -> Self {
+        let symmetric = matches!(aim, Aim::Count { .. })
+            && board.is_plain()
+            && openings::SIDES.contains(&board.side);
+        let mut search = Self {
+            aim,
+            openings: if symmetric {
+                openings::openings(board.side).into()
+            } else {
+                Arc::default()
+            },
+            opening: None,
+            lines: board.lines.clone(),
+            open: [ROWS, COLUMNS].map(|axis| board.lines.open(axis).collect()),
+            free_squares: board.free_squares.clone(),
+            queens: Vec::new(),
+            removed_from: Vec::new(),
+            remainder: Remainder::default(),
+            // On a large board, starting over costs as much as many dead ends near the bottom.
+            attempts: Attempts::new(FIRST_PATIENCE + board.side as u64),
+            ticks: 0,
+            board,
+        };
+        search.order_lines();
+        search
+    }
+
+    /// Puts the middle lines first. Their queens use up the long diagonals, which would otherwise
+    /// be fought over at the end. A seed blurs the order.
+    fn order_lines(&mut self) {
+        let side = self.board.side as u64;
+        let (salt, blur) = match self.aim {
+            Aim::First { seed } => {
+                (scramble(scramble(seed) ^ self.attempts.number()), 16 + side / 8)
+            }
+            Aim::All | Aim::Count { .. } => (0, 1),
+        };
+        for (axis, lines) in (0..).zip(&mut self.open) {
+            lines.sort_by_cached_key(|&line| {
+                let noise = scramble(salt ^ (2 * u64::from(line) + axis)) % blur;
+                ((2 * u64::from(line) + 1).abs_diff(side) + noise, line)
+            });
+        }
+        self.ticks += 100 * side;
+    }
+
+    #[inline]
+    fn is_free(&self, cell: Cell) -> bool {
+        self.lines.is_free(cell) & !self.board.is_blocked(cell)
+    }
+
+    fn place(&mut self, queen: Cell) {
+        self.removed_from.push([(ROWS, queen.row), (COLUMNS, queen.column)].map(|(axis, line)| {
+            let index = self.open[axis].iter().position(|&open| u32::from(open) == line);
+            let index = index.expect("a free square lies on open lines");
+            self.open[axis].remove(index);
+            index
+        }));
+        self.recount(queen, -1);
+        self.lines.set_free(queen, false);
+        self.queens.push(queen);
+    }
+
+    fn take_back(&mut self) {
+        let (Some(queen), Some(from)) = (self.queens.pop(), self.removed_from.pop()) else {
+            unreachable!("a choice stands")
+        };
+        self.lines.set_free(queen, true);
+        self.recount(queen, 1);
+        self.open[ROWS].insert(from[ROWS], queen.row as u16);
+        self.open[COLUMNS].insert(from[COLUMNS], queen.column as u16);
+    }
+
+    /// Adds `change` to the counts for each free square that `queen` attacks. She is off the
+    /// board, but her row and column are not in `open`.
+    fn recount(&mut self, queen: Cell, change: i16) {
+        let mut counts = std::mem::take(&mut self.free_squares);
+        let mut count = |axis: usize, line: u32, cell: Cell| {
+            let count = &mut counts[axis][line as usize];
+            *count = count.wrapping_add_signed(change * i16::from(self.is_free(cell)));
+        };
+        for row in self.open[ROWS].iter().map(|&row| u32::from(row)) {
+            count(ROWS, row, Cell { row, column: queen.column });
+        }
+        for column in self.open[COLUMNS].iter().map(|&column| u32::from(column)) {
+            count(COLUMNS, column, Cell { row: queen.row, column });
+            let distance = column.abs_diff(queen.column);
+            for row in [queen.row + distance, queen.row.wrapping_sub(distance)] {
+                if (row as usize) < self.board.side {
+                    count(ROWS, row, Cell { row, column });
+                    count(COLUMNS, column, Cell { row, column });
+                }
+            }
+        }
+        self.free_squares = counts;
+        self.ticks += LINE_TICKS * self.open[ROWS].len() as u64;
+    }
+
+    /// How many queens the first choice placed.
+    fn first_queens(&self) -> usize {
+        self.opening.map_or(1, |opening| self.openings[opening].queens.len())
+    }
+
+    fn awaits_opening(&self) -> bool {
+        self.opening.is_none() && !self.openings.is_empty()
+    }
+}
+
+impl Problem for Auto {
+    type Fork = Fork;
+    type Solution = Placement;
+
+    fn fork(&mut self) -> (Fork, u32) {
+        if self.awaits_opening() {
+            return (Fork::Openings, self.openings.len() as u32);
+        }
+        let (mut tightest, mut fewest) = (Fork::Openings, None);
+        for axis in [COLUMNS, ROWS] {
+            for &line in &self.open[axis] {
+                let free = self.free_squares[axis][usize::from(line)];
+                if fewest.is_none_or(|fewest| free < fewest) {
+                    (tightest, fewest) = (Fork::Line { axis, line }, Some(free));
+                }
+            }
+        }
+        (tightest, fewest.unwrap_or(0).into())
+    }
+
+    fn choose(&mut self, fork: &Fork, branch: u32) {
+        match *fork {
+            Fork::Openings => {
+                self.opening = Some(branch as usize);
+                for queen in self.openings[branch as usize].queens.clone() {
+                    self.place(queen);
+                }
+            }
+            Fork::Line { axis, line } => {
+                let squares = self.open[1 - axis].iter().map(|&across| square(axis, line, across));
+                let queen = squares.filter(|&cell| self.is_free(cell)).nth(branch as usize);
+                self.place(queen.expect("the count of free squares is right"));
+            }
+        }
+    }
+
+    fn unchoose(&mut self) {
+        if self.queens.len() == self.first_queens() {
+            self.opening = None;
+            (0..self.queens.len()).for_each(|_| self.take_back());
+        } else {
+            self.take_back();
+        }
+    }
+
+    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+        let first = self.first_queens();
+        let queens = match depth {
+            0 => 0..0,
+            1 => 0..first,
+            _ => first + depth - 2..first + depth - 1,
+        };
+        self.queens[queens].iter().for_each(|&queen| write(queen_on(queen)));
+    }
+
+    fn is_solved(&self) -> bool {
+        self.open[COLUMNS].is_empty()
+    }
+
+    fn worth(&self) -> Tally {
+        Tally::of(self.opening.map_or(1, |opening| self.openings[opening].images))
+    }
+
+    fn solution(&self) -> Placement {
+        self.board.placement(&self.queens)
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.board.draw(&self.queens).lines
+    }
+
+    fn settle(&mut self, effort: Effort) -> Settled {
+        let Aim::Count { simd } = self.aim else { return Settled::NotOffered };
+        if self.awaits_opening() || self.open[COLUMNS].len() > MAX_COLUMNS {
+            return Settled::NotOffered;
+        }
+        // The kernel's order is fixed, so it starts with the columns that are tight now or, being
+        // near the middle, soon will be.
+        let mut columns: ArrayVec<u16, MAX_COLUMNS> = self.open[COLUMNS].iter().copied().collect();
+        columns.sort_by_key(|&column| {
+            let free = usize::from(self.free_squares[COLUMNS][usize::from(column)]);
+            2 * free + (2 * usize::from(column) + 1).abs_diff(self.board.side)
+        });
+        let (lines, board) = (&self.lines, &self.board);
+        self.remainder.fill(&self.open[ROWS], &columns, |row, column| {
+            let cell = square(ROWS, row, column);
+            lines.is_free(cell) & !board.is_blocked(cell)
+        });
+        let (tally, ticks) = self.remainder.count(simd, effort.ticks);
+        self.ticks += ticks + 4 * columns.len().pow(2) as u64;
+        tally.map_or(Settled::GaveUp, |tally| {
+            Settled::Counted(Tally { solutions: tally.solutions * self.worth().solutions, ..tally })
+        })
+    }
+
+    fn wants_restart(&self, dead_ends: u64) -> bool {
+        matches!(self.aim, Aim::First { .. }) && self.attempts.is_spent(dead_ends)
+    }
+
+    fn restart(&mut self) {
+        self.attempts.begin_next();
+        self.order_lines();
+    }
+
+    fn take_ticks(&mut self) -> u64 {
+        std::mem::take(&mut self.ticks)
+    }
+}

@@ -1,0 +1,76 @@
+//! The textbook search: columns left to right, and in each the rows top to bottom.
+
+use std::sync::Arc;
+
+use super::board::{COLUMNS, Lines, queen_on};
+use super::{Board, Placement};
+use crate::search::{Cell, Problem, Reason, Refusal, Write};
+
+#[derive(Clone)]
+pub struct Textbook {
+    board: Arc<Board>,
+    /// The columns without a placed queen. The choice at depth `d` fills `columns[d - 1]`.
+    columns: Vec<u16>,
+    lines: Lines,
+    queens: Vec<Cell>,
+}
+
+impl Textbook {
+    pub fn new(board: Arc<Board>) -> Self {
+        let (columns, lines) = (board.lines.open(COLUMNS).collect(), board.lines.clone());
+        Self { board, columns, lines, queens: Vec::new() }
+    }
+}
+
+impl Problem for Textbook {
+    /// The column to fill. Its branches are the rows.
+    type Fork = u32;
+    type Solution = Placement;
+
+    fn fork(&mut self) -> (u32, u32) {
+        match self.columns.get(self.queens.len()) {
+            Some(&column) => (column.into(), self.board.side as u32),
+            None => (0, 0),
+        }
+    }
+
+    fn refusal(&self, &column: &u32, row: u32) -> Option<Refusal<'_>> {
+        let cell = Cell { row, column };
+        let reason = if self.board.is_blocked(cell) {
+            Reason::Wall
+        } else if !self.lines.is_free(cell) {
+            Reason::Conflict
+        } else {
+            return None;
+        };
+        Some(Refusal { write: queen_on(cell), reason })
+    }
+
+    fn choose(&mut self, &column: &u32, row: u32) {
+        self.lines.set_free(Cell { row, column }, false);
+        self.queens.push(Cell { row, column });
+    }
+
+    fn unchoose(&mut self) {
+        let queen = self.queens.pop().expect("a choice stands");
+        self.lines.set_free(queen, true);
+    }
+
+    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+        if depth > 0 {
+            write(queen_on(self.queens[depth - 1]));
+        }
+    }
+
+    fn is_solved(&self) -> bool {
+        self.queens.len() == self.columns.len()
+    }
+
+    fn solution(&self) -> Placement {
+        self.board.placement(&self.queens)
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.board.draw(&self.queens).lines
+    }
+}

@@ -1,0 +1,43 @@
+//! `n_queens`, from and to the wire.
+
+use std::sync::Arc;
+
+use super::{Planner, Question, SetUp, Settings, fields};
+use crate::input::InputError;
+use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Textbook};
+use crate::runtime::Tree;
+use crate::schema::{Goal, NQueens, NQueensSolution, Strategy, solution};
+
+impl Question for NQueens {
+    fn name(&self) -> &'static str {
+        "n_queens"
+    }
+
+    fn set_up(&self, settings: &Settings, planner: &Planner) -> Result<SetUp, InputError> {
+        let side = fields::in_range("n", self.n, 1..=MAX_SIDE)?;
+        let placed = fields::cells("placed", &self.placed, side, side)?;
+        let blocked = fields::cells("blocked", &self.blocked, side, side)?;
+        let board = Arc::new(Board::new(side, placed, blocked));
+        let given = board.draw(&[]);
+        if let Some(clash) = board.clash() {
+            return Ok(SetUp { given, tree: None, obstacle: Some(clash) });
+        }
+
+        let obstacle = board.dead_line();
+        let tree: Arc<dyn Tree> = match (settings.strategy, settings.goal) {
+            (Strategy::Textbook, _) => Arc::new(Textbook::new(board)),
+            (_, Goal::All) => Arc::new(Auto::new(board, Aim::All)),
+            (_, Goal::Count) => Arc::new(Auto::new(board, Aim::Count { simd: planner.simd })),
+            _ => Arc::new(Auto::new(board, Aim::First { seed: settings.seed })),
+        };
+        Ok(SetUp { given, tree: Some(tree), obstacle })
+    }
+}
+
+impl From<Placement> for solution::Kind {
+    fn from(placement: Placement) -> Self {
+        Self::NQueens(NQueensSolution {
+            rows: placement.rows.into_iter().map(|row| row as i32).collect(),
+        })
+    }
+}

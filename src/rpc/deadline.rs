@@ -1,0 +1,52 @@
+//! Reads a call's deadline. tonic enforces it only until the response's headers are sent.
+
+use std::time::Duration;
+
+use tonic::metadata::MetadataMap;
+
+/// The summary needs time to be made and to travel: a tenth of the call's, within these bounds.
+const MIN_MARGIN: Duration = Duration::from_millis(50);
+const MAX_MARGIN: Duration = Duration::from_millis(500);
+
+/// How long the search may take if the caller is to get its summary in time.
+pub fn time_limit(metadata: &MetadataMap) -> Option<Duration> {
+    let timeout = parse(metadata.get("grpc-timeout")?.to_str().ok()?)?;
+    Some(timeout - (timeout / 10).clamp(MIN_MARGIN, MAX_MARGIN).min(timeout / 2))
+}
+
+/// The header is at most eight digits and a unit.
+fn parse(header: &str) -> Option<Duration> {
+    let (digits, unit) = header.split_at_checked(header.len().checked_sub(1)?)?;
+    let unit = match unit {
+        "H" => Duration::from_hours(1),
+        "M" => Duration::from_mins(1),
+        "S" => Duration::from_secs(1),
+        "m" => Duration::from_millis(1),
+        "u" => Duration::from_micros(1),
+        "n" => Duration::from_nanos(1),
+        _ => return None,
+    };
+    unit.checked_mul(digits.parse().ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit_in_milliseconds(header: &str) -> Option<u128> {
+        let mut metadata = MetadataMap::new();
+        metadata.insert("grpc-timeout", header.parse().unwrap());
+        time_limit(&metadata).map(|limit| limit.as_millis())
+    }
+
+    #[test]
+    fn the_limit_falls_a_little_before_the_deadline() {
+        assert_eq!(limit_in_milliseconds("1S"), Some(900));
+        assert_eq!(limit_in_milliseconds("2M"), Some(119_500));
+        assert_eq!(limit_in_milliseconds("20000u"), Some(10));
+        assert_eq!(limit_in_milliseconds("0n"), Some(0));
+        for malformed in ["", "S", "12", "-1S"] {
+            assert_eq!(limit_in_milliseconds(malformed), None);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The gRPC services, and the server that carries them.
+
+mod deadline;
+mod server;
+mod solver;
+
+pub use server::serve;
+pub use solver::Solver;

@@ -1,0 +1,62 @@
+//! Serves the services, with health and reflection, until told to stop.
+
+use std::error::Error;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tonic::transport::Server;
+use tonic::transport::server::TcpIncoming;
+use tonic_health::ServingStatus;
+
+use super::Solver;
+use crate::schema::{self, solver_service_server};
+
+/// Open streams, health watches and silent connections would hold up a graceful end for ever.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// The empty name stands for the whole server.
+const SERVICE_NAMES: [&str; 2] = ["", solver_service_server::SERVICE_NAME];
+
+pub async fn serve(
+    listener: TcpListener,
+    solver: Solver,
+    shutdown: CancellationToken,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let (health, health_service) = tonic_health::server::health_reporter();
+    let report = async |status| {
+        for name in SERVICE_NAMES {
+            health.set_service_status(name, status).await;
+        }
+    };
+    report(ServingStatus::Serving).await;
+
+    // The server's own `tcp_nodelay` does not reach a listener that it did not bind.
+    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+    let serving = Server::builder()
+        .add_service(health_service)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?)
+        .add_service(solver_service_server::SolverServiceServer::new(solver))
+        .serve_with_incoming_shutdown(incoming, async {
+            shutdown.cancelled().await;
+            report(ServingStatus::NotServing).await;
+        });
+    let drained = async {
+        shutdown.cancelled().await;
+        tokio::time::sleep(DRAIN_TIMEOUT).await;
+    };
+    tokio::select! {
+        served = serving => served?,
+        () = drained => tracing::warn!("closing the connections that are still open"),
+    }
+    Ok(())
+}
+
+fn reflection() -> tonic_reflection::server::Builder<'static> {
+    tonic_reflection::server::Builder::configure()
+        .register_encoded_file_descriptor_set(schema::DESCRIPTORS)
+        .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        // Without it, grpcurl cannot show the `BadRequest` of an error.
+        .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+}

@@ -1,0 +1,72 @@
+//! The events that wait for a solve's reader.
+
+use std::collections::VecDeque;
+use std::task::{Context, Poll, Waker};
+
+use tonic::Status;
+
+use super::Event;
+use crate::schema::Progress;
+
+/// With this much unread, the search waits.
+const CAPACITY_BYTES: u64 = 256 << 10;
+
+#[derive(Default)]
+pub struct Outbox {
+    events: VecDeque<(Result<Event, Status>, u64)>,
+    bytes: u64,
+    holds_progress: bool,
+    closed: bool,
+    reader: Option<Waker>,
+}
+
+impl Outbox {
+    pub fn has_room(&self) -> bool {
+        self.bytes < CAPACITY_BYTES
+    }
+
+    /// Takes the event even if there is no room: it is the search that heeds the bound.
+    pub fn push(&mut self, event: Event, bytes: u64) {
+        self.append(Ok(event), bytes);
+    }
+
+    /// Holds one progress at most. A newer one takes its place only at the end of the queue, where
+    /// that cannot put it off for ever.
+    pub fn offer_progress(&mut self, progress: impl FnOnce() -> Progress) {
+        if let Some((Ok(Event::Progress(unread)), _)) = self.events.back_mut() {
+            *unread = progress();
+        } else if !self.holds_progress {
+            self.holds_progress = true;
+            self.push(Event::Progress(progress()), 0);
+        }
+    }
+
+    /// Ends the stream after `last`.
+    pub fn close(&mut self, last: Result<Event, Status>) {
+        self.append(last, 0);
+        self.closed = true;
+    }
+
+    fn append(&mut self, event: Result<Event, Status>, bytes: u64) {
+        self.events.push_back((event, bytes));
+        self.bytes += bytes;
+        if let Some(reader) = self.reader.take() {
+            reader.wake();
+        }
+    }
+
+    pub fn poll(&mut self, context: &Context<'_>) -> Poll<Option<Result<Event, Status>>> {
+        match self.events.pop_front() {
+            Some((event, bytes)) => {
+                self.bytes -= bytes;
+                self.holds_progress &= !matches!(event, Ok(Event::Progress(_)));
+                Poll::Ready(Some(event))
+            }
+            None if self.closed => Poll::Ready(None),
+            None => {
+                self.reader = Some(context.waker().clone());
+                Poll::Pending
+            }
+        }
+    }
+}

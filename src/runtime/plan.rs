@@ -1,0 +1,101 @@
+//! A request, checked and ready to run.
+
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use tonic::Status;
+
+use super::recorder::Recording;
+use super::task::{Task, Tree};
+use super::{Fingerprint, Position, SLICE_TICKS};
+use crate::problems::Obstacle;
+use crate::schema::{Goal, Started, Strategy};
+use crate::search::{Budget, Pause, Shard, Span};
+
+pub struct Plan {
+    /// The problem's field name, for the log.
+    pub problem: &'static str,
+    pub goal: Goal,
+    pub strategy: Strategy,
+    pub started: Started,
+    /// `None` if the obstacle makes a search needless.
+    pub tree: Option<Arc<dyn Tree>>,
+    /// Told if the search ends without a solution.
+    pub obstacle: Option<Obstacle>,
+    pub shard: Shard,
+    /// `None` if the search cannot be resumed.
+    pub fingerprint: Option<Fingerprint>,
+    pub resume_from: Option<Position>,
+    pub threads: usize,
+    pub limits: Limits,
+    pub reporting: Reporting,
+}
+
+/// The limits of one call.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub solutions: Option<u64>,
+    pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+    pub solution_bytes: Option<u64>,
+}
+
+/// What the reader is sent, besides solutions and the summary.
+#[derive(Clone, Copy, Debug)]
+pub struct Reporting {
+    pub steps: bool,
+    pub pictures: bool,
+    pub progress_interval: Option<Duration>,
+}
+
+impl Plan {
+    /// How many workers may share the search without changing what the caller sees.
+    pub(super) fn useful_threads(&self) -> usize {
+        let is_limited = self.limits.solutions.is_some() || self.limits.nodes.is_some();
+        // Steps tell of one walk, and only spans that can be resumed can be split. A count adds up
+        // its parts as they come, so it could not stop at the same node as a single walk.
+        let needs_one_walk = self.reporting.steps
+            || self.fingerprint.is_none()
+            || (self.goal == Goal::Count && self.strategy == Strategy::Textbook && is_limited);
+        if needs_one_walk { 1 } else { self.threads }
+    }
+}
+
+/// Walks down to the start of each span of a token, to see that it is there.
+pub(super) struct PositionCheck {
+    tree: Arc<dyn Tree>,
+    shard: Shard,
+    spans: Vec<Span>,
+    task: Option<Box<dyn Task>>,
+}
+
+impl PositionCheck {
+    pub fn new(plan: &Plan) -> Option<Self> {
+        let (tree, position) = (plan.tree.as_ref()?, plan.resume_from.as_ref()?);
+        Some(Self {
+            tree: tree.clone(),
+            shard: plan.shard,
+            spans: position.spans.clone(),
+            task: None,
+        })
+    }
+
+    /// Does one slice of the check.
+    pub fn advance(&mut self) -> Poll<Result<(), Status>> {
+        match &mut self.task {
+            Some(task) if task.is_rebuilding() => {
+                // With no nodes to spend, it stops where the rebuilding does.
+                let budget = Budget { ticks: SLICE_TICKS, nodes: 0, solutions: u64::MAX };
+                if task.run(budget, Recording::default()).0.pause == Pause::NoSuchSpan {
+                    return Poll::Ready(Err(Position::made_up()));
+                }
+            }
+            _ => match self.spans.pop() {
+                Some(span) => self.task = Some(self.tree.task(span, self.shard)),
+                None => return Poll::Ready(Ok(())),
+            },
+        }
+        Poll::Pending
+    }
+}

@@ -1,0 +1,154 @@
+//! The worker threads, which take turns of about a millisecond at whatever is queued.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::task::Poll;
+
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::oneshot;
+use tonic::Status;
+
+use crate::error;
+
+/// Something that is done in turns.
+pub trait Work: Send + Sync {
+    /// Takes one turn. Returns whether to be queued again.
+    fn take_turn(self: Arc<Self>) -> bool;
+
+    /// Called in place of any further turn if one panicked.
+    fn fail(&self);
+}
+
+pub struct Pool {
+    queues: Mutex<Queues>,
+    has_work: Condvar,
+    threads: usize,
+}
+
+#[derive(Default)]
+struct Queues {
+    /// Work that has not had a turn. Most of it needs only one, and should not wait behind the
+    /// long searches.
+    fresh: VecDeque<Arc<dyn Work>>,
+    ongoing: VecDeque<Arc<dyn Work>>,
+    /// Fresh turns since the last ongoing one.
+    fresh_in_a_row: u32,
+    idle_workers: usize,
+    closed: bool,
+}
+
+/// After this many fresh turns an ongoing one is due, so that no flood of calls starves a search.
+const MAX_FRESH_IN_A_ROW: u32 = 8;
+
+impl Queues {
+    fn pop(&mut self) -> Option<Arc<dyn Work>> {
+        let is_due = self.fresh_in_a_row >= MAX_FRESH_IN_A_ROW && !self.ongoing.is_empty();
+        if is_due || self.fresh.is_empty() {
+            self.fresh_in_a_row = 0;
+            return self.ongoing.pop_front();
+        }
+        self.fresh_in_a_row = self.fresh_in_a_row.saturating_add(1);
+        self.fresh.pop_front()
+    }
+}
+
+impl Pool {
+    pub fn start(threads: NonZeroUsize) -> std::io::Result<Arc<Self>> {
+        let threads = threads.get();
+        let pool = Arc::new(Self { queues: Mutex::default(), has_work: Condvar::new(), threads });
+        for number in 0..threads {
+            let worker = pool.clone();
+            let thread = std::thread::Builder::new().name(format!("worker-{number}"));
+            thread.spawn(move || worker.serve()).inspect_err(|_| pool.close())?;
+        }
+        Ok(pool)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub fn submit(&self, work: Arc<dyn Work>) {
+        self.queues.lock().fresh.push_back(work);
+        self.has_work.notify_one();
+    }
+
+    /// Queues work that has had turns before.
+    pub fn resubmit(&self, work: Arc<dyn Work>) {
+        self.queues.lock().ongoing.push_back(work);
+        self.has_work.notify_one();
+    }
+
+    pub fn has_idle_worker(&self) -> bool {
+        let queues = self.queues.lock();
+        queues.idle_workers > queues.fresh.len() + queues.ongoing.len()
+    }
+
+    /// Calls `turn` on the workers until it is ready, or the future is dropped.
+    pub async fn poll<T: Send + 'static>(
+        &self,
+        turn: impl FnMut() -> Poll<T> + Send + 'static,
+    ) -> Result<T, Status> {
+        let (sender, receiver) = oneshot::channel();
+        self.submit(Arc::new(Polling(Mutex::new(Some((turn, sender))))));
+        receiver.await.map_err(|_| error::internal())
+    }
+
+    /// Lets the workers end after their current turn.
+    pub fn close(&self) {
+        let mut queues = self.queues.lock();
+        queues.closed = true;
+        let abandoned = (std::mem::take(&mut queues.fresh), std::mem::take(&mut queues.ongoing));
+        drop(queues);
+        drop(abandoned);
+        self.has_work.notify_all();
+    }
+
+    fn serve(&self) {
+        let mut unfinished = None;
+        while let Some(work) = self.next_work(unfinished.take()) {
+            match catch_unwind(AssertUnwindSafe(|| work.clone().take_turn())) {
+                Ok(again) => unfinished = again.then_some(work),
+                Err(_) => work.fail(),
+            }
+        }
+    }
+
+    /// Putting work back and taking the next is one step, so a lone search wakes no other thread.
+    fn next_work(&self, unfinished: Option<Arc<dyn Work>>) -> Option<Arc<dyn Work>> {
+        let mut queues = self.queues.lock();
+        if queues.closed {
+            return None;
+        }
+        queues.ongoing.extend(unfinished);
+        while !queues.closed {
+            if let Some(work) = queues.pop() {
+                return Some(work);
+            }
+            queues.idle_workers += 1;
+            self.has_work.wait(&mut queues);
+            queues.idle_workers -= 1;
+        }
+        None
+    }
+}
+
+/// A function to call in turns, and who waits for its result.
+struct Polling<F, T>(Mutex<Option<(F, oneshot::Sender<T>)>>);
+
+impl<F: FnMut() -> Poll<T> + Send, T: Send> Work for Polling<F, T> {
+    fn take_turn(self: Arc<Self>) -> bool {
+        let waiting = self.0.lock().take().filter(|(_, sender)| !sender.is_closed());
+        let Some((mut turn, sender)) = waiting else { return false };
+        match turn() {
+            Poll::Ready(result) => drop(sender.send(result)),
+            Poll::Pending => *self.0.lock() = Some((turn, sender)),
+        }
+        self.0.lock().is_some()
+    }
+
+    /// The panic dropped the sender, which tells the receiver.
+    fn fail(&self) {}
+}

@@ -1,0 +1,101 @@
+//! Turns the steps and solutions of one slice into batches for the wire.
+
+use prost::Message;
+
+use super::Event;
+use crate::schema::{Solution, SolutionBatch, StepBatch, solution};
+use crate::search::{Observer, Problem, Step};
+
+/// A slice ends once it has recorded this much, and no batch grows past it.
+const BATCH_BYTES: u64 = 128 << 10;
+
+/// The most that a step takes on the wire, besides its value.
+const STEP_BYTES: u64 = 28;
+
+/// The most that a solution's index and its framing in a batch add to it.
+const SOLUTION_FRAME_BYTES: u64 = 15;
+
+/// What to record.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recording {
+    pub steps: bool,
+    pub solutions: bool,
+    pub pictures: bool,
+    /// The most bytes of solutions to take.
+    pub room: u64,
+}
+
+/// What was recorded. Sizes are upper bounds on the encoded ones.
+#[derive(Default)]
+pub struct Record {
+    /// Each with its size. The solutions have no index yet.
+    pub events: Vec<(Event, u64)>,
+    pub solution_bytes: u64,
+}
+
+pub struct Recorder<const TRACES: bool> {
+    recording: Recording,
+    record: Record,
+    bytes: u64,
+}
+
+impl<const TRACES: bool> Recorder<TRACES> {
+    pub fn new(recording: Recording) -> Self {
+        Self { recording, record: Record::default(), bytes: 0 }
+    }
+
+    pub fn finish(self) -> Record {
+        self.record
+    }
+}
+
+impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
+    for Recorder<TRACES>
+{
+    const TRACES: bool = TRACES;
+
+    fn step(&mut self, step: Step<'_>) {
+        let bytes = STEP_BYTES + step.write.value.len() as u64;
+        self.bytes += bytes;
+        match self.record.events.last_mut() {
+            Some((Event::Steps(batch), size)) if *size < BATCH_BYTES => {
+                batch.steps.push(step.into());
+                *size += bytes;
+            }
+            _ => self
+                .record
+                .events
+                .push((Event::Steps(StepBatch { steps: vec![step.into()] }), bytes)),
+        }
+    }
+
+    fn lists_solutions(&self) -> bool {
+        self.recording.solutions
+    }
+
+    fn solution(&mut self, problem: &P) -> bool {
+        let picture = if self.recording.pictures { problem.picture() } else { Vec::new() };
+        let solution = Solution { index: 0, picture, kind: Some(problem.solution().into()) };
+        let bytes = SOLUTION_FRAME_BYTES + solution.encoded_len() as u64;
+        if self.record.solution_bytes + bytes > self.recording.room {
+            return false;
+        }
+        self.record.solution_bytes += bytes;
+        self.bytes += bytes;
+        match self.record.events.last_mut() {
+            Some((Event::Solutions(batch), size)) if *size + bytes <= BATCH_BYTES => {
+                batch.solutions.push(solution);
+                *size += bytes;
+            }
+            _ => {
+                let batch = SolutionBatch { solutions: vec![solution] };
+                self.record.events.push((Event::Solutions(batch), bytes));
+            }
+        }
+        true
+    }
+
+    fn is_full(&self) -> bool {
+        self.bytes >= BATCH_BYTES
+    }
+}

@@ -1,0 +1,253 @@
+//! One call's search: deals out slices, adds up what they give, and decides when it is over.
+//!
+//! A run has no thread, lock or timer of its own. Whoever holds it checks out a [`Shift`], works
+//! it anywhere, and checks the result in.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::parts::{Parts, Results, Walk};
+use super::recorder::{Record, Recording};
+use super::task::{Task, Tree};
+use super::{Event, Plan, Position, SLICE_TICKS};
+use crate::schema::{self, Goal, Outcome, Progress, StopReason, Summary};
+use crate::search::{Budget, Pause, Shard, Slice, Span, Tally};
+
+/// A longer token is left out.
+const MAX_TOKEN_BYTES: usize = 256 << 10;
+
+pub struct Run {
+    pub plan: Plan,
+    began: Instant,
+    parts: Parts,
+    /// The solutions of earlier calls.
+    solutions_before: u64,
+    /// The released results of this call.
+    tally: Tally,
+    solution_bytes: u64,
+    max_solutions: u64,
+    fraction_done: f64,
+    is_resumed: bool,
+    stop_reason: Option<StopReason>,
+}
+
+/// One slice to be worked, with all that it takes.
+pub struct Shift {
+    id: u64,
+    walk: Walk,
+    tree: Arc<dyn Tree>,
+    shard: Shard,
+    budget: Budget,
+    recording: Recording,
+}
+
+pub struct WorkedShift {
+    id: u64,
+    task: Box<dyn Task>,
+    slice: Slice,
+    record: Record,
+}
+
+impl Shift {
+    pub fn work(self) -> WorkedShift {
+        let mut task = match self.walk {
+            Walk::Waiting(span) => self.tree.task(span, self.shard),
+            Walk::Begun(task) => task,
+        };
+        let (slice, record) = task.run(self.budget, self.recording);
+        assert_ne!(slice.pause, Pause::NoSuchSpan, "a span is checked before it runs");
+        WorkedShift { id: self.id, task, slice, record }
+    }
+}
+
+/// What is left of the limits.
+#[derive(Clone, Copy)]
+struct Allowance {
+    solutions: u64,
+    nodes: u64,
+    solution_bytes: u64,
+}
+
+impl Allowance {
+    /// Whether a single walk with this allowance would have given `results` too.
+    fn covers(self, results: &Results) -> bool {
+        let stopped_at_last = results.pause == Some(Pause::SolutionLimit);
+        results.tally.solutions < self.solutions + u64::from(stopped_at_last)
+            && results.tally.nodes <= self.nodes
+            && results.record.solution_bytes <= self.solution_bytes
+    }
+}
+
+impl Run {
+    pub fn new(mut plan: Plan, began: Instant, workers: usize) -> Self {
+        let is_resumed = plan.resume_from.is_some();
+        let Position { solution_count, spans } =
+            plan.resume_from.take().unwrap_or_else(Position::start);
+        let spans = if plan.tree.is_some() { spans } else { Vec::new() };
+        let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
+        let mut run = Self {
+            parts: Parts::new(spans, plan.goal != Goal::Count, plan.useful_threads().min(workers)),
+            began,
+            solutions_before: solution_count,
+            tally: Tally::default(),
+            solution_bytes: 0,
+            max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
+            fraction_done: 0.0,
+            is_resumed,
+            stop_reason: None,
+            plan,
+        };
+        run.note_ending(None);
+        run
+    }
+
+    /// When the time limit falls.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.began.checked_add(self.plan.limits.time?)
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.stop_reason.is_none() && self.parts.can_run()
+    }
+
+    /// Whether no shift is out, so that progress or the summary can be made.
+    pub fn is_at_rest(&self) -> bool {
+        self.parts.are_at_rest()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.stop_reason.is_some() && self.is_at_rest()
+    }
+
+    /// Gives out no more shifts. The first reason stands, unless the last shifts end the search.
+    pub fn stop(&mut self, reason: StopReason) {
+        self.stop_reason.get_or_insert(reason);
+    }
+
+    pub fn heed_clock(&mut self, now: Instant) {
+        // A resumed call gets further however short its time, or a loop of calls would never end.
+        let may_stop = !self.is_resumed || self.tally.nodes > 0;
+        if may_stop && self.deadline().is_some_and(|deadline| now >= deadline) {
+            self.stop(StopReason::TimeLimit);
+        }
+    }
+
+    pub fn check_out(&mut self, has_idle_worker: impl FnOnce() -> bool) -> Option<Shift> {
+        let tree = self.plan.tree.clone().filter(|_| self.stop_reason.is_none())?;
+        let allowance = self.allowance();
+        let (id, walk, held) = self.parts.check_out(has_idle_worker)?;
+        let budget = Budget {
+            ticks: SLICE_TICKS,
+            nodes: allowance.nodes.saturating_sub(held.tally.nodes),
+            solutions: allowance.solutions.saturating_sub(held.tally.solutions),
+        };
+        let recording = Recording {
+            steps: self.plan.reporting.steps,
+            solutions: self.plan.goal != Goal::Count,
+            pictures: self.plan.reporting.pictures,
+            room: allowance.solution_bytes.saturating_sub(held.record.solution_bytes),
+        };
+        Some(Shift { id, walk, tree, shard: self.plan.shard, budget, recording })
+    }
+
+    /// Takes a shift back, and passes on each event that is now due, with its size.
+    pub fn check_in(&mut self, shift: WorkedShift, mut send: impl FnMut(Event, u64)) {
+        self.parts.check_in(shift.id, shift.task, shift.slice, shift.record);
+        loop {
+            let allowance = self.allowance();
+            let Some(results) = self.parts.release(|results| allowance.covers(results)) else {
+                return;
+            };
+            let mut indexes = self.solution_count()..;
+            for (mut event, bytes) in results.record.events {
+                if let Event::Solutions(batch) = &mut event {
+                    for (solution, index) in batch.solutions.iter_mut().zip(&mut indexes) {
+                        solution.index = schema::count(index);
+                    }
+                }
+                send(event, bytes);
+            }
+            self.tally += results.tally;
+            self.solution_bytes += results.record.solution_bytes;
+            self.note_ending(results.pause);
+        }
+    }
+
+    fn note_ending(&mut self, pause: Option<Pause>) {
+        if self.tally.solutions >= self.max_solutions {
+            // A kernel, a symmetry or another worker may have counted past the limit.
+            self.tally.solutions = self.max_solutions;
+            self.stop_reason = Some(StopReason::SolutionLimit);
+        } else if self.parts.is_empty() {
+            self.stop_reason = Some(StopReason::Exhausted);
+        } else if pause == Some(Pause::NodeLimit) {
+            self.stop(StopReason::NodeLimit);
+        } else if pause == Some(Pause::NoRoom) {
+            self.stop(StopReason::SizeLimit);
+        }
+    }
+
+    fn allowance(&self) -> Allowance {
+        let left = |limit: Option<u64>, used| limit.unwrap_or(u64::MAX).saturating_sub(used);
+        Allowance {
+            solutions: self.max_solutions - self.tally.solutions,
+            nodes: left(self.plan.limits.nodes, self.tally.nodes),
+            solution_bytes: left(self.plan.limits.solution_bytes, self.solution_bytes),
+        }
+    }
+
+    fn solution_count(&self) -> u64 {
+        self.solutions_before + self.tally.solutions
+    }
+
+    fn token(&self, spans: Vec<Span>) -> String {
+        let position = Position { solution_count: self.solution_count(), spans };
+        let token = self.plan.fingerprint.map(|fingerprint| position.to_token(&fingerprint));
+        token.filter(|token| token.len() <= MAX_TOKEN_BYTES).unwrap_or_default()
+    }
+
+    /// The run must be at rest.
+    pub fn progress(&mut self) -> Progress {
+        let spans = self.plan.fingerprint.map(|_| self.parts.spans());
+        if let Some(spans) = &spans {
+            self.fraction_done =
+                self.fraction_done.max(1.0 - spans.iter().map(Span::share).sum::<f64>());
+        }
+        Progress {
+            nodes: schema::count(self.tally.nodes),
+            solution_count: schema::count(self.solution_count()),
+            elapsed: schema::duration(self.began.elapsed()),
+            fraction_done: spans.is_some().then_some(self.fraction_done),
+            path: self.parts.path(),
+            resume_token: spans.map(|spans| self.token(spans)).unwrap_or_default(),
+        }
+    }
+
+    /// The run must be over.
+    pub fn summary(&self) -> Summary {
+        let stop_reason = self.stop_reason.expect("the run is over");
+        let outcome = match (self.solution_count(), stop_reason) {
+            (0, StopReason::Exhausted) => Outcome::Unsolvable,
+            (0, _) => Outcome::Unknown,
+            _ => Outcome::Solved,
+        };
+        // A count that was cut to its limit stands nowhere in the tree.
+        let can_go_on = self.plan.fingerprint.is_some()
+            && stop_reason != StopReason::Exhausted
+            && (self.plan.goal, stop_reason) != (Goal::Count, StopReason::SolutionLimit);
+        let obstacle = self.plan.obstacle.as_ref().filter(|_| outcome == Outcome::Unsolvable);
+        Summary {
+            outcome: outcome.into(),
+            stop_reason: stop_reason.into(),
+            solution_count: schema::count(self.solution_count()),
+            nodes: schema::count(self.tally.nodes),
+            elapsed: schema::duration(self.began.elapsed()),
+            resume_token: if can_go_on { self.token(self.parts.spans()) } else { String::new() },
+            explanation: obstacle.map(|obstacle| obstacle.explanation.clone()).unwrap_or_default(),
+            conflict: schema::cells(
+                obstacle.into_iter().flat_map(|obstacle| obstacle.cells.iter().copied()),
+            ),
+            points: 0,
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A run that is shared between the pool, which works it, and a reader, who sets its pace.
+//!
+//! A solve stands in the pool's queue at most once, however many parts it has, so each gets an
+//! equal share of the turns. One that may not run is in no queue, and holds memory but no thread.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use tokio_stream::Stream;
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+
+use super::outbox::Outbox;
+use super::pool::{Pool, Work};
+use super::run::Run;
+use super::{Event, Plan};
+use crate::error;
+use crate::schema::{StopReason, Summary};
+
+/// The events of one solve: `Started` first, and a summary or an error last.
+pub struct Events {
+    solve: Arc<Solve>,
+    watchdog: tokio::task::AbortHandle,
+}
+
+struct Solve {
+    pool: Arc<Pool>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// `None` once the outbox is closed, so that a slow reader does not keep the search's memory.
+    run: Option<Run>,
+    outbox: Outbox,
+    is_queued: bool,
+    last_progress: Instant,
+    /// No shift goes out until those under way are back, so that a token covers one moment.
+    is_progress_due: bool,
+}
+
+impl Events {
+    pub(super) fn start(
+        mut plan: Plan,
+        began: Instant,
+        pool: Arc<Pool>,
+        shutdown: CancellationToken,
+    ) -> Self {
+        let mut outbox = Outbox::default();
+        outbox.push(Event::Started(std::mem::take(&mut plan.started)), 0);
+        let run = Run::new(plan, began, pool.threads());
+        let deadline = run.deadline();
+        let state = State {
+            run: Some(run),
+            outbox,
+            is_queued: true,
+            last_progress: began,
+            is_progress_due: false,
+        };
+        let solve = Arc::new(Solve { pool, state: Mutex::new(state) });
+        solve.pool.submit(solve.clone());
+        Self {
+            watchdog: tokio::spawn(solve.clone().watch(deadline, shutdown)).abort_handle(),
+            solve,
+        }
+    }
+
+    /// Ends the search early. Its events so far and its summary are still to be read.
+    pub fn stop(&self, reason: StopReason) {
+        self.solve.stop(reason);
+    }
+}
+
+impl Stream for Events {
+    type Item = Result<Event, Status>;
+
+    fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        let mut state = self.solve.state.lock();
+        let event = state.outbox.poll(context);
+        if state.claim_place_in_queue() {
+            self.solve.pool.resubmit(self.solve.clone());
+        }
+        event
+    }
+}
+
+impl Drop for Events {
+    fn drop(&mut self) {
+        self.watchdog.abort();
+        self.stop(StopReason::Cancelled);
+    }
+}
+
+impl Solve {
+    fn stop(&self, reason: StopReason) {
+        let mut state = self.state.lock();
+        if let Some(run) = &mut state.run {
+            run.stop(reason);
+        }
+        state.report();
+    }
+
+    /// Ends a search that no worker is looking at, because it waits for its reader or its turn.
+    async fn watch(self: Arc<Self>, deadline: Option<Instant>, shutdown: CancellationToken) {
+        if let Some(deadline) = deadline
+            && tokio::time::timeout_at(deadline.into(), shutdown.cancelled()).await.is_err()
+        {
+            self.state.lock().report();
+        }
+        shutdown.cancelled().await;
+        self.stop(StopReason::Shutdown);
+    }
+}
+
+impl Work for Solve {
+    fn take_turn(self: Arc<Self>) -> bool {
+        let mut state = self.state.lock();
+        state.is_queued = false;
+        let may_run = state.may_run();
+        let run = state.run.as_mut().filter(|_| may_run);
+        if let Some(shift) = run.and_then(|run| run.check_out(|| self.pool.has_idle_worker())) {
+            if state.claim_place_in_queue() {
+                self.pool.resubmit(self.clone());
+            }
+            drop(state);
+            let shift = shift.work();
+            state = self.state.lock();
+            if let State { run: Some(run), outbox, .. } = &mut *state {
+                run.check_in(shift, |event, bytes| outbox.push(event, bytes));
+            }
+        }
+        state.report();
+        state.claim_place_in_queue()
+    }
+
+    fn fail(&self) {
+        let mut state = self.state.lock();
+        if let Some(run) = state.run.take() {
+            tracing::error!(problem = run.plan.problem, "solve panicked");
+            state.outbox.close(Err(error::internal()));
+        }
+    }
+}
+
+impl State {
+    fn may_run(&self) -> bool {
+        !self.is_progress_due
+            && self.outbox.has_room()
+            && self.run.as_ref().is_some_and(Run::can_run)
+    }
+
+    /// Whether the caller must put the solve in the queue.
+    fn claim_place_in_queue(&mut self) -> bool {
+        let claims = !self.is_queued && self.may_run();
+        self.is_queued |= claims;
+        claims
+    }
+
+    /// Sends the summary or progress, if either is due and the run is at rest.
+    fn report(&mut self) {
+        let Some(run) = &mut self.run else { return };
+        let now = Instant::now();
+        run.heed_clock(now);
+        if run.is_over() {
+            let summary = run.summary();
+            log(&run.plan, &summary);
+            self.outbox.close(Ok(Event::Summary(summary)));
+            self.run = None;
+            return;
+        }
+        let interval = run.plan.reporting.progress_interval;
+        self.is_progress_due =
+            interval.is_some_and(|interval| now - self.last_progress >= interval);
+        if self.is_progress_due && run.is_at_rest() {
+            self.outbox.offer_progress(|| run.progress());
+            (self.last_progress, self.is_progress_due) = (now, false);
+        }
+    }
+}
+
+fn log(plan: &Plan, summary: &Summary) {
+    tracing::info!(
+        problem = plan.problem,
+        goal = ?plan.goal,
+        strategy = ?plan.strategy,
+        outcome = ?summary.outcome(),
+        stop_reason = ?summary.stop_reason(),
+        solutions = summary.solution_count,
+        nodes = summary.nodes,
+        elapsed = %summary.elapsed.unwrap_or_default(),
+        "solve ended"
+    );
+}

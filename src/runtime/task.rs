@@ -1,0 +1,58 @@
+//! The one boundary where the runtime stops knowing which problem it runs.
+
+use super::recorder::{Record, Recorder, Recording};
+use crate::schema::{Step, solution};
+use crate::search::{Budget, Engine, Problem, Shard, Slice, Span};
+
+/// The most steps in a progress event's path.
+const MAX_PATH_STEPS: usize = 2_000;
+
+/// A problem at its root, from which any number of walks can start.
+pub trait Tree: Send + Sync {
+    fn task(&self, span: Span, shard: Shard) -> Box<dyn Task>;
+}
+
+/// One walk over one span. The methods are those of [`Engine`].
+pub trait Task: Send {
+    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record);
+    fn is_rebuilding(&self) -> bool;
+    fn span(&self) -> Span;
+    fn split(&mut self, slices: Option<u64>) -> Option<Span>;
+    fn path(&self) -> Vec<Step>;
+}
+
+impl<P: Problem<Solution: Into<solution::Kind>>> Tree for P {
+    fn task(&self, span: Span, shard: Shard) -> Box<dyn Task> {
+        Box::new(Engine::new(self.clone(), span, shard))
+    }
+}
+
+impl<P: Problem<Solution: Into<solution::Kind>>> Task for Engine<P> {
+    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record) {
+        if recording.steps {
+            let mut recorder = Recorder::<true>::new(recording);
+            (self.run(budget, &mut recorder), recorder.finish())
+        } else {
+            let mut recorder = Recorder::<false>::new(recording);
+            (self.run(budget, &mut recorder), recorder.finish())
+        }
+    }
+
+    fn is_rebuilding(&self) -> bool {
+        self.is_rebuilding()
+    }
+
+    fn span(&self) -> Span {
+        self.span()
+    }
+
+    fn split(&mut self, slices: Option<u64>) -> Option<Span> {
+        self.split(slices)
+    }
+
+    fn path(&self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        self.path(MAX_PATH_STEPS, |step| steps.push(step.into()));
+        steps.split_off(steps.len().saturating_sub(MAX_PATH_STEPS))
+    }
+}

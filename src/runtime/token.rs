@@ -1,0 +1,170 @@
+//! Resume tokens: where a search stands, written down.
+//!
+//! A token is URL-safe base64, without padding, of
+//!
+//! ```text
+//! format version (1 byte) | body | the first 8 bytes of the SHA-256 of what comes before
+//! ```
+//!
+//! That frame holds for every format version. In version 1 the body is the protobuf message
+//! [`Body`]. The checksum catches accidents; it is no secret, so the body is not trusted.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use prost::Message;
+use sha2::{Digest, Sha256};
+use tonic::Status;
+
+use crate::input::InputError;
+use crate::schema::{Goal, Problem, Strategy};
+use crate::search::{Level, Shard, Span};
+
+const FORMAT_VERSION: u8 = 1;
+const CHECKSUM_BYTES: usize = 8;
+
+/// Far more than there are workers to split a search.
+const MAX_SPANS: usize = 4_096;
+
+/// Names the search that a token belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    hash: [u8; 16],
+    tree_version: u32,
+}
+
+impl Fingerprint {
+    /// Hashes the problem as decoded and encoded again, so that it does not matter how a client
+    /// orders fields. A field that is added later changes nothing while it is unset.
+    pub fn new(
+        problem: &Problem,
+        goal: Goal,
+        strategy: Strategy,
+        shard: Shard,
+        tree_version: u32,
+    ) -> Self {
+        let mut bytes =
+            [goal as u32, strategy as u32, shard.index, shard.count].map(u32::to_le_bytes).concat();
+        bytes.extend(problem.encode_to_vec());
+        Self { hash: hash(&bytes), tree_version }
+    }
+}
+
+/// Where a search stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The solutions before it.
+    pub solution_count: u64,
+    /// What is left, in the tree's order.
+    pub spans: Vec<Span>,
+}
+
+impl Position {
+    pub fn start() -> Self {
+        Self { solution_count: 0, spans: vec![Span::default()] }
+    }
+
+    pub fn to_token(&self, fingerprint: &Fingerprint) -> String {
+        let mut body = Body {
+            tree_version: fingerprint.tree_version,
+            request_hash: fingerprint.hash.to_vec(),
+            solution_count: self.solution_count,
+            depths: self.spans.iter().map(|span| span.levels.len() as u32).collect(),
+            levels: Vec::new(),
+        };
+        for level in self.spans.iter().flat_map(|span| &span.levels) {
+            body.levels.extend([level.next, level.end, level.width]);
+        }
+        seal(FORMAT_VERSION, &body)
+    }
+
+    /// Reads a token of the search that `fingerprint` names. Whether its spans exist in that
+    /// search's tree is still to be checked.
+    pub fn from_token(token: &str, fingerprint: &Fingerprint) -> Result<Self, Status> {
+        let damaged = || Self::refusal("is damaged or cut short, or is not a resume token");
+        let bytes = URL_SAFE_NO_PAD.decode(token.trim()).map_err(|_| damaged())?;
+        let (content, sum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or_else(damaged)?;
+        let (&format, body) =
+            content.split_first().filter(|_| hash(content) == *sum).ok_or_else(damaged)?;
+        if format > FORMAT_VERSION {
+            return Err(too_new("format version", format.into(), FORMAT_VERSION.into()));
+        }
+        let body =
+            Body::decode(body).ok().filter(|_| format == FORMAT_VERSION).ok_or_else(damaged)?;
+        if body.request_hash != fingerprint.hash {
+            return Err(Self::refusal(
+                "is from another request: the problem, goal, strategy and shard must be the same",
+            ));
+        }
+        if body.tree_version > fingerprint.tree_version {
+            return Err(too_new("tree_version", body.tree_version, fingerprint.tree_version));
+        }
+        body.position()
+            .filter(|_| body.tree_version == fingerprint.tree_version)
+            .ok_or_else(Self::made_up)
+    }
+
+    /// The refusal of a token that is whole, but that no search can have written.
+    pub fn made_up() -> Status {
+        Self::refusal("does not describe a place in this search")
+    }
+
+    fn refusal(cause: &str) -> Status {
+        InputError::new("options.resume_token", cause).into()
+    }
+}
+
+#[derive(Clone, Message)]
+struct Body {
+    #[prost(uint32, tag = "1")]
+    tree_version: u32,
+    #[prost(bytes, tag = "2")]
+    request_hash: Vec<u8>,
+    #[prost(uint64, tag = "3")]
+    solution_count: u64,
+    /// How many levels each span has.
+    #[prost(uint32, repeated, tag = "4")]
+    depths: Vec<u32>,
+    /// `next`, `end` and `width` of each level of each span.
+    #[prost(uint32, repeated, tag = "5")]
+    levels: Vec<u32>,
+}
+
+impl Body {
+    fn position(&self) -> Option<Position> {
+        let (mut levels, odd_numbers) = self.levels.as_chunks::<3>();
+        let mut spans = Vec::new();
+        for &depth in self.depths.iter().take(MAX_SPANS + 1) {
+            let span = levels.split_off(..depth as usize)?.iter();
+            spans.push(Span {
+                levels: span.map(|&[next, end, width]| Level { next, end, width }).collect(),
+            });
+        }
+        let is_sound = levels.is_empty()
+            && odd_numbers.is_empty()
+            && spans.len() <= MAX_SPANS
+            && i64::try_from(self.solution_count).is_ok()
+            && spans.iter().all(Span::is_well_formed)
+            && Span::are_in_order(&spans);
+        is_sound.then_some(Position { solution_count: self.solution_count, spans })
+    }
+}
+
+fn seal(format: u8, body: &Body) -> String {
+    let mut bytes = vec![format];
+    bytes.extend(body.encode_to_vec());
+    bytes.extend(hash::<CHECKSUM_BYTES>(&bytes));
+    URL_SAFE_NO_PAD.encode(bytes)
+}
+
+/// The start of the SHA-256.
+fn hash<const BYTES: usize>(bytes: &[u8]) -> [u8; BYTES] {
+    let digest = Sha256::digest(bytes);
+    std::array::from_fn(|index| digest[index])
+}
+
+fn too_new(what: &str, theirs: u32, ours: u32) -> Status {
+    Status::failed_precondition(format!(
+        "options.resume_token: has {what} {theirs}, and this daemon knows only up to {ours}: \
+         send it to a newer daemon"
+    ))
+}

@@ -1,0 +1,60 @@
+//! The messages and services generated from `proto/`, and how the search's own types become them.
+
+pub use self::generated::*;
+use crate::search;
+
+#[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
+mod generated {
+    tonic::include_proto!("backtrack.v1");
+}
+
+/// The schema with its comments, for reflection.
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schema.bin"));
+
+impl From<search::Cell> for Cell {
+    fn from(cell: search::Cell) -> Self {
+        Self { row: cell.row as i32, column: cell.column as i32 }
+    }
+}
+
+impl From<search::Step<'_>> for Step {
+    fn from(step: search::Step<'_>) -> Self {
+        let (action, reason) = match step.action {
+            search::Action::Choose => (Action::Choose, RejectReason::Unspecified),
+            search::Action::Infer => (Action::Infer, RejectReason::Unspecified),
+            search::Action::Unchoose => (Action::Unchoose, RejectReason::Unspecified),
+            search::Action::Reject(reason) => (Action::Reject, reason.into()),
+        };
+        Self {
+            action: action.into(),
+            depth: step.depth as i32,
+            cell: step.write.cell.map(Cell::from),
+            value: step.write.value.to_owned(),
+            reason: reason.into(),
+        }
+    }
+}
+
+impl From<search::Reason> for RejectReason {
+    fn from(reason: search::Reason) -> Self {
+        match reason {
+            search::Reason::Mismatch => Self::Mismatch,
+            search::Reason::InUse => Self::InUse,
+            search::Reason::Conflict => Self::Conflict,
+            search::Reason::Wall => Self::Wall,
+        }
+    }
+}
+
+pub fn cells(cells: impl IntoIterator<Item = search::Cell>) -> Vec<Cell> {
+    cells.into_iter().map(Cell::from).collect()
+}
+
+pub fn duration(duration: std::time::Duration) -> Option<prost_types::Duration> {
+    duration.try_into().ok()
+}
+
+/// A count as `int64`, which it cannot pass.
+pub fn count(count: u64) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
+}

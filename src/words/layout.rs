@@ -1,0 +1,85 @@
+//! Numbers the cells of a board so that a step in any direction is one addition.
+//!
+//! A border surrounds the board, so a step from a cell never needs a bounds check. One border
+//! column serves as the right edge of a row and the left edge of the next:
+//!
+//! ```text
+//!  0  1  2  3
+//!  4 [5  6  7]
+//!  8 [9 10 11]
+//! 12 13 14 15 16
+//! ```
+
+use crate::search::Cell;
+
+/// A cell or a piece of border, by its number.
+pub type Place = u32;
+
+/// Where a word may go on from a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adjacency {
+    Four,
+    Eight,
+    /// One of the eight directions, without turning.
+    Straight,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    rows: u32,
+    stride: u32,
+    adjacency: Adjacency,
+    /// Down, up, right, left, down-right, down-left, up-right, up-left: the textbook order.
+    steps: [i32; 8],
+}
+
+impl Layout {
+    pub fn new(rows: usize, columns: usize, adjacency: Adjacency) -> Self {
+        let down = columns as i32 + 1;
+        let steps = [down, -down, 1, -1, down + 1, down - 1, 1 - down, -1 - down];
+        Self { rows: rows as u32, stride: down as u32, adjacency, steps }
+    }
+
+    pub fn adjacency(&self) -> Adjacency {
+        self.adjacency
+    }
+
+    /// How many places there are, border included.
+    pub fn places(&self) -> usize {
+        ((self.rows + 2) * self.stride + 1) as usize
+    }
+
+    pub fn place(&self, cell: Cell) -> Place {
+        (cell.row + 1) * self.stride + cell.column + 1
+    }
+
+    pub fn cell(&self, place: Place) -> Cell {
+        Cell { row: place / self.stride - 1, column: place % self.stride - 1 }
+    }
+
+    /// The colour of a cell on a chessboard, 0 or 1.
+    pub fn colour(&self, place: Place) -> usize {
+        ((place / self.stride + place % self.stride) % 2) as usize
+    }
+
+    /// What to add to a place to reach each of its neighbours.
+    pub fn steps(&self) -> &[i32] {
+        &self.steps[..if self.adjacency == Adjacency::Four { 4 } else { 8 }]
+    }
+
+    /// The places next to a cell, border included.
+    pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
+        self.steps().iter().map(move |&step| place.wrapping_add_signed(step))
+    }
+
+    /// The places where `path`, which is not empty, may go on. Border is included.
+    pub fn onward(&self, path: &[Place]) -> impl Iterator<Item = Place> {
+        let head = path[path.len() - 1];
+        let ahead = match path {
+            [.., before, _] if self.adjacency == Adjacency::Straight => Some(2 * head - before),
+            _ => None,
+        };
+        let turns = if ahead.is_some() { 0 } else { usize::MAX };
+        self.neighbours(head).take(turns).chain(ahead)
+    }
+}
