@@ -18,7 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Source info holds the comments, which reflection passes on to grpcurl.
     compiler.include_source_info(true).include_imports(true).open_files(files)?;
     fs::write(output.join("schema.bin"), compiler.encode_file_descriptor_set())?;
-
     tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
+
+    compiler.include_source_info(false);
+    fs::write(output.join("bare_schema.bin"), compiler.encode_file_descriptor_set())?;
     Ok(())
 }

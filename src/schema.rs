@@ -11,6 +11,9 @@ mod generated {
 /// The schema with its comments, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schema.bin"));
 
+/// The same without comments.
+pub const BARE_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_schema.bin"));
+
 impl From<search::Cell> for Cell {
     fn from(cell: search::Cell) -> Self {
         Self { row: cell.row as i32, column: cell.column as i32 }

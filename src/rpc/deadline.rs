@@ -11,7 +11,9 @@ const MAX_MARGIN: Duration = Duration::from_millis(500);
 /// How long the search may take if the caller is to get its summary in time.
 pub fn time_limit(metadata: &MetadataMap) -> Option<Duration> {
     let timeout = parse(metadata.get("grpc-timeout")?.to_str().ok()?)?;
-    Some(timeout - (timeout / 10).clamp(MIN_MARGIN, MAX_MARGIN).min(timeout / 2))
+    // gRPC's C core rounds the header up to three digits, so 120.001 s arrives as 121 s.
+    let margin = timeout / 100 + (timeout / 10).clamp(MIN_MARGIN, MAX_MARGIN);
+    Some(timeout - margin.min(timeout / 2))
 }
 
 /// The header is at most eight digits and a unit.
@@ -41,8 +43,8 @@ mod tests {
 
     #[test]
     fn the_limit_falls_a_little_before_the_deadline() {
-        assert_eq!(limit_in_milliseconds("1S"), Some(900));
-        assert_eq!(limit_in_milliseconds("2M"), Some(119_500));
+        assert_eq!(limit_in_milliseconds("1S"), Some(890));
+        assert_eq!(limit_in_milliseconds("121S"), Some(119_290));
         assert_eq!(limit_in_milliseconds("20000u"), Some(10));
         assert_eq!(limit_in_milliseconds("0n"), Some(0));
         for malformed in ["", "S", "12", "-1S"] {

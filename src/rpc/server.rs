@@ -35,8 +35,10 @@ pub async fn serve(
     let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
     let serving = Server::builder()
         .add_service(health_service)
-        .add_service(reflection().build_v1()?)
-        .add_service(reflection().build_v1alpha()?)
+        .add_service(reflection(schema::DESCRIPTORS).build_v1()?)
+        // Python asks v1alpha, and its pool refuses to be given a file with comments a second time,
+        // as happens when two files import it. grpcurl, which shows the comments, asks v1.
+        .add_service(reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?)
         .add_service(solver_service_server::SolverServiceServer::new(solver))
         .serve_with_incoming_shutdown(incoming, async {
             shutdown.cancelled().await;
@@ -53,9 +55,9 @@ pub async fn serve(
     Ok(())
 }
 
-fn reflection() -> tonic_reflection::server::Builder<'static> {
+fn reflection(schema: &'static [u8]) -> tonic_reflection::server::Builder<'static> {
     tonic_reflection::server::Builder::configure()
-        .register_encoded_file_descriptor_set(schema::DESCRIPTORS)
+        .register_encoded_file_descriptor_set(schema)
         .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         // Without it, grpcurl cannot show the `BadRequest` of an error.
         .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)

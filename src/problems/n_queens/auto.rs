@@ -1,4 +1,4 @@
-//! The fast search: fill the row or column with the fewest free squares, from the middle outward.
+//! The fast search: fill the row or column with the fewest free squares.
 //!
 //! Each open line keeps a count of its free squares. A queen lowers the counts of the squares
 //! that she is the first to attack, and taking her back raises the same ones, so a step costs
@@ -90,23 +90,18 @@ impl Auto {
         search
     }
 
-    /// Puts the middle lines first. Their queens use up the long diagonals, which would otherwise
-    /// be fought over at the end. A seed blurs the order.
+    /// Shuffles the lines. Any regular order, from an edge or from the middle, uses up the
+    /// diagonals unevenly, and on a large board leaves the last queens without squares. Shuffled,
+    /// the first attempt nearly always succeeds, which also serves the searches that cannot restart.
     fn order_lines(&mut self) {
-        let side = self.board.side as u64;
-        let (salt, blur) = match self.aim {
-            Aim::First { seed } => {
-                (scramble(scramble(seed) ^ self.attempts.number()), 16 + side / 8)
-            }
-            Aim::All | Aim::Count { .. } => (0, 1),
+        let salt = match self.aim {
+            Aim::First { seed } => scramble(scramble(seed) ^ self.attempts.number()),
+            Aim::All | Aim::Count { .. } => 0,
         };
         for (axis, lines) in (0..).zip(&mut self.open) {
-            lines.sort_by_cached_key(|&line| {
-                let noise = scramble(salt ^ (2 * u64::from(line) + axis)) % blur;
-                ((2 * u64::from(line) + 1).abs_diff(side) + noise, line)
-            });
+            lines.sort_by_cached_key(|&line| scramble(salt ^ (2 * u64::from(line) + axis)));
         }
-        self.ticks += 100 * side;
+        self.ticks += 100 * self.board.side as u64;
     }
 
     #[inline]
