@@ -4,6 +4,8 @@
 /// and Java clients drop those over 8 KiB.
 const QUOTED_CHARACTERS: usize = 40;
 
+const MAX_NAME_LENGTH: usize = 128;
+
 /// A fault in one field of a request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {cause}")]
@@ -23,6 +25,16 @@ impl InputError {
         self.field = format!("{parent}.{}", self.field);
         self
     }
+}
+
+/// Checks the name of something that is stored.
+pub fn check_name(field: &str, name: &str) -> Result<(), InputError> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+    if (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.bytes().all(is_allowed) {
+        return Ok(());
+    }
+    let rule = format!("1 to {MAX_NAME_LENGTH} ASCII letters, digits, \".\", \"_\" and \"-\"");
+    Err(InputError::new(field, format!("is {}, but must be {rule}", quote(name))))
 }
 
 /// A user's text, made safe for a message: quoted, cut short, and with control characters escaped.

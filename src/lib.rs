@@ -30,6 +30,10 @@ mod runtime;
 
 mod request;
 
+mod store;
+
+mod jobs;
+
 mod rpc;
 
 mod daemon;

@@ -49,6 +49,18 @@ impl From<search::Reason> for RejectReason {
     }
 }
 
+impl From<&tonic::Status> for Failure {
+    fn from(status: &tonic::Status) -> Self {
+        Self { code: status.code().into(), message: status.message().to_owned() }
+    }
+}
+
+impl Progress {
+    pub fn elapsed_time(&self) -> std::time::Duration {
+        self.elapsed.unwrap_or_default().try_into().unwrap_or_default()
+    }
+}
+
 pub fn cells(cells: impl IntoIterator<Item = search::Cell>) -> Vec<Cell> {
     cells.into_iter().map(Cell::from).collect()
 }

@@ -3,10 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
 use clap::builder::TypedValueParser;
 use clap::{Parser, ValueEnum};
 
+use crate::jobs::JobLimits;
 use crate::search::Simd;
+
+/// So that on a small machine a short job seldom waits behind long ones.
+const MIN_DEFAULT_RUNNING_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 /// Solves problems by backtracking, and streams the search over gRPC.
 ///
@@ -34,6 +39,14 @@ pub struct Flags {
     /// The widest vector instructions to use
     #[arg(long, env = "BACKTRACKD_SIMD", value_enum, default_value_t = SimdChoice::Auto)]
     simd: SimdChoice,
+
+    /// How many jobs run at once; the others wait [default: --threads, and at least 4]
+    #[arg(long, env = "BACKTRACKD_MAX_RUNNING_JOBS", value_name = "JOBS")]
+    max_running_jobs: Option<NonZeroUsize>,
+
+    /// The most solutions that one job may store, such as 50MB or 2GiB
+    #[arg(long, env = "BACKTRACKD_MAX_JOB_SIZE", value_name = "SIZE", default_value = "1GiB")]
+    max_job_size: ByteSize,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -49,6 +62,14 @@ impl Flags {
     pub fn threads(&self) -> NonZeroUsize {
         let processors = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         self.threads.and_then(NonZeroUsize::new).unwrap_or_else(processors)
+    }
+
+    pub fn job_limits(&self) -> JobLimits {
+        let usual = self.threads().max(MIN_DEFAULT_RUNNING_JOBS);
+        JobLimits {
+            running: self.max_running_jobs.unwrap_or(usual),
+            solution_bytes: self.max_job_size.as_u64(),
+        }
     }
 
     pub fn data_dir(&self) -> Result<PathBuf, String> {

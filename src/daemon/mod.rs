@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use clap::Parser;
 pub use process::run_daemon;
-use tokio_util::sync::CancellationToken;
 
 use self::flags::Flags;
+use crate::jobs::{JobLimits, Jobs};
 use crate::request::Planner;
 use crate::rpc;
 use crate::runtime::Runtime;
+use crate::store::Store;
 
 /// Why the daemon could not start or go on. Its text is for the operator.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +32,8 @@ impl DaemonError {
 pub struct Daemon {
     runtime: Arc<Runtime>,
     planner: Planner,
+    store: Arc<Store>,
+    job_limits: JobLimits,
 }
 
 impl Daemon {
@@ -45,15 +48,21 @@ impl Daemon {
     fn with(flags: &Flags) -> Result<Self, DaemonError> {
         let (simd, threads) = (flags.simd().map_err(DaemonError::new)?, flags.threads());
         let data_dir = flags.data_dir().map_err(DaemonError::new)?;
+        let store = Arc::new(Store::open(&data_dir).map_err(DaemonError::new)?);
         let runtime = Runtime::new(threads).map_err(|error| {
             DaemonError::new(format!("cannot start {threads} workers: {error}"))
         })?;
         tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
-        Ok(Self { runtime: Arc::new(runtime), planner: Planner { simd } })
+        Ok(Self {
+            runtime: Arc::new(runtime),
+            planner: Planner { simd },
+            store,
+            job_limits: flags.job_limits(),
+        })
     }
 
-    /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries, and
-    /// open connections a few seconds to finish. It must be called within a Tokio runtime.
+    /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries,
+    /// jobs their checkpoints, and open connections a few seconds to finish. It must be called within a Tokio runtime.
     pub async fn serve(
         self,
         listener: std::net::TcpListener,
@@ -61,21 +70,26 @@ impl Daemon {
     ) -> Result<(), DaemonError> {
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
-        let stopping = CancellationToken::new();
-        let solver = rpc::Solver { runtime: self.runtime.clone(), planner: self.planner };
-        let mut serving = std::pin::pin!(rpc::serve(listener, solver, stopping.clone()));
+        let Self { runtime, planner, store, job_limits } = self;
+        let jobs = Jobs::start(store.clone(), runtime.clone(), planner.clone(), job_limits).await;
+        let jobs = jobs.map_err(|status| DaemonError::new(status.message()))?;
+
+        let solver = rpc::Solver { runtime: runtime.clone(), planner };
+        let mut serving =
+            std::pin::pin!(rpc::serve(listener, solver, jobs.clone(), runtime.shutdown_token()));
         let failed = tokio::select! {
             served = &mut serving => Some(served),
             () = shutdown => None,
         };
 
         tracing::info!("shutting down");
-        self.runtime.shut_down();
-        stopping.cancel();
-        match failed {
+        runtime.shut_down();
+        let served = match failed {
             Some(served) => served,
             None => serving.await,
-        }
-        .map_err(DaemonError)
+        };
+        jobs.wait_for_checkpoints().await;
+        tokio::task::spawn_blocking(move || store.close()).await.map_err(DaemonError::new)?;
+        served.map_err(DaemonError)
     }
 }

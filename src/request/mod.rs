@@ -1,7 +1,7 @@
 //! Checks a request and turns it into a plan. Each problem has a file here, which reads its
 //! message and writes its solution's.
 
-mod fields;
+pub mod fields;
 mod n_queens;
 mod options;
 mod word_search;
@@ -85,6 +85,7 @@ impl Planner {
             .transpose()?;
         Ok(Plan {
             problem: question.name(),
+            job: None,
             goal,
             strategy,
             started: started(given, question.tree_version()),

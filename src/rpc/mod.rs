@@ -1,6 +1,7 @@
 //! The gRPC services, and the server that carries them.
 
 mod deadline;
+mod jobs;
 mod server;
 mod solver;
 

@@ -1,6 +1,7 @@
 //! Serves the services, with health and reflection, until told to stop.
 
 use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
@@ -10,17 +11,20 @@ use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 
 use super::Solver;
-use crate::schema::{self, solver_service_server};
+use crate::jobs::Jobs;
+use crate::schema::{self, job_service_server, solver_service_server};
 
 /// Open streams, health watches and silent connections would hold up a graceful end for ever.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The empty name stands for the whole server.
-const SERVICE_NAMES: [&str; 2] = ["", solver_service_server::SERVICE_NAME];
+const SERVICE_NAMES: [&str; 3] =
+    ["", solver_service_server::SERVICE_NAME, job_service_server::SERVICE_NAME];
 
 pub async fn serve(
     listener: TcpListener,
     solver: Solver,
+    jobs: Arc<Jobs>,
     shutdown: CancellationToken,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let (health, health_service) = tonic_health::server::health_reporter();
@@ -40,6 +44,7 @@ pub async fn serve(
         // as happens when two files import it. grpcurl, which shows the comments, asks v1.
         .add_service(reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?)
         .add_service(solver_service_server::SolverServiceServer::new(solver))
+        .add_service(job_service_server::JobServiceServer::new(jobs))
         .serve_with_incoming_shutdown(incoming, async {
             shutdown.cancelled().await;
             report(ServingStatus::NotServing).await;

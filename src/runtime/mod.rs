@@ -21,7 +21,7 @@ use std::time::Instant;
 pub use plan::{Limits, Plan, Reporting};
 pub use solve::Events;
 pub use task::Tree;
-pub use token::{Fingerprint, Position};
+pub use token::{Fingerprint, MAX_TOKEN_BYTES, Position};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
@@ -67,6 +67,11 @@ impl Runtime {
     /// Ends every search, and every later one, as `SHUTDOWN`.
     pub fn shut_down(&self) {
         self.shutdown.cancel();
+    }
+
+    /// Is cancelled by [`Self::shut_down`].
+    pub fn shutdown_token(&self) -> CancellationToken {
+        self.shutdown.child_token()
     }
 }
 

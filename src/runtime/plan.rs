@@ -8,14 +8,17 @@ use tonic::Status;
 
 use super::recorder::Recording;
 use super::task::{Task, Tree};
-use super::{Fingerprint, Position, SLICE_TICKS};
+use super::{Fingerprint, MAX_TOKEN_BYTES, Position, SLICE_TICKS};
 use crate::problems::Obstacle;
-use crate::schema::{Goal, Started, Strategy};
+use crate::schema::{self, Goal, Progress, Started, Strategy};
 use crate::search::{Budget, Pause, Shard, Span};
 
 pub struct Plan {
     /// The problem's field name, for the log.
     pub problem: &'static str,
+    /// The id of the job that this is run for. A job's progress is its checkpoint, so it has a
+    /// token however long that is, and comes early when solutions pile up.
+    pub job: Option<String>,
     pub goal: Goal,
     pub strategy: Strategy,
     pub started: Started,
@@ -50,6 +53,25 @@ pub struct Reporting {
 }
 
 impl Plan {
+    /// Where the search stands before any work.
+    pub fn progress_at_start(&self) -> Progress {
+        let position = self.resume_from.clone().unwrap_or_else(Position::start);
+        Progress {
+            solution_count: schema::count(position.solution_count),
+            elapsed: schema::duration(Duration::ZERO),
+            fraction_done: self.fingerprint.map(|_| position.fraction_done()),
+            resume_token: self.token(&position),
+            ..Progress::default()
+        }
+    }
+
+    pub(super) fn token(&self, position: &Position) -> String {
+        let token = self.fingerprint.map(|fingerprint| position.to_token(&fingerprint));
+        token
+            .filter(|token| token.len() <= MAX_TOKEN_BYTES || self.job.is_some())
+            .unwrap_or_default()
+    }
+
     /// How many workers may share the search without changing what the caller sees.
     pub(super) fn useful_threads(&self) -> usize {
         let is_limited = self.limits.solutions.is_some() || self.limits.nodes.is_some();

@@ -11,10 +11,7 @@ use super::recorder::{Record, Recording};
 use super::task::{Task, Tree};
 use super::{Event, Plan, Position, SLICE_TICKS};
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Summary};
-use crate::search::{Budget, Pause, Shard, Slice, Span, Tally};
-
-/// A longer token is left out.
-const MAX_TOKEN_BYTES: usize = 256 << 10;
+use crate::search::{Budget, Pause, Shard, Slice, Tally};
 
 pub struct Run {
     pub plan: Plan,
@@ -200,26 +197,30 @@ impl Run {
         self.solutions_before + self.tally.solutions
     }
 
-    fn token(&self, spans: Vec<Span>) -> String {
-        let position = Position { solution_count: self.solution_count(), spans };
-        let token = self.plan.fingerprint.map(|fingerprint| position.to_token(&fingerprint));
-        token.filter(|token| token.len() <= MAX_TOKEN_BYTES).unwrap_or_default()
+    pub fn solution_bytes(&self) -> u64 {
+        self.solution_bytes
+    }
+
+    /// Where the search stands, if it can be resumed.
+    fn position(&self) -> Option<Position> {
+        let solution_count = self.solution_count();
+        self.plan.fingerprint.map(|_| Position { solution_count, spans: self.parts.spans() })
     }
 
     /// The run must be at rest.
     pub fn progress(&mut self) -> Progress {
-        let spans = self.plan.fingerprint.map(|_| self.parts.spans());
-        if let Some(spans) = &spans {
-            self.fraction_done =
-                self.fraction_done.max(1.0 - spans.iter().map(Span::share).sum::<f64>());
+        let position = self.position();
+        if let Some(position) = &position {
+            // Rounding may differ with the way that the spans are cut.
+            self.fraction_done = self.fraction_done.max(position.fraction_done());
         }
         Progress {
             nodes: schema::count(self.tally.nodes),
             solution_count: schema::count(self.solution_count()),
             elapsed: schema::duration(self.began.elapsed()),
-            fraction_done: spans.is_some().then_some(self.fraction_done),
+            fraction_done: position.is_some().then_some(self.fraction_done),
             path: self.parts.path(),
-            resume_token: spans.map(|spans| self.token(spans)).unwrap_or_default(),
+            resume_token: position.map(|position| self.plan.token(&position)).unwrap_or_default(),
         }
     }
 
@@ -232,9 +233,9 @@ impl Run {
             _ => Outcome::Solved,
         };
         // A count that was cut to its limit stands nowhere in the tree.
-        let can_go_on = self.plan.fingerprint.is_some()
-            && stop_reason != StopReason::Exhausted
+        let can_go_on = stop_reason != StopReason::Exhausted
             && (self.plan.goal, stop_reason) != (Goal::Count, StopReason::SolutionLimit);
+        let position = if can_go_on { self.position() } else { None };
         let obstacle = self.plan.obstacle.as_ref().filter(|_| outcome == Outcome::Unsolvable);
         Summary {
             outcome: outcome.into(),
@@ -242,7 +243,7 @@ impl Run {
             solution_count: schema::count(self.solution_count()),
             nodes: schema::count(self.tally.nodes),
             elapsed: schema::duration(self.began.elapsed()),
-            resume_token: if can_go_on { self.token(self.parts.spans()) } else { String::new() },
+            resume_token: position.map(|position| self.plan.token(&position)).unwrap_or_default(),
             explanation: obstacle.map(|obstacle| obstacle.explanation.clone()).unwrap_or_default(),
             conflict: schema::cells(
                 obstacle.into_iter().flat_map(|obstacle| obstacle.cells.iter().copied()),

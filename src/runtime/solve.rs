@@ -20,6 +20,9 @@ use super::{Event, Plan};
 use crate::error;
 use crate::schema::{StopReason, Summary};
 
+/// A job holds its solutions in memory until a progress comes to store them with.
+const CHECKPOINT_BYTES: u64 = 4 << 20;
+
 /// The events of one solve: `Started` first, and a summary or an error last.
 pub struct Events {
     solve: Arc<Solve>,
@@ -36,7 +39,8 @@ struct State {
     run: Option<Run>,
     outbox: Outbox,
     is_queued: bool,
-    last_progress: Instant,
+    /// The time and the bytes of solutions at the last progress.
+    last_progress: (Instant, u64),
     /// No shift goes out until those under way are back, so that a token covers one moment.
     is_progress_due: bool,
 }
@@ -56,7 +60,7 @@ impl Events {
             run: Some(run),
             outbox,
             is_queued: true,
-            last_progress: began,
+            last_progress: (began, 0),
             is_progress_due: false,
         };
         let solve = Arc::new(Solve { pool, state: Mutex::new(state) });
@@ -171,11 +175,13 @@ impl State {
             return;
         }
         let interval = run.plan.reporting.progress_interval;
-        self.is_progress_due =
-            interval.is_some_and(|interval| now - self.last_progress >= interval);
+        let (then, bytes_then) = self.last_progress;
+        self.is_progress_due = interval.is_some_and(|interval| now - then >= interval)
+            || (run.plan.job.is_some() && run.solution_bytes() - bytes_then >= CHECKPOINT_BYTES);
         if self.is_progress_due && run.is_at_rest() {
             self.outbox.offer_progress(|| run.progress());
-            (self.last_progress, self.is_progress_due) = (now, false);
+            self.last_progress = (now, run.solution_bytes());
+            self.is_progress_due = false;
         }
     }
 }
@@ -183,6 +189,7 @@ impl State {
 fn log(plan: &Plan, summary: &Summary) {
     tracing::info!(
         problem = plan.problem,
+        job = plan.job,
         goal = ?plan.goal,
         strategy = ?plan.strategy,
         outcome = ?summary.outcome(),

@@ -22,6 +22,9 @@ use crate::search::{Level, Shard, Span};
 const FORMAT_VERSION: u8 = 1;
 const CHECKSUM_BYTES: usize = 8;
 
+/// Clients are not sent a longer token.
+pub const MAX_TOKEN_BYTES: usize = 256 << 10;
+
 /// Far more than there are workers to split a search.
 const MAX_SPANS: usize = 4_096;
 
@@ -61,6 +64,11 @@ pub struct Position {
 impl Position {
     pub fn start() -> Self {
         Self { solution_count: 0, spans: vec![Span::default()] }
+    }
+
+    /// An estimate of the share of the search that lies before it.
+    pub fn fraction_done(&self) -> f64 {
+        (1.0 - self.spans.iter().map(Span::share).sum::<f64>()).max(0.0)
     }
 
     pub fn to_token(&self, fingerprint: &Fingerprint) -> String {

@@ -1,0 +1,87 @@
+//! One job in memory: its latest status, which any number of watchers can follow.
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::runtime::MAX_TOKEN_BYTES;
+use crate::schema::{self, Failure, JobState, Progress, Summary};
+use crate::store::JobRecord;
+
+pub struct Job {
+    status: watch::Sender<Arc<JobStatus>>,
+    pub cancelled: CancellationToken,
+}
+
+#[derive(Clone)]
+pub struct JobStatus {
+    /// Its progress may be newer than the stored one, but its solutions are all on disk.
+    pub record: JobRecord,
+    pub is_running: bool,
+    /// Never stored: the usual cause is a disk that takes no more, and after a restart the job
+    /// had better go on than stay failed.
+    pub failure: Option<Failure>,
+    /// How many times progress has been due for watchers.
+    pub announcements: u64,
+}
+
+impl Job {
+    pub fn new(record: JobRecord) -> Arc<Self> {
+        let status = JobStatus { record, is_running: false, failure: None, announcements: 0 };
+        Arc::new(Self {
+            status: watch::Sender::new(Arc::new(status)),
+            cancelled: CancellationToken::new(),
+        })
+    }
+
+    pub fn status(&self) -> Arc<JobStatus> {
+        self.status.borrow().clone()
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<Arc<JobStatus>> {
+        self.status.subscribe()
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut JobStatus)) {
+        self.status.send_modify(|status| change(Arc::make_mut(status)));
+    }
+}
+
+impl JobStatus {
+    pub fn is_finished(&self) -> bool {
+        self.record.summary.is_some() || self.failure.is_some()
+    }
+
+    pub fn progress(&self) -> Progress {
+        let progress = self.record.progress.clone();
+        Progress { resume_token: for_clients(progress.resume_token), ..progress }
+    }
+
+    pub fn summary(&self) -> Option<Summary> {
+        let summary = self.record.summary.clone()?;
+        Some(Summary { resume_token: for_clients(summary.resume_token), ..summary })
+    }
+
+    pub fn to_message(&self) -> schema::Job {
+        let state = match self {
+            Self { failure: Some(_), .. } => JobState::Failed,
+            _ if self.is_finished() => JobState::Done,
+            Self { is_running: true, .. } => JobState::Running,
+            _ => JobState::Queued,
+        };
+        schema::Job {
+            id: self.record.id.clone(),
+            state: state.into(),
+            create_time: self.record.create_time,
+            progress: Some(self.progress()),
+            summary: self.summary(),
+            error: self.failure.clone(),
+        }
+    }
+}
+
+/// A checkpoint may be longer than a token that is sent.
+fn for_clients(token: String) -> String {
+    if token.len() <= MAX_TOKEN_BYTES { token } else { String::new() }
+}

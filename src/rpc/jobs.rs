@@ -1,0 +1,69 @@
+//! `JobService`.
+
+use std::sync::Arc;
+
+use tonic::codegen::BoxStream;
+use tonic::{Request, Response, Status};
+
+use crate::input::{InputError, quote};
+use crate::jobs::Jobs;
+use crate::request::fields;
+use crate::schema::job_service_server::JobService;
+use crate::schema::*;
+
+const DEFAULT_PAGE_SIZE: u64 = 100;
+const MAX_PAGE_SIZE: u64 = 1_000;
+
+type Reply<T> = Result<Response<T>, Status>;
+
+#[tonic::async_trait]
+impl JobService for Arc<Jobs> {
+    type WatchJobStream = BoxStream<WatchJobResponse>;
+
+    async fn create_job(&self, request: Request<CreateJobRequest>) -> Reply<CreateJobResponse> {
+        let CreateJobRequest { id, problem, options } = request.into_inner();
+        let job = self.create(id, SolveRequest { problem, options }).await?;
+        Ok(Response::new(CreateJobResponse { job: Some(job) }))
+    }
+
+    async fn get_job(&self, request: Request<GetJobRequest>) -> Reply<GetJobResponse> {
+        Ok(Response::new(GetJobResponse { job: Some(self.get(request.into_inner().id).await?) }))
+    }
+
+    async fn cancel_job(&self, request: Request<CancelJobRequest>) -> Reply<CancelJobResponse> {
+        Ok(Response::new(CancelJobResponse {
+            job: Some(self.cancel(request.into_inner().id).await?),
+        }))
+    }
+
+    async fn delete_job(&self, request: Request<DeleteJobRequest>) -> Reply<DeleteJobResponse> {
+        self.delete(request.into_inner().id).await?;
+        Ok(Response::new(DeleteJobResponse {}))
+    }
+
+    async fn list_jobs(&self, request: Request<ListJobsRequest>) -> Reply<ListJobsResponse> {
+        let ListJobsRequest { page_size, page_token } = request.into_inner();
+        let page_size = fields::limit("page_size", page_size.into())?.unwrap_or(DEFAULT_PAGE_SIZE);
+        // The token is the number of the last job listed, so it holds while jobs come and go.
+        let before = match page_token.as_str() {
+            "" => u64::MAX,
+            token => token.parse().map_err(|_| {
+                InputError::new("page_token", format!("{} is not a next_page_token", quote(token)))
+            })?,
+        };
+        let (jobs, last) = self.list(before, page_size.min(MAX_PAGE_SIZE) as usize).await?;
+        let next_page_token = last.map(|number| number.to_string()).unwrap_or_default();
+        Ok(Response::new(ListJobsResponse { jobs, next_page_token }))
+    }
+
+    async fn watch_job(&self, request: Request<WatchJobRequest>) -> Reply<Self::WatchJobStream> {
+        let WatchJobRequest { id, from_solution } = request.into_inner();
+        let from_solution = fields::limit("from_solution", from_solution)?.unwrap_or(0);
+        let watcher = self.watch(id, from_solution).await?;
+        let events = futures_util::stream::unfold(watcher, async |mut watcher| {
+            let event = watcher.next().await?;
+            Some((event.map(|event| WatchJobResponse { event: Some(event) }), watcher))
+        });
+        Ok(Response::new(Box::pin(events)))
+    }
+}

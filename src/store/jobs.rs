@@ -1,0 +1,185 @@
+//! The tables that hold jobs. Their values are protobuf messages, so that fields can be added.
+//!
+//! Jobs are numbered as they are made, and no number is used twice: a slow watcher of a deleted
+//! job must not be given the solutions of a new one.
+
+use prost::Message;
+use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
+
+use super::{Store, StoreError};
+use crate::schema::{Progress, SolutionBatch, SolveRequest, Started, Summary};
+
+const LAST_NUMBER: TableDefinition<(), u64> = TableDefinition::new("last_job_number");
+const NUMBERS: TableDefinition<&str, u64> = TableDefinition::new("job_numbers");
+const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("job_records");
+/// These two are written once, and may be large.
+const REQUESTS: TableDefinition<u64, &[u8]> = TableDefinition::new("job_requests");
+const STARTED: TableDefinition<u64, &[u8]> = TableDefinition::new("job_started");
+/// Each `SolutionBatch` by its job and its last solution's index.
+const SOLUTIONS: TableDefinition<(u64, u64), &[u8]> = TableDefinition::new("job_solutions");
+
+/// What changes about a job, and what is needed to list it.
+#[derive(Clone, PartialEq, Message)]
+pub struct JobRecord {
+    #[prost(uint64, tag = "1")]
+    pub number: u64,
+    #[prost(string, tag = "2")]
+    pub id: String,
+    #[prost(message, optional, tag = "3")]
+    pub create_time: Option<prost_types::Timestamp>,
+    /// The SHA-256 of the request, to know a repeated `CreateJob`.
+    #[prost(bytes, tag = "4")]
+    pub request_hash: Vec<u8>,
+    /// The last checkpoint. Its token, which may be of any length, covers the stored solutions.
+    #[prost(message, required, tag = "5")]
+    pub progress: Progress,
+    /// Set once the job is done.
+    #[prost(message, optional, tag = "6")]
+    pub summary: Option<Summary>,
+    /// One past the index of the last stored solution.
+    #[prost(uint64, tag = "7")]
+    pub solutions_end: u64,
+    #[prost(uint64, tag = "8")]
+    pub solution_bytes: u64,
+    /// The solutions that the request's own token covered.
+    #[prost(uint64, tag = "9")]
+    pub solutions_before: u64,
+}
+
+/// An encoded `SolutionBatch`.
+pub struct Chunk {
+    pub last_index: u64,
+    pub bytes: Vec<u8>,
+}
+
+pub(super) fn create_tables(transaction: &WriteTransaction) -> Result<(), StoreError> {
+    transaction.open_table(LAST_NUMBER)?;
+    transaction.open_table(NUMBERS)?;
+    transaction.open_table(SOLUTIONS)?;
+    for table in [RECORDS, REQUESTS, STARTED] {
+        transaction.open_table(table)?;
+    }
+    Ok(())
+}
+
+/// Fails if the database is not one of ours.
+pub(super) fn check(transaction: &ReadTransaction) -> Result<(), StoreError> {
+    unfinished(transaction).map(drop)
+}
+
+fn unfinished(transaction: &ReadTransaction) -> Result<Vec<JobRecord>, StoreError> {
+    let mut records = Vec::new();
+    for entry in transaction.open_table(RECORDS)?.iter()? {
+        let record = JobRecord::decode(entry?.1.value())?;
+        records.extend(record.summary.is_none().then_some(record));
+    }
+    Ok(records)
+}
+
+fn get<M: Message + Default>(
+    transaction: &ReadTransaction,
+    table: TableDefinition<u64, &[u8]>,
+    number: u64,
+) -> Result<Option<M>, StoreError> {
+    let table = transaction.open_table(table)?;
+    Ok(table.get(number)?.map(|bytes| M::decode(bytes.value())).transpose()?)
+}
+
+impl Store {
+    /// Gives the job its number and stores it. Does nothing if its id is taken.
+    pub fn add_job(
+        &self,
+        record: &JobRecord,
+        request: &SolveRequest,
+        started: &Started,
+    ) -> Result<(), StoreError> {
+        self.write(|transaction| {
+            let mut numbers = transaction.open_table(NUMBERS)?;
+            if numbers.get(record.id.as_str())?.is_some() {
+                return Ok(());
+            }
+            let mut last_number = transaction.open_table(LAST_NUMBER)?;
+            let number = last_number.get(())?.map_or(0, |last| last.value()) + 1;
+            last_number.insert((), number)?;
+            numbers.insert(record.id.as_str(), number)?;
+            let record = JobRecord { number, ..record.clone() }.encode_to_vec();
+            for (table, bytes) in [
+                (RECORDS, record),
+                (REQUESTS, request.encode_to_vec()),
+                (STARTED, started.encode_to_vec()),
+            ] {
+                transaction.open_table(table)?.insert(number, &*bytes)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Stores a job's record together with the solutions that it newly covers, or neither.
+    pub fn update_job(&self, record: &JobRecord, solutions: &[Chunk]) -> Result<(), StoreError> {
+        self.write(|transaction| {
+            let mut table = transaction.open_table(SOLUTIONS)?;
+            for chunk in solutions {
+                table.insert((record.number, chunk.last_index), &*chunk.bytes)?;
+            }
+            transaction.open_table(RECORDS)?.insert(record.number, &*record.encode_to_vec())?;
+            Ok(())
+        })
+    }
+
+    pub fn delete_job(&self, record: &JobRecord) -> Result<(), StoreError> {
+        self.write(|transaction| {
+            transaction.open_table(NUMBERS)?.remove(record.id.as_str())?;
+            for table in [RECORDS, REQUESTS, STARTED] {
+                transaction.open_table(table)?.remove(record.number)?;
+            }
+            let all = (record.number, 0)..=(record.number, u64::MAX);
+            Ok(transaction.open_table(SOLUTIONS)?.retain_in(all, |_, _| false)?)
+        })
+    }
+
+    pub fn job(&self, id: &str) -> Result<Option<JobRecord>, StoreError> {
+        self.read(|transaction| match transaction.open_table(NUMBERS)?.get(id)? {
+            Some(number) => get(transaction, RECORDS, number.value()),
+            None => Ok(None),
+        })
+    }
+
+    /// The newest job that is older than `number`.
+    pub fn job_before(&self, number: u64) -> Result<Option<JobRecord>, StoreError> {
+        self.read(|transaction| {
+            let table = transaction.open_table(RECORDS)?;
+            let entry = table.range(..number)?.next_back().transpose()?;
+            Ok(entry.map(|(_, bytes)| JobRecord::decode(bytes.value())).transpose()?)
+        })
+    }
+
+    /// Oldest first.
+    pub fn unfinished_jobs(&self) -> Result<Vec<JobRecord>, StoreError> {
+        self.read(unfinished)
+    }
+
+    pub fn job_request(&self, number: u64) -> Result<Option<SolveRequest>, StoreError> {
+        self.read(|transaction| get(transaction, REQUESTS, number))
+    }
+
+    pub fn job_started(&self, number: u64) -> Result<Option<Started>, StoreError> {
+        self.read(|transaction| get(transaction, STARTED, number))
+    }
+
+    /// Some of a job's solutions, starting with the first whose index is `from` or more.
+    pub fn job_solutions(
+        &self,
+        number: u64,
+        from: u64,
+    ) -> Result<Option<SolutionBatch>, StoreError> {
+        self.read(|transaction| {
+            let table = transaction.open_table(SOLUTIONS)?;
+            let Some(entry) = table.range((number, from)..=(number, u64::MAX))?.next() else {
+                return Ok(None);
+            };
+            let mut batch = SolutionBatch::decode(entry?.1.value())?;
+            batch.solutions.retain(|solution| solution.index as u64 >= from);
+            Ok(Some(batch))
+        })
+    }
+}
