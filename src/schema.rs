@@ -73,3 +73,27 @@ pub fn duration(duration: std::time::Duration) -> Option<prost_types::Duration> 
 pub fn count(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
+
+#[cfg(test)]
+mod tests {
+    use prost::Message;
+    use prost_types::FileDescriptorSet;
+
+    /// grpcurl shows only leading comments, and they are the reference for each field.
+    #[test]
+    fn everything_in_the_schema_has_a_leading_comment() {
+        let files = FileDescriptorSet::decode(super::DESCRIPTORS).unwrap().file;
+        for file in files.iter().filter(|file| file.package() == "backtrack.v1") {
+            for place in &file.source_code_info.as_ref().unwrap().location {
+                // Messages, enums and services, and their fields, values and methods.
+                let is_declaration = matches!(place.path[..], [4..=6, _] | [4..=6, _, 2, _]);
+                let line = place.span[0] + 1;
+                assert!(
+                    !is_declaration || place.leading_comments.is_some(),
+                    "{}:{line}",
+                    file.name()
+                );
+            }
+        }
+    }
+}

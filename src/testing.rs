@@ -1,8 +1,33 @@
 //! Shared by the unit tests.
 
 use proptest::test_runner::{Config, RngSeed};
+use prost_reflect::{DescriptorPool, DynamicMessage};
+use serde_json::{Value, json};
+use tonic::Status;
+
+use crate::request::Planner;
+use crate::runtime::Plan;
+use crate::search::Simd;
+
+static SCHEMA: std::sync::LazyLock<DescriptorPool> =
+    std::sync::LazyLock::new(|| DescriptorPool::decode(crate::schema::DESCRIPTORS).unwrap());
 
 /// Runs the same cases every time, so that a failure can be repeated.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Small problems of every kind that can be resumed, each with many solutions.
+pub fn samples() -> impl Iterator<Item = Value> {
+    include_str!("../tests/data/samples.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+}
+
+/// Plans a request that is written as proto JSON.
+pub fn plan(problem: &Value, options: &Value) -> Result<Plan, Status> {
+    let descriptor = SCHEMA.get_message_by_name("backtrack.v1.SolveRequest").unwrap();
+    let request =
+        DynamicMessage::deserialize(descriptor, json!({"problem": problem, "options": options}));
+    Planner { simd: Simd::detect() }.plan(&request.unwrap().transcode_to().unwrap())
 }

@@ -11,6 +11,8 @@ mod recorder;
 mod run;
 mod solve;
 mod task;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use std::num::NonZeroUsize;

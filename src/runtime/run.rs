@@ -15,6 +15,7 @@ use crate::search::{Budget, Pause, Shard, Slice, Tally};
 
 pub struct Run {
     pub plan: Plan,
+    pub slice_ticks: u64,
     began: Instant,
     parts: Parts,
     /// The solutions of earlier calls.
@@ -68,8 +69,8 @@ struct Allowance {
 impl Allowance {
     /// Whether a single walk with this allowance would have given `results` too.
     fn covers(self, results: &Results) -> bool {
-        let stopped_at_last = results.pause == Some(Pause::SolutionLimit);
-        results.tally.solutions < self.solutions + u64::from(stopped_at_last)
+        // It would have stopped at the last solution allowed, not somewhere after it.
+        results.tally.solutions < self.solutions
             && results.tally.nodes <= self.nodes
             && results.record.solution_bytes <= self.solution_bytes
     }
@@ -84,6 +85,7 @@ impl Run {
         let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
         let mut run = Self {
             parts: Parts::new(spans, plan.goal != Goal::Count, plan.useful_threads().min(workers)),
+            slice_ticks: SLICE_TICKS,
             began,
             solutions_before: solution_count,
             tally: Tally::default(),
@@ -134,7 +136,7 @@ impl Run {
         let allowance = self.allowance();
         let (id, walk, held) = self.parts.check_out(has_idle_worker)?;
         let budget = Budget {
-            ticks: SLICE_TICKS,
+            ticks: self.slice_ticks,
             nodes: allowance.nodes.saturating_sub(held.tally.nodes),
             solutions: allowance.solutions.saturating_sub(held.tally.solutions),
         };

@@ -176,3 +176,36 @@ fn too_new(what: &str, theirs: u32, ours: u32) -> Status {
          send it to a newer daemon"
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use tonic::Code;
+
+    use super::*;
+
+    #[test]
+    fn a_token_from_a_newer_release_is_told_from_a_bad_one() {
+        let ours = Fingerprint { hash: [7; 16], tree_version: 1 };
+        let code =
+            |token: String| Position::from_token(&token, &ours).err().map(|status| status.code());
+        let of_version =
+            |tree_version| Position::start().to_token(&Fingerprint { tree_version, ..ours });
+        assert_eq!(code(of_version(1)), None);
+        assert_eq!(code(of_version(2)), Some(Code::FailedPrecondition));
+        assert_eq!(code(of_version(0)), Some(Code::InvalidArgument));
+        assert_eq!(
+            code(seal(FORMAT_VERSION + 1, &Body::default())),
+            Some(Code::FailedPrecondition)
+        );
+
+        let body = Body { tree_version: 1, request_hash: ours.hash.to_vec(), ..Body::default() };
+        for (depths, levels) in
+            [(vec![u32::MAX], vec![0; 3]), (vec![1], vec![0; 4]), (vec![0; 5_000], vec![])]
+        {
+            assert_eq!(
+                code(seal(FORMAT_VERSION, &Body { depths, levels, ..body.clone() })),
+                Some(Code::InvalidArgument)
+            );
+        }
+    }
+}

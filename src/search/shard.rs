@@ -10,7 +10,10 @@
 use super::scramble;
 
 /// Many small pieces even out. More would cost each shard more steps above its own pieces.
-const PIECES_PER_SHARD: u64 = 256;
+const PIECES_PER_SHARD: u64 = 128;
+
+/// 2^64 over the golden ratio. Its multiples spread evenly, however many are taken.
+const GOLDEN_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Part `index` of `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,14 +32,15 @@ pub(super) struct Claim {
     shard: Shard,
     first: u32,
     count: u32,
-    hash: u64,
+    /// A hash of the path.
+    lot: u64,
     /// An estimate of how many nodes the tree has at this depth.
     fan_out: u64,
 }
 
 impl Claim {
     pub fn root(shard: Shard) -> Self {
-        Self { shard, first: 0, count: shard.count, hash: 0, fan_out: 1 }
+        Self { shard, first: 0, count: shard.count, lot: 0, fan_out: 1 }
     }
 
     /// Whether other shards come here too.
@@ -51,32 +55,28 @@ impl Claim {
 
     /// The claim on a child, or `None` if it belongs to other shards.
     pub fn child(mut self, branch: u32) -> Option<Self> {
-        self.hash = scramble(self.hash ^ u64::from(branch));
+        // Siblings get evenly spread lots, so each shard gets nearly the same number of them.
+        self.lot = scramble(self.lot).wrapping_add(GOLDEN_STEP.wrapping_mul(branch.into()));
+        let drawn = self.drawn();
         let wanted = 2 * PIECES_PER_SHARD * u64::from(self.shard.count);
         while self.is_shared() && self.fan_out >= wanted / u64::from(self.count) {
-            self = self.halve()?;
+            let lower = self.count / 2;
+            (self.first, self.count) = match drawn < self.first + lower {
+                true => (self.first, lower),
+                false => (self.first + lower, self.count - lower),
+            };
         }
-        Some(self)
+        (self.first..self.first + self.count).contains(&self.shard.index).then_some(self)
     }
 
     /// Whether a solution at this node is ours.
-    pub fn owns_solution(mut self) -> bool {
-        while self.is_shared() {
-            let Some(half) = self.halve() else { return false };
-            self = half;
-        }
-        true
+    pub fn owns_solution(self) -> bool {
+        // A fresh lot, since this one may have gone into picking the range.
+        Self { lot: scramble(self.lot), ..self }.drawn() == self.shard.index
     }
 
-    fn halve(mut self) -> Option<Self> {
-        self.hash = scramble(self.hash);
-        let lower = self.count / 2;
-        if self.hash % u64::from(self.count) < u64::from(lower) {
-            self.count = lower;
-        } else {
-            self.first += lower;
-            self.count -= lower;
-        }
-        (self.first..self.first + self.count).contains(&self.shard.index).then_some(self)
+    /// The shard of the range that the lot falls on.
+    fn drawn(&self) -> u32 {
+        self.first + ((u128::from(self.lot) * u128::from(self.count)) >> 64) as u32
     }
 }

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 
 use super::board::{COLUMNS, Lines, ROWS, queen_on, square};
 use super::kernel::{MAX_COLUMNS, Remainder};
-use super::openings::{self, Opening};
+use super::openings::{Opening, openings};
 use super::{Board, Placement};
 use crate::search::{Attempts, Cell, Effort, Problem, Settled, Simd, Tally, Write, scramble};
 
@@ -39,7 +39,7 @@ pub struct Auto {
     board: Arc<Board>,
     aim: Aim,
     /// If there are any, the first choice is one of these.
-    openings: Arc<[Opening]>,
+    openings: &'static [Opening],
     opening: Option<usize>,
     lines: Lines,
     /// The rows and the columns without a queen, in the order that they are tried.
@@ -64,16 +64,10 @@ pub enum Fork {
 
 impl Auto {
     pub fn new(board: Arc<Board>, aim: Aim) -> Self {
-        let symmetric = matches!(aim, Aim::Count { .. })
-            && board.is_plain()
-            && openings::SIDES.contains(&board.side);
+        let symmetric = matches!(aim, Aim::Count { .. }) && board.is_plain();
         let mut search = Self {
             aim,
-            openings: if symmetric {
-                openings::openings(board.side).into()
-            } else {
-                Arc::default()
-            },
+            openings: if symmetric { openings(board.side) } else { &[] },
             opening: None,
             lines: board.lines.clone(),
             open: [ROWS, COLUMNS].map(|axis| board.lines.open(axis).collect()),

@@ -8,13 +8,15 @@
 //! Any four such lines would do. Queens in the middle attack the most squares, which leaves half
 //! the nodes that the board's outer ring leaves.
 
+use std::sync::OnceLock;
+
 use arrayvec::ArrayVec;
 
 use super::board::attacks;
 use crate::search::{Cell, scramble};
 
 /// Smaller boards have no four such lines. Larger ones will never be counted to the end.
-pub const SIDES: std::ops::RangeInclusive<usize> = 4..=32;
+const SIDES: std::ops::RangeInclusive<usize> = 4..=32;
 
 pub struct Opening {
     /// Four, or three if one stands where two of the lines cross.
@@ -25,7 +27,13 @@ pub struct Opening {
 /// The rows of the queens in the first and second column, then the columns of those in the rows.
 type Positions = [u32; 4];
 
-pub fn openings(side: usize) -> Vec<Opening> {
+/// Listing them takes as long as a small shard does, so each side's are kept.
+pub fn openings(side: usize) -> &'static [Opening] {
+    static BY_SIDE: [OnceLock<Vec<Opening>>; *SIDES.end() + 1] = [const { OnceLock::new() }; _];
+    if SIDES.contains(&side) { BY_SIDE[side].get_or_init(|| list(side)) } else { &[] }
+}
+
+fn list(side: usize) -> Vec<Opening> {
     let last = side as u32 - 1;
     let first_line = side as u32 / 2 - 1;
     let lines = [first_line, last - first_line];

@@ -1,0 +1,202 @@
+//! Drives runs by hand, with tiny slices in seeded random orders, as no real pool would dare.
+
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use tokio_stream::StreamExt;
+use tonic::Code;
+
+use super::run::Run;
+use super::*;
+use crate::problems::n_queens::Placement;
+use crate::schema::{Solution, StopReason, Summary};
+use crate::search::{Level, Problem, Span, Write};
+use crate::testing::{plan, samples};
+
+/// Works up to `workers` shifts at a time, and stops after about `shifts` of them.
+fn drive(
+    plan: Plan,
+    workers: usize,
+    mut shifts: usize,
+    random: &mut Rng,
+) -> (Vec<Solution>, Summary) {
+    let mut run = Run::new(plan, Instant::now(), workers);
+    let (mut solutions, mut under_way) = (Vec::new(), Vec::new());
+    while !run.is_over() {
+        run.slice_ticks = if workers == 1 { SLICE_TICKS } else { random.u64(1..3_000) };
+        if run.can_run() && (under_way.is_empty() || random.bool()) {
+            under_way.push(run.check_out(|| true).unwrap().work());
+        } else {
+            run.check_in(under_way.swap_remove(random.usize(..under_way.len())), |event, _| {
+                if let Event::Solutions(batch) = event {
+                    solutions.extend(batch.solutions);
+                }
+            });
+            shifts = shifts.saturating_sub(1);
+        }
+        if shifts == 0 {
+            run.stop(StopReason::Cancelled);
+        }
+    }
+    (solutions, run.summary())
+}
+
+fn cases() -> impl Iterator<Item = (Value, &'static str)> {
+    samples().flat_map(|problem| {
+        ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"].map(|strategy| (problem.clone(), strategy))
+    })
+}
+
+#[test]
+fn any_slicing_splitting_and_resuming_gives_the_same_solutions() {
+    let mut random = Rng::with_seed(1);
+    for (problem, strategy) in cases() {
+        for round in 0..12 {
+            let shard = json!({"index": round % 3 / 2, "count": round % 3 + 1});
+            let goal = if round % 2 == 0 { "GOAL_ALL" } else { "GOAL_COUNT" };
+            let mut options = json!({"goal": goal, "strategy": strategy, "shard": shard});
+            let (expected, whole) =
+                drive(plan(&problem, &options).unwrap(), 1, usize::MAX, &mut random);
+
+            let (mut joined, mut fractions) = (Vec::new(), Vec::new());
+            let last = loop {
+                let plan = plan(&problem, &options).unwrap();
+                fractions.push(plan.progress_at_start().fraction_done.unwrap());
+                let (solutions, summary) =
+                    drive(plan, random.usize(2..6), random.usize(1..80), &mut random);
+                joined.extend(solutions);
+                if summary.resume_token.is_empty() {
+                    break summary;
+                }
+                options["resume_token"] = summary.resume_token.into();
+            };
+            assert_eq!(
+                (last.stop_reason(), last.solution_count),
+                (StopReason::Exhausted, whole.solution_count),
+                "{problem}"
+            );
+            assert_eq!(joined, expected, "{problem}");
+            assert!(fractions.is_sorted_by(|one, later| *one <= later + 1e-12), "{fractions:?}");
+        }
+    }
+}
+
+#[test]
+fn a_shared_list_stops_at_its_limits_exactly_where_one_walk_does() {
+    let mut random = Rng::with_seed(2);
+    for problem in samples() {
+        for _ in 0..60 {
+            let options = json!({
+                "goal": "GOAL_ALL",
+                "strategy": "STRATEGY_TEXTBOOK",
+                "max_solutions": random.i64(0..60),
+                "node_limit": random.i64(0..2_000),
+            });
+            let solution_bytes = Some(random.u64(..3_000));
+            let [alone, shared] = [1, 4].map(|workers| {
+                let mut plan = plan(&problem, &options).unwrap();
+                plan.limits.solution_bytes = solution_bytes;
+                let (solutions, summary) = drive(plan, workers, usize::MAX, &mut random);
+                (solutions, Summary { elapsed: None, ..summary })
+            });
+            assert_eq!(shared, alone, "{problem} {options} {solution_bytes:?}");
+        }
+    }
+}
+
+/// Each has the right checksum and fingerprint, so only the checks of its spans stand in the way.
+#[tokio::test]
+async fn a_made_up_token_is_refused_or_runs_without_a_panic() {
+    let runtime = Runtime::new(NonZeroUsize::MIN).unwrap();
+    let (mut random, mut refused, mut ran) = (Rng::with_seed(3), 0, 0);
+    for (problem, strategy) in cases() {
+        for round in 0..60 {
+            let goal = if round % 2 == 0 { "GOAL_ALL" } else { "GOAL_COUNT" };
+            let mut options =
+                json!({"goal": goal, "strategy": strategy, "shard": {"count": round % 3 + 1}});
+            let fingerprint = plan(&problem, &options).unwrap().fingerprint.unwrap();
+            let (_, summary) =
+                drive(plan(&problem, &options).unwrap(), 3, random.usize(1..20), &mut random);
+            let Ok(mut position) = Position::from_token(&summary.resume_token, &fingerprint) else {
+                continue;
+            };
+            tamper(&mut position, &mut random);
+            options["resume_token"] = position.to_token(&fingerprint).into();
+
+            let problem = problem.clone();
+            match runtime.prepare(move || plan(&problem, &options)).await {
+                Ok(plan) => {
+                    drive(plan, 3, usize::MAX, &mut random);
+                    ran += 1;
+                }
+                Err(status) => {
+                    assert_eq!(status.code(), Code::InvalidArgument);
+                    refused += 1;
+                }
+            }
+        }
+    }
+    assert!(refused > 100 && ran > 50, "{refused} {ran}");
+}
+
+fn tamper(position: &mut Position, random: &mut Rng) {
+    let span = random.usize(..position.spans.len());
+    let levels = &mut position.spans[span].levels;
+    let (depth, number) =
+        (random.usize(..levels.len()), [0, 1, 2, 3, 5, u32::MAX][random.usize(..6)]);
+    match random.u8(..9) {
+        0 => levels[depth].next = number,
+        1 => levels[depth].end = number,
+        2 => levels[depth] = Level { end: number, width: number, ..levels[depth] },
+        3 => levels.push(Level { next: 0, end: number, width: number }),
+        4 => levels.truncate(depth),
+        5 => position.spans.push(position.spans[span].clone()),
+        6 => position.spans.push(Span::default()),
+        7 => position.solution_count = i64::MAX as u64 - 1 + u64::from(number),
+        _ => position.spans.clear(),
+    }
+}
+
+#[derive(Clone)]
+struct Faulty;
+
+impl Problem for Faulty {
+    type Fork = ();
+    type Solution = Placement;
+
+    fn fork(&mut self) -> ((), u32) {
+        ((), 1)
+    }
+    fn choose(&mut self, (): &(), _: u32) {
+        panic!("a bug, on purpose")
+    }
+    fn unchoose(&mut self) {}
+    fn writes(&self, _: usize, _: impl FnMut(Write<'_>)) {}
+    fn is_solved(&self) -> bool {
+        false
+    }
+    fn solution(&self) -> Placement {
+        unreachable!()
+    }
+}
+
+#[tokio::test]
+async fn a_panic_ends_its_own_solve_and_no_other() {
+    let runtime = Runtime::new(NonZeroUsize::MIN).unwrap();
+    let sound = || plan(&json!({"n_queens": {"n": 12}}), &json!({"goal": "GOAL_COUNT"})).unwrap();
+    let last = async |events: Events| events.collect::<Vec<_>>().await.pop().unwrap();
+
+    let beside = runtime.start(sound(), Instant::now());
+    let faulty = runtime.start(Plan { tree: Some(Arc::new(Faulty)), ..sound() }, Instant::now());
+    assert_eq!(last(faulty).await.unwrap_err().code(), Code::Internal);
+    let in_set_up = runtime.prepare(|| panic!("another, on purpose")).await;
+    assert_eq!(in_set_up.err().unwrap().code(), Code::Internal);
+
+    for events in [beside, runtime.start(sound(), Instant::now())] {
+        assert!(
+            matches!(last(events).await, Ok(Event::Summary(summary)) if summary.stop_reason() == StopReason::Exhausted)
+        );
+    }
+}

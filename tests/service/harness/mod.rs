@@ -1,0 +1,97 @@
+//! Starts real daemons on port 0 and calls them, with requests written as proto JSON.
+
+mod client;
+mod process;
+mod stream;
+
+use std::net::TcpListener;
+use std::ops::Deref;
+
+pub use client::{Client, message};
+pub use process::Process;
+use serde_json::{Value, json};
+pub use stream::Stream;
+use tempfile::TempDir;
+
+/// The client as a user would generate it.
+#[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
+pub mod schema {
+    tonic::include_proto!("backtrack.v1");
+}
+
+/// A daemon inside the test's process, with a data folder of its own. It ends with the test.
+pub struct Server {
+    client: Client,
+    _folder: TempDir,
+}
+
+impl Server {
+    pub async fn start(flags: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let data_dir = ["--data-dir", folder.path().to_str().unwrap()];
+        let daemon = backtrack::Daemon::open(data_dir.iter().chain(flags)).unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(daemon.serve(listener, std::future::pending()));
+        Self { client: Client::connect(&address.to_string()).await, _folder: folder }
+    }
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+pub fn queens(n: usize) -> Value {
+    json!({"n_queens": {"n": n}})
+}
+
+pub fn word_search(board: &[impl AsRef<str>], word: &str) -> Value {
+    let board: Vec<_> = board.iter().map(AsRef::as_ref).collect();
+    json!({"word_search": {"board": board, "word": word}})
+}
+
+pub fn cells(pairs: &[(i32, i32)]) -> Value {
+    pairs.iter().map(|(row, column)| json!({"row": row, "column": column})).collect()
+}
+
+pub fn pairs(cells: &[schema::Cell]) -> Vec<(i32, i32)> {
+    cells.iter().map(|cell| (cell.row, cell.column)).collect()
+}
+
+/// `base` with the fields of `more` laid over it, at any depth.
+pub fn with(base: &Value, more: Value) -> Value {
+    match (base, more) {
+        (Value::Object(base), Value::Object(more)) => {
+            let mut merged = base.clone();
+            for (name, value) in more {
+                merged.insert(name.clone(), with(base.get(&name).unwrap_or(&Value::Null), value));
+            }
+            merged.into()
+        }
+        (_, more) => more,
+    }
+}
+
+pub fn json_lines(text: &str) -> impl Iterator<Item = Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap())
+}
+
+/// Small problems of every kind that can be resumed, each with many solutions.
+pub fn samples() -> impl Iterator<Item = Value> {
+    json_lines(include_str!("../../data/samples.jsonl"))
+}
+
+/// Waits for something that is sure to happen, however slow the machine is.
+pub async fn until<T>(mut check: impl AsyncFnMut() -> Option<T>) -> T {
+    for _ in 0..6_000 {
+        if let Some(found) = check().await {
+            return found;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+    panic!("it did not happen within a minute")
+}

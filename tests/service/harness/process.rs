@@ -1,0 +1,105 @@
+//! The real `backtrackd`, for what only a process has: signals, exit codes, logs and a clock.
+
+use std::io::{BufRead, BufReader, Read, Seek};
+use std::ops::Deref;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::Client;
+
+/// Killed when dropped.
+pub struct Process {
+    child: Child,
+    client: Client,
+    log: std::fs::File,
+}
+
+impl Process {
+    pub fn command(data_dir: &Path, flags: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_backtrackd"));
+        command.args(["--listen", "127.0.0.1:0"]).args(flags);
+        command.env("BACKTRACKD_DATA_DIR", data_dir).env_remove("RUST_LOG");
+        command
+    }
+
+    pub async fn start(data_dir: &Path, flags: &[&str]) -> Self {
+        let log = tempfile::tempfile().unwrap();
+        let mut command = Self::command(data_dir, flags);
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(log.try_clone().unwrap()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let Some(address) = line.trim().strip_prefix("listening on ") else {
+            child.wait().unwrap();
+            panic!("the daemon did not start: {}", read_log(&log));
+        };
+        Self { child, client: Client::connect(address).await, log }
+    }
+
+    /// What a daemon that must refuse to start says.
+    pub fn refusal(data_dir: &Path, flags: &[&str]) -> String {
+        let mut command = Self::command(data_dir, flags);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        if BufReader::new(child.stdout.take().unwrap()).lines().next().is_some() {
+            child.kill().unwrap();
+        }
+        let output = child.wait_with_output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(matches!(output.status.code(), Some(1 | 2)) && !said.contains("panic"), "{said}");
+        said
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    /// Returns how it ended, and its log.
+    pub async fn stop(mut self, signal: Signal) -> (ExitStatus, String) {
+        kill_process(self.pid(), signal).unwrap();
+        let status = super::until(async || self.child.try_wait().unwrap()).await;
+        (status, read_log(&self.log))
+    }
+
+    /// The processor time of all its threads. Linux only.
+    pub fn processor_time(&self) -> Duration {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
+        let nanoseconds = threads.filter_map(|thread| {
+            let statistics = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+            statistics.split(' ').next()?.parse::<u64>().ok()
+        });
+        Duration::from_nanos(nanoseconds.sum())
+    }
+
+    /// The most memory that it has held. Linux only.
+    pub fn peak_mebibytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+}
+
+fn read_log(mut log: &std::fs::File) -> String {
+    let mut text = String::new();
+    log.rewind().unwrap();
+    log.read_to_string(&mut text).unwrap();
+    text
+}
+
+impl Deref for Process {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
