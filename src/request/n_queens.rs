@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Planner, Question, SetUp, Settings, fields};
 use crate::input::InputError;
-use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Textbook};
+use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Small, Textbook};
 use crate::runtime::Tree;
 use crate::schema::{Goal, NQueens, NQueensSolution, Strategy, solution};
 
@@ -26,6 +26,7 @@ impl Question for NQueens {
         let obstacle = board.dead_line();
         let tree: Arc<dyn Tree> = match (settings.strategy, settings.goal) {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(board)),
+            (_, Goal::All) if side <= Small::MAX_SIDE => Arc::new(Small::new(board)),
             (_, Goal::All) => Arc::new(Auto::new(board, Aim::All)),
             (_, Goal::Count) => Arc::new(Auto::new(board, Aim::Count { simd: planner.simd })),
             _ => Arc::new(Auto::new(board, Aim::First { seed: settings.seed })),

@@ -72,6 +72,9 @@ async fn placed_and_blocked_squares_select_from_all_solutions() {
             .solve(&problem, json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK"}))
             .await;
         assert_eq!(placements(&textbook), expected, "{problem}");
+        let mut listed = placements(&server.solve(&problem, json!({"goal": "GOAL_ALL"})).await);
+        listed.sort();
+        assert_eq!(listed, expected, "{problem}");
         assert_eq!(server.count(&problem, json!({})).await, expected.len() as i64, "{problem}");
         let first = placements(&server.solve(&problem, json!({})).await);
         assert!(
@@ -115,6 +118,7 @@ async fn large_boards_need_few_nodes_whatever_the_seed_and_goal() {
         (100, "GOAL_FIRST", -1),
         (975, "GOAL_FIRST", 7),
         (300, "GOAL_ALL", 0),
+        (32, "GOAL_ALL", 0),
     ] {
         let options = json!({"goal": goal, "seed": seed, "max_solutions": 1, "node_limit": 50_000});
         let rows = placements(&server.solve(&queens(n), options.clone()).await).remove(0);

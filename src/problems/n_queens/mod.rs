@@ -4,10 +4,12 @@ mod auto;
 mod board;
 mod kernel;
 mod openings;
+mod small;
 mod textbook;
 
 pub use auto::{Aim, Auto};
 pub use board::{Board, MAX_SIDE};
+pub use small::Small;
 pub use textbook::Textbook;
 
 /// A solution: the queen's row in each column.

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use super::board::attacks;
-use crate::search::{Cell, scramble};
+use crate::search::Cell;
 
 /// Smaller boards have no four such lines. Larger ones will never be counted to the end.
 const SIDES: std::ops::RangeInclusive<usize> = 4..=32;
@@ -46,13 +46,27 @@ fn list(side: usize) -> Vec<Opening> {
             openings.extend(inside().filter_map(|d| opening([a, b, c, d], lines, last)));
         }
     }
-    // Neighbours in this order are alike in size. Mixing them makes progress even over time.
-    let mut index = 0;
-    openings.sort_by_cached_key(|_| {
-        index += 1;
-        scramble(index)
+    mix(openings, last)
+}
+
+/// Spreads large and small openings evenly over the list, so that every stretch of it, and every
+/// shard's pick of it, is a fair sample. That keeps progress steady and shards even.
+fn mix(mut openings: Vec<Opening>, last: u32) -> Vec<Opening> {
+    // Fewer queens, and queens nearer the edge, leave more to search.
+    let from_edge =
+        |queen: &Cell| queen.row.min(queen.column).min(last - queen.row.max(queen.column));
+    openings.sort_by_key(|opening| {
+        (opening.queens.len(), opening.queens.iter().map(from_edge).sum::<u32>())
     });
-    openings
+
+    // The multiples of the square root of 2, less their whole part, spread evenly, and do so
+    // independently of the golden ratio that shards are dealt by.
+    const ROOT_TWO: u64 = 0x6A09_E667_F3BC_C908;
+    let mut places: Vec<u64> = (0..openings.len() as u64).collect();
+    places.sort_by_key(|place| place.wrapping_mul(ROOT_TWO));
+    let mut placed: Vec<_> = places.into_iter().zip(openings).collect();
+    placed.sort_by_key(|&(place, _)| place);
+    placed.into_iter().map(|(_, opening)| opening).collect()
 }
 
 /// The opening with queens at `positions`, if they are at peace and the least of their images.

@@ -65,10 +65,16 @@ impl Process {
 
     /// The processor time of all its threads. Linux only.
     pub fn processor_time(&self) -> Duration {
+        self.processor_time_of("")
+    }
+
+    /// The same for the threads whose name starts with `prefix`.
+    pub fn processor_time_of(&self, prefix: &str) -> Duration {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
         let nanoseconds = threads.filter_map(|thread| {
-            let statistics = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-            statistics.split(' ').next()?.parse::<u64>().ok()
+            let read = |file| std::fs::read_to_string(thread.as_ref().ok()?.path().join(file)).ok();
+            read("comm").filter(|name| name.starts_with(prefix))?;
+            read("schedstat")?.split(' ').next()?.parse::<u64>().ok()
         });
         Duration::from_nanos(nanoseconds.sum())
     }

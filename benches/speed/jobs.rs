@@ -1,0 +1,80 @@
+//! What checkpoints and shards cost.
+
+use serde_json::json;
+
+use crate::harness::{Stream, queens, with};
+use crate::measure::*;
+
+pub async fn run() {
+    checkpoints().await;
+    shards().await;
+    many_solutions().await;
+}
+
+/// Two runs of the same count differ by more than checkpoints cost, so two figures are given that
+/// do not depend on the search's own speed: how long the workers stand idle, and what all the
+/// other threads use.
+async fn checkpoints() {
+    let daemon = Daemon::start(&["--threads", "2"]).await;
+    let (problem, options) = (queens(22), json!({"goal": "GOAL_COUNT", "time_limit": "10s"}));
+    let bare = daemon.solve(&problem, with(&options, json!({"trace": "TRACE_NONE"})));
+    report_overhead(&daemon, "a count with no progress", bare).await;
+    let job = async {
+        daemon.create_job("count", &problem, options).await.unwrap();
+        daemon.watch("count", 0).await.unwrap()
+    };
+    report_overhead(&daemon, "the same as a watched job", job).await;
+}
+
+async fn report_overhead(daemon: &Daemon, what: &str, work: impl Future<Output = Stream>) {
+    let before = daemon.processor_time_of("worker");
+    let (wall, (all, _)) = wall_seconds(daemon.processor_seconds(work)).await;
+    let workers = (daemon.processor_time_of("worker") - before).as_secs_f64();
+    report(
+        &format!("{what}: workers not searching"),
+        100.0 * (1.0 - workers / (2.0 * wall)),
+        "% of the time",
+    );
+    report(
+        &format!("{what}: other threads"),
+        100.0 * (all - workers) / all,
+        "% of the processor time",
+    );
+}
+
+async fn shards() {
+    let daemon = Daemon::start(&[]).await;
+    let seconds = async |index, count| {
+        let options = json!({"threads": 1, "shard": {"index": index, "count": count}});
+        best_of(5, async || {
+            daemon.processor_seconds(daemon.count(&queens(17), options.clone())).await.0
+        })
+        .await
+    };
+    let mut slowest = 0f64;
+    for index in 0..16 {
+        slowest = slowest.max(seconds(index, 16).await);
+    }
+    report(
+        "17 queens, the slowest of 16 shards",
+        slowest / (seconds(0, 1).await / 16.0),
+        "times a sixteenth",
+    );
+}
+
+async fn many_solutions() {
+    let daemon = Daemon::start(&[]).await;
+    for (id, solutions) in [("some", 1_000_000), ("many", 5_000_000)] {
+        daemon
+            .create_job(id, &queens(16), json!({"goal": "GOAL_ALL", "max_solutions": solutions}))
+            .await
+            .unwrap();
+        let (seconds, ()) = wall_seconds(async {
+            let mut watch = daemon.open_watch(id, 0).await.unwrap();
+            while watch.message().await.unwrap().is_some() {}
+        })
+        .await;
+        let peak = format!("s, peak {:.0} MiB", daemon.peak_mebibytes());
+        report(&format!("a job that stores {solutions} solutions, watched"), seconds, &peak);
+    }
+}

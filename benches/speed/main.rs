@@ -1,0 +1,27 @@
+//! Measures the release daemon through gRPC, beside plain baselines. Linux only; it wants an idle
+//! machine. `cargo bench -- queens` runs one group. `docs/performance.md` gives the method.
+
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../tests/service/harness/mod.rs"]
+mod harness;
+
+mod jobs;
+mod measure;
+mod queens;
+mod streams;
+mod word_search;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let wanted: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    macro_rules! run {
+        ($($group:ident),*) => {$(
+            if wanted.is_empty() || wanted.iter().any(|name| name == stringify!($group)) {
+                println!("\n{}", stringify!($group));
+                $group::run().await;
+            }
+        )*};
+    }
+    run!(queens, word_search, streams, jobs);
+}

@@ -1,0 +1,108 @@
+//! Lists the solutions of a board of up to 32 a side, where a column's free rows fit in a word.
+//!
+//! Each node has its own copy of the open columns, so a choice is undone by dropping the copy. The
+//! column with the fewest free rows is filled first, from the top down.
+
+use std::sync::Arc;
+
+use super::board::{COLUMNS, queen_on};
+use super::{Board, Placement};
+use crate::search::{Cell, Problem, Write};
+
+const NODE_TICKS: u64 = 20;
+
+#[derive(Clone, Copy)]
+pub struct OpenColumn {
+    column: u32,
+    free_rows: u32,
+}
+
+#[derive(Clone)]
+pub struct Small {
+    board: Arc<Board>,
+    /// The open columns of each node on the path, one node after the other.
+    columns: Vec<OpenColumn>,
+    /// How many of them belong to the last node.
+    open: usize,
+    queens: Vec<Cell>,
+}
+
+impl Small {
+    pub const MAX_SIDE: usize = 32;
+
+    pub fn new(board: Arc<Board>) -> Self {
+        assert!(board.side <= Self::MAX_SIDE);
+        let open_column = |column| {
+            let is_free = |row| {
+                board.lines.is_free(Cell { row, column }) && !board.is_blocked(Cell { row, column })
+            };
+            let free_rows =
+                (0..board.side as u32).filter(|&row| is_free(row)).map(|row| 1 << row).sum();
+            OpenColumn { column, free_rows }
+        };
+        let columns: Vec<_> = board.lines.open(COLUMNS).map(u32::from).map(open_column).collect();
+        Self { open: columns.len(), columns, board, queens: Vec::new() }
+    }
+}
+
+impl Problem for Small {
+    /// Where the column to fill stands in `columns`. Its branches are its free rows.
+    type Fork = usize;
+    type Solution = Placement;
+
+    fn fork(&mut self) -> (usize, u32) {
+        let first = self.columns.len() - self.open;
+        let (mut tightest, mut reachable) = (u32::MAX, 0);
+        for (index, open) in (0..).zip(&self.columns[first..]) {
+            tightest = tightest.min(open.free_rows.count_ones() << 8 | index);
+            reachable |= open.free_rows;
+        }
+        // Every open row needs a free square too.
+        let is_alive = self.open > 0 && reachable.count_ones() as usize == self.open;
+        (first + (tightest & 0xFF) as usize, if is_alive { tightest >> 8 } else { 0 })
+    }
+
+    fn choose(&mut self, &filled: &usize, branch: u32) {
+        let OpenColumn { column, free_rows } = self.columns[filled];
+        let row = (0..branch).fold(free_rows, |rows, _| rows & (rows - 1)).trailing_zeros();
+        self.queens.push(Cell { row, column });
+
+        let child = self.columns.len();
+        self.columns.extend_from_within(child - self.open..);
+        self.columns.swap_remove(filled + self.open);
+        self.open -= 1;
+        let queen = 1u32 << row;
+        for open in &mut self.columns[child..] {
+            let distance = open.column.abs_diff(column);
+            open.free_rows &= !(queen | queen << distance | queen >> distance);
+        }
+    }
+
+    fn unchoose(&mut self) {
+        self.queens.pop();
+        self.columns.truncate(self.columns.len() - self.open);
+        self.open += 1;
+    }
+
+    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+        if depth > 0 {
+            write(queen_on(self.queens[depth - 1]));
+        }
+    }
+
+    fn is_solved(&self) -> bool {
+        self.open == 0
+    }
+
+    fn solution(&self) -> Placement {
+        self.board.placement(&self.queens)
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.board.draw(&self.queens).lines
+    }
+
+    fn take_ticks(&mut self) -> u64 {
+        NODE_TICKS
+    }
+}
