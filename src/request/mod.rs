@@ -42,6 +42,12 @@ trait Question {
         &[Goal::First, Goal::All, Goal::Count]
     }
 
+    /// Whether its lists and counts take tokens and shards. That needs each solution to follow
+    /// from its path alone.
+    fn is_resumable(&self) -> bool {
+        true
+    }
+
     /// Errors name their field within the problem's own message.
     fn set_up(&self, settings: &Settings, planner: &Planner) -> Result<SetUp, InputError>;
 }
@@ -78,7 +84,7 @@ impl Planner {
 
         let Settings { goal, strategy, .. } = settings;
         let shard = settings.shard.unwrap_or(Shard::WHOLE);
-        let fingerprint = (settings.is_resumable())
+        let fingerprint = (settings.is_resumable)
             .then(|| Fingerprint::new(problem, goal, strategy, shard, question.tree_version()));
         let resume_from = (fingerprint.filter(|_| !options.resume_token.is_empty()))
             .map(|fingerprint| read_position(&options.resume_token, &fingerprint, goal))

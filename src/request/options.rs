@@ -17,6 +17,7 @@ const MAX_SHARDS: usize = 1_000_000;
 pub struct Settings {
     pub goal: Goal,
     pub strategy: Strategy,
+    pub is_resumable: bool,
     pub seed: u64,
     pub shard: Option<Shard>,
     pub threads: usize,
@@ -29,8 +30,10 @@ impl Settings {
         let trace: Trace = fields::enumeration("trace", options.trace)?;
         let progress_interval = fields::duration("progress_interval", options.progress_interval)?
             .map_or(DEFAULT_PROGRESS_INTERVAL, |interval| interval.max(MIN_PROGRESS_INTERVAL));
+        let goal = read_goal(options.goal, question)?;
         let settings = Self {
-            goal: read_goal(options.goal, question)?,
+            goal,
+            is_resumable: question.is_resumable() && matches!(goal, Goal::All | Goal::Count),
             strategy: match fields::enumeration("strategy", options.strategy)? {
                 Strategy::Unspecified => Strategy::Auto,
                 strategy => strategy,
@@ -60,20 +63,18 @@ impl Settings {
             ("resume_token", !options.resume_token.is_empty()),
             ("shard", options.shard.is_some()),
         ];
-        if let Some((field, _)) =
-            given.into_iter().find(|&(_, is_given)| is_given && !settings.is_resumable())
-        {
-            let goal = settings.goal.as_str_name();
-            return Err(InputError::new(
+        match given.into_iter().find(|&(_, is_given)| is_given && !settings.is_resumable) {
+            None => Ok(settings),
+            Some((field, _)) if question.is_resumable() => {
+                let cause =
+                    format!("needs GOAL_ALL or GOAL_COUNT, and the goal is {}", goal.as_str_name());
+                Err(InputError::new(field, cause))
+            }
+            Some((field, _)) => Err(InputError::new(
                 field,
-                format!("needs GOAL_ALL or GOAL_COUNT, and the goal is {goal}"),
-            ));
+                format!("{} cannot be resumed or sharded", question.name()),
+            )),
         }
-        Ok(settings)
-    }
-
-    pub fn is_resumable(&self) -> bool {
-        matches!(self.goal, Goal::All | Goal::Count)
     }
 }
 

@@ -44,17 +44,7 @@ impl<const TRACES: bool> Recorder<TRACES> {
         Self { recording, record: Record::default(), bytes: 0 }
     }
 
-    pub fn finish(self) -> Record {
-        self.record
-    }
-}
-
-impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
-    for Recorder<TRACES>
-{
-    const TRACES: bool = TRACES;
-
-    fn step(&mut self, step: Step<'_>) {
+    pub fn record_step(&mut self, step: Step<'_>) {
         let bytes = STEP_BYTES + step.write.value.len() as u64;
         self.bytes += bytes;
         match self.record.events.last_mut() {
@@ -69,13 +59,14 @@ impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
         }
     }
 
-    fn lists_solutions(&self) -> bool {
-        self.recording.solutions
-    }
-
-    fn solution(&mut self, problem: &P) -> bool {
-        let picture = if self.recording.pictures { problem.picture() } else { Vec::new() };
-        let solution = Solution { index: 0, picture, kind: Some(problem.solution().into()) };
+    /// Returns false, and takes nothing, if there is no room.
+    pub fn record_solution(
+        &mut self,
+        kind: solution::Kind,
+        picture: impl FnOnce() -> Vec<String>,
+    ) -> bool {
+        let picture = if self.recording.pictures { picture() } else { Vec::new() };
+        let solution = Solution { index: 0, picture, kind: Some(kind) };
         let bytes = SOLUTION_FRAME_BYTES + solution.encoded_len() as u64;
         if self.record.solution_bytes + bytes > self.recording.room {
             return false;
@@ -95,7 +86,33 @@ impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
         true
     }
 
-    fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.bytes >= BATCH_BYTES
+    }
+
+    pub fn finish(self) -> Record {
+        self.record
+    }
+}
+
+impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
+    for Recorder<TRACES>
+{
+    const TRACES: bool = TRACES;
+
+    fn step(&mut self, step: Step<'_>) {
+        self.record_step(step);
+    }
+
+    fn lists_solutions(&self) -> bool {
+        self.recording.solutions
+    }
+
+    fn solution(&mut self, problem: &P) -> bool {
+        self.record_solution(problem.solution().into(), || problem.picture())
+    }
+
+    fn is_full(&self) -> bool {
+        self.is_full()
     }
 }

@@ -250,7 +250,7 @@ impl Run {
             conflict: schema::cells(
                 obstacle.into_iter().flat_map(|obstacle| obstacle.cells.iter().copied()),
             ),
-            points: 0,
+            points: schema::count(self.tally.points),
         }
     }
 }

@@ -209,7 +209,11 @@ impl<P: Problem> Engine<P> {
         } else if !O::TRACES
             && !observer.lists_solutions()
             && self.claims.len() <= depth
-            && let Some(below) = self.try_kernel(depth, budget)
+            && let Some(below) = self.try_kernel(
+                depth,
+                budget.ticks,
+                budget.solutions.saturating_sub(tally.solutions),
+            )
         {
             level.next = width;
             *tally += below;
@@ -233,10 +237,10 @@ impl<P: Problem> Engine<P> {
         width
     }
 
-    fn try_kernel(&mut self, depth: usize, budget: Budget) -> Option<Tally> {
+    fn try_kernel(&mut self, depth: usize, slice_ticks: u64, solutions: u64) -> Option<Tally> {
         if depth >= self.kernel_depth {
-            let ticks = budget.ticks.saturating_mul(KERNEL_SLICES);
-            match self.problem.settle(Effort { ticks }) {
+            let ticks = slice_ticks.saturating_mul(KERNEL_SLICES);
+            match self.problem.settle(Effort { ticks, solutions }) {
                 Settled::NotOffered => {}
                 Settled::GaveUp => self.kernel_depth = depth + 1,
                 Settled::Counted(tally) => return Some(tally),

@@ -117,6 +117,7 @@ pub enum Reason {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub solutions: u64,
+    pub points: u64,
     pub nodes: u64,
 }
 
@@ -129,6 +130,7 @@ impl Tally {
 impl std::ops::AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.solutions = self.solutions.saturating_add(other.solutions);
+        self.points = self.points.saturating_add(other.points);
         self.nodes = self.nodes.saturating_add(other.nodes);
     }
 }
@@ -138,6 +140,8 @@ impl std::ops::AddAssign for Tally {
 pub struct Effort {
     /// It gives up after about this many ticks.
     pub ticks: u64,
+    /// The search stops at this many solutions, so a kernel may too.
+    pub solutions: u64,
 }
 
 /// A kernel's answer.
