@@ -20,3 +20,10 @@ pub fn internal() -> Status {
 pub fn shutting_down() -> Status {
     Status::unavailable("the daemon is shutting down")
 }
+
+/// Runs `work` on a thread that may wait for the disk.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
+) -> Result<T, Status> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| internal())?
+}

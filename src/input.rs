@@ -27,10 +27,14 @@ impl InputError {
     }
 }
 
-/// Checks the name of something that is stored.
+/// Whether something that is stored may be called this.
+pub fn is_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-');
+    (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.bytes().all(is_allowed)
+}
+
 pub fn check_name(field: &str, name: &str) -> Result<(), InputError> {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
-    if (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.bytes().all(is_allowed) {
+    if is_name(name) {
         return Ok(());
     }
     let rule = format!("1 to {MAX_NAME_LENGTH} ASCII letters, digits, \".\", \"_\" and \"-\"");

@@ -32,6 +32,8 @@ mod request;
 
 mod store;
 
+mod dictionaries;
+
 mod jobs;
 
 mod rpc;

@@ -55,6 +55,15 @@ impl From<&tonic::Status> for Failure {
     }
 }
 
+impl Solution {
+    pub fn points(&self) -> i64 {
+        match &self.kind {
+            Some(solution::Kind::WordHunt(found)) => found.points.into(),
+            _ => 0,
+        }
+    }
+}
+
 impl Progress {
     pub fn elapsed_time(&self) -> std::time::Duration {
         self.elapsed.unwrap_or_default().try_into().unwrap_or_default()

@@ -2,10 +2,10 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use prost_reflect::{DescriptorPool, DynamicMessage};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tonic::Status;
 
-use crate::request::Planner;
+use crate::request::{Planner, Purpose, Shelf};
 use crate::runtime::Plan;
 use crate::search::Simd;
 
@@ -24,10 +24,18 @@ pub fn samples() -> impl Iterator<Item = Value> {
         .map(|line| serde_json::from_str(line).unwrap())
 }
 
+/// Reads proto JSON as the message `name`.
+pub fn message<M: prost::Message + Default>(name: &str, json: Value) -> M {
+    let descriptor = SCHEMA.get_message_by_name(&format!("backtrack.v1.{name}")).unwrap();
+    DynamicMessage::deserialize(descriptor, json).unwrap().transcode_to().unwrap()
+}
+
 /// Plans a request that is written as proto JSON.
 pub fn plan(problem: &Value, options: &Value) -> Result<Plan, Status> {
-    let descriptor = SCHEMA.get_message_by_name("backtrack.v1.SolveRequest").unwrap();
-    let request =
-        DynamicMessage::deserialize(descriptor, json!({"problem": problem, "options": options}));
-    Planner { simd: Simd::detect() }.plan(&request.unwrap().transcode_to().unwrap())
+    let planner = Planner { simd: Simd::detect(), shelf: Shelf::default() };
+    planner.plan(
+        &message("Problem", problem.clone()),
+        &message("Options", options.clone()),
+        Purpose::Stream,
+    )
 }

@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use clap::builder::TypedValueParser;
 use clap::{Parser, ValueEnum};
 
+use crate::input::check_name;
 use crate::jobs::JobLimits;
 use crate::search::Simd;
 
@@ -35,6 +36,19 @@ pub struct Flags {
     /// Where the daemon keeps what it stores [default: "backtrack" in the platform's data folder]
     #[arg(long, env = "BACKTRACKD_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
+
+    /// Offer the word list file at PATH as the dictionary NAME; may be repeated
+    #[arg(long = "dictionary", env = "BACKTRACKD_DICTIONARY", value_name = "NAME=PATH", value_parser = named_path)]
+    pub dictionaries: Vec<(String, PathBuf)>,
+
+    /// The most memory for the indexes of dictionaries that no search is using
+    #[arg(
+        long,
+        env = "BACKTRACKD_INDEX_CACHE_SIZE",
+        value_name = "SIZE",
+        default_value = "512MiB"
+    )]
+    index_cache_size: ByteSize,
 
     /// The widest vector instructions to use
     #[arg(long, env = "BACKTRACKD_SIMD", value_enum, default_value_t = SimdChoice::Auto)]
@@ -72,6 +86,10 @@ impl Flags {
         }
     }
 
+    pub fn index_cache_bytes(&self) -> usize {
+        self.index_cache_size.as_u64().try_into().unwrap_or(usize::MAX)
+    }
+
     pub fn data_dir(&self) -> Result<PathBuf, String> {
         let usual = || dirs::data_local_dir().map(|folder| folder.join("backtrack"));
         let folder = self.data_dir.clone().or_else(usual);
@@ -93,4 +111,10 @@ impl Flags {
         }
         Ok(wanted)
     }
+}
+
+fn named_path(text: &str) -> Result<(String, PathBuf), String> {
+    let (name, path) = text.split_once('=').ok_or("it must be NAME=PATH")?;
+    check_name("NAME", name).map_err(|error| error.to_string())?;
+    Ok((name.to_owned(), path.into()))
 }

@@ -11,10 +11,11 @@ use clap::Parser;
 pub use process::run_daemon;
 
 use self::flags::Flags;
+use crate::dictionaries::Library;
 use crate::jobs::{JobLimits, Jobs};
-use crate::request::Planner;
 use crate::rpc;
 use crate::runtime::Runtime;
+use crate::search::Simd;
 use crate::store::Store;
 
 /// Why the daemon could not start or go on. Its text is for the operator.
@@ -31,7 +32,8 @@ impl DaemonError {
 /// A daemon that is ready to serve.
 pub struct Daemon {
     runtime: Arc<Runtime>,
-    planner: Planner,
+    library: Arc<Library>,
+    simd: Simd,
     store: Arc<Store>,
     job_limits: JobLimits,
 }
@@ -49,13 +51,16 @@ impl Daemon {
         let (simd, threads) = (flags.simd().map_err(DaemonError::new)?, flags.threads());
         let data_dir = flags.data_dir().map_err(DaemonError::new)?;
         let store = Arc::new(Store::open(&data_dir).map_err(DaemonError::new)?);
+        let library = Library::open(store.clone(), &flags.dictionaries, flags.index_cache_bytes());
+        let library = Arc::new(library.map_err(DaemonError::new)?);
         let runtime = Runtime::new(threads).map_err(|error| {
             DaemonError::new(format!("cannot start {threads} workers: {error}"))
         })?;
         tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
         Ok(Self {
             runtime: Arc::new(runtime),
-            planner: Planner { simd },
+            library,
+            simd,
             store,
             job_limits: flags.job_limits(),
         })
@@ -70,11 +75,12 @@ impl Daemon {
     ) -> Result<(), DaemonError> {
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
-        let Self { runtime, planner, store, job_limits } = self;
-        let jobs = Jobs::start(store.clone(), runtime.clone(), planner.clone(), job_limits).await;
+        let Self { runtime, library, simd, store, job_limits } = self;
+        let jobs =
+            Jobs::start(store.clone(), runtime.clone(), library.clone(), simd, job_limits).await;
         let jobs = jobs.map_err(|status| DaemonError::new(status.message()))?;
 
-        let solver = rpc::Solver { runtime: runtime.clone(), planner };
+        let solver = rpc::Solver { runtime: runtime.clone(), library, simd };
         let mut serving =
             std::pin::pin!(rpc::serve(listener, solver, jobs.clone(), runtime.shutdown_token()));
         let failed = tokio::select! {

@@ -14,7 +14,13 @@ pub fn run_daemon() -> ExitCode {
     let flags = Flags::parse();
     start_logging();
     let runtime = tokio::runtime::Runtime::new().map_err(DaemonError::new);
-    match runtime.and_then(|runtime| runtime.block_on(serve(&flags))) {
+    let served = runtime.and_then(|runtime| {
+        let served = runtime.block_on(serve(&flags));
+        // An index that is still being built is not worth waiting for.
+        runtime.shutdown_background();
+        served
+    });
+    match served {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("backtrackd: {error}");

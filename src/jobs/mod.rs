@@ -23,12 +23,14 @@ pub use watcher::Watcher;
 
 use self::job::Job;
 use self::queue::Queue;
+use crate::dictionaries::Library;
 use crate::error;
 use crate::input::{InputError, check_name, quote};
-use crate::request::Planner;
-use crate::runtime::Runtime;
+use crate::request::{self, Planner, Purpose, Shelf};
+use crate::runtime::{Plan, Runtime};
 use crate::schema::{self, SolveRequest};
-use crate::store::{JobRecord, Store};
+use crate::search::Simd;
+use crate::store::{JobRecord, Store, WordFile};
 
 /// Each holds a little memory.
 const MAX_UNFINISHED_JOBS: usize = 10_000;
@@ -47,7 +49,8 @@ pub struct JobLimits {
 pub struct Jobs {
     store: Arc<Store>,
     runtime: Arc<Runtime>,
-    planner: Planner,
+    library: Arc<Library>,
+    simd: Simd,
     limits: JobLimits,
     queue: Mutex<Queue>,
     /// Held while a job is looked up on disk or deleted, so that no job is queued twice.
@@ -61,13 +64,23 @@ impl Jobs {
     pub async fn start(
         store: Arc<Store>,
         runtime: Arc<Runtime>,
-        planner: Planner,
+        library: Arc<Library>,
+        simd: Simd,
         limits: JobLimits,
     ) -> Result<Arc<Self>, Status> {
         let (queue, lookup, runners) = Default::default();
         let shutdown = runtime.shutdown_token();
-        let jobs =
-            Arc::new(Self { store, runtime, planner, limits, queue, lookup, runners, shutdown });
+        let jobs = Arc::new(Self {
+            store,
+            runtime,
+            library,
+            simd,
+            limits,
+            queue,
+            lookup,
+            runners,
+            shutdown,
+        });
         for record in jobs.blocking(|jobs| Ok(jobs.store.unfinished_jobs()?)).await? {
             jobs.enqueue(record);
         }
@@ -120,8 +133,11 @@ impl Jobs {
         mut record: JobRecord,
         request: Arc<SolveRequest>,
     ) -> Result<Arc<Job>, Status> {
-        let (planner, planned) = (self.planner.clone(), request.clone());
-        let plan = self.runtime.prepare(move || planner.plan(&planned)).await?;
+        let dictionary = match request.problem.as_ref().and_then(request::need) {
+            Some(need) => Some(self.library.word_file(need.dictionary).await?),
+            None => None,
+        };
+        let plan = self.plan(request.clone(), dictionary.clone()).await?;
         if plan.reporting.steps {
             let cause = "is TRACE_STEPS, but a job keeps no steps: use Solve";
             return Err(InputError::new("options.trace", cause).into());
@@ -136,10 +152,31 @@ impl Jobs {
         record.solutions_before = record.progress.solution_count as u64;
         // One step, which goes on even if the caller leaves: a stored job must also be queued.
         self.blocking(move |jobs| {
-            jobs.store.add_job(&record, &request, &plan.started)?;
+            jobs.store.add_job(&record, &request, &plan.started, dictionary.as_deref())?;
             jobs.look_up(&record.id)?.ok_or_else(|| not_found(&record.id))
         })
         .await
+    }
+
+    async fn plan(
+        &self,
+        request: Arc<SolveRequest>,
+        dictionary: Option<Arc<WordFile>>,
+    ) -> Result<Plan, Status> {
+        let shelf = match request.problem.as_ref().and_then(request::need).zip(dictionary) {
+            Some((need, file)) => self.library.lend_file(need, file).await?,
+            None => Shelf::default(),
+        };
+        let planner = Planner { simd: self.simd, shelf };
+        let plan = move || {
+            let (problem, options) = Default::default();
+            let (problem, options) = (
+                request.problem.as_ref().unwrap_or(&problem),
+                request.options.as_ref().unwrap_or(&options),
+            );
+            planner.plan(problem, options, Purpose::Stream)
+        };
+        self.runtime.prepare(plan).await
     }
 
     pub async fn get(self: &Arc<Self>, id: String) -> Result<schema::Job, Status> {
@@ -233,7 +270,7 @@ impl Jobs {
         work: impl FnOnce(&Arc<Self>) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
         let jobs = self.clone();
-        tokio::task::spawn_blocking(move || work(&jobs)).await.map_err(|_| error::internal())?
+        error::blocking(move || work(&jobs)).await
     }
 }
 

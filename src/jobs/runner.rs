@@ -11,7 +11,7 @@ use super::job::Job;
 use super::{Jobs, not_found};
 use crate::error;
 use crate::runtime::{Event, Plan};
-use crate::schema::{self, Outcome, Progress, SolutionBatch, StopReason, Summary};
+use crate::schema::{self, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
 use crate::store::{Chunk, JobRecord};
 
 /// About the most work that a crash can cost.
@@ -53,20 +53,28 @@ pub async fn run(jobs: Arc<Jobs>, job: Arc<Job>) -> Result<(), Status> {
 impl Runner {
     /// The job's request from its checkpoint on, with what is left of its limits.
     async fn plan(&self) -> Result<Plan, Status> {
-        let JobRecord { number, ref progress, .. } = self.record;
-        let request = self.jobs.blocking(move |jobs| Ok(jobs.store.job_request(number)?)).await?;
+        let (number, key) = (self.record.number, self.record.dictionary.clone().try_into().ok());
+        let read = move |jobs: &Arc<Jobs>| {
+            let dictionary = key.map(|key| jobs.store.word_file(key)).transpose()?.flatten();
+            Ok((jobs.store.job_request(number)?, dictionary.map(Arc::new)))
+        };
+        let (request, dictionary) = self.jobs.blocking(read).await?;
         let mut request = request.ok_or_else(|| not_found(&self.record.id))?;
-        request.options.get_or_insert_default().resume_token.clone_from(&progress.resume_token);
-        let planner = self.jobs.planner.clone();
-        let mut plan = self.jobs.runtime.prepare(move || planner.plan(&request)).await?;
+        request
+            .options
+            .get_or_insert_default()
+            .resume_token
+            .clone_from(&self.record.progress.resume_token);
+        let mut plan = self.jobs.plan(Arc::new(request), dictionary).await?;
 
         let found = plan.progress_at_start().solution_count as u64 - self.record.solutions_before;
+        // A search that starts over finds the stored solutions again, and needs room for them.
+        let stored_bytes = if plan.fingerprint.is_some() { self.record.solution_bytes } else { 0 };
         let limits = &mut plan.limits;
         limits.solutions = limits.solutions.map(|limit| limit.saturating_sub(found));
         limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(self.nodes_before as u64));
         limits.time = limits.time.map(|limit| limit.saturating_sub(self.elapsed_before));
-        limits.solution_bytes =
-            Some(self.jobs.limits.solution_bytes.saturating_sub(self.record.solution_bytes));
+        limits.solution_bytes = Some(self.jobs.limits.solution_bytes.saturating_sub(stored_bytes));
         Ok(plan)
     }
 
@@ -87,7 +95,7 @@ impl Runner {
             };
             match event.ok_or_else(error::internal)?? {
                 Event::Started(_) | Event::Steps(_) => {}
-                Event::Solutions(batch) => self.keep(&batch),
+                Event::Solutions(batch) => self.keep(batch),
                 Event::Progress(progress) => {
                     let now = progress.elapsed_time();
                     self.note(progress);
@@ -105,7 +113,10 @@ impl Runner {
         }
     }
 
-    fn keep(&mut self, batch: &SolutionBatch) {
+    fn keep(&mut self, mut batch: SolutionBatch) {
+        // A search that starts over gives the same solutions in the same order.
+        batch.solutions.retain(|solution| solution.index as u64 >= self.record.solutions_end);
+        self.record.points += batch.solutions.iter().map(Solution::points).sum::<i64>();
         let Some(last) = batch.solutions.last() else { return };
         let (last_index, bytes) = (last.index as u64, batch.encode_to_vec());
         self.record.solutions_end = last_index + 1;
@@ -125,6 +136,7 @@ impl Runner {
         let so_far = self.record.progress.fraction_done;
         self.record.progress = Progress {
             nodes: self.nodes_before.saturating_add(progress.nodes),
+            solution_count: progress.solution_count.max(self.record.solutions_end as i64),
             elapsed: schema::duration(self.elapsed_before + progress.elapsed_time()),
             fraction_done: if progress.fraction_done > so_far {
                 progress.fraction_done
@@ -148,12 +160,20 @@ impl Runner {
         if summary.stop_reason() == StopReason::Shutdown {
             return self.store().await;
         }
-        let Progress { nodes, elapsed, .. } = self.record.progress;
-        self.finish(Summary { nodes, elapsed, ..summary }).await
+        self.finish(summary).await
     }
 
+    /// Stores `summary`, with the totals of the whole job in place of this run's.
     async fn finish(&mut self, summary: Summary) -> Result<(), Status> {
-        self.record.summary = Some(summary);
+        let Progress { nodes, elapsed, solution_count, .. } = self.record.progress;
+        self.record.summary = Some(Summary {
+            outcome: if solution_count > 0 { Outcome::Solved.into() } else { summary.outcome },
+            solution_count,
+            nodes,
+            elapsed,
+            points: summary.points.max(self.record.points),
+            ..summary
+        });
         self.store().await?;
         self.publish(false);
         Ok(())
@@ -176,12 +196,8 @@ impl Runner {
 /// The summary of a job that is cancelled while it is not searching.
 fn cancelled_at(checkpoint: &Progress) -> Summary {
     Summary {
-        outcome: if checkpoint.solution_count > 0 { Outcome::Solved } else { Outcome::Unknown }
-            .into(),
+        outcome: Outcome::Unknown.into(),
         stop_reason: StopReason::Cancelled.into(),
-        solution_count: checkpoint.solution_count,
-        nodes: checkpoint.nodes,
-        elapsed: checkpoint.elapsed,
         resume_token: checkpoint.resume_token.clone(),
         ..Summary::default()
     }

@@ -1,9 +1,11 @@
 //! One module a problem: its input, its rules and, if it has one, its fast kernel.
 
 pub mod n_queens;
+pub mod word_hunt;
 pub mod word_search;
 
 use crate::search::Cell;
+use crate::words::Grid;
 
 /// Boards larger than this are not drawn.
 const MAX_DRAWN_CELLS: usize = 10_000;
@@ -31,6 +33,15 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// Draws the tiles of the cells that `shows` is true of.
+    pub fn of_grid(grid: &Grid, shows: impl Fn(Cell) -> bool) -> Self {
+        Self::new(
+            grid.rows(),
+            grid.columns(),
+            |cell| if shows(cell) { grid.tile(cell) } else { "" },
+        )
+    }
+
     /// Draws an empty tile as a dot.
     fn new<'a>(rows: usize, columns: usize, tile: impl Fn(Cell) -> &'a str) -> Self {
         let line = |row| {

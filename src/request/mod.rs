@@ -4,6 +4,8 @@
 pub mod fields;
 mod n_queens;
 mod options;
+mod shelf;
+mod word_hunt;
 mod word_search;
 
 use std::sync::Arc;
@@ -12,19 +14,46 @@ use prost::Message;
 use tonic::Status;
 
 use self::options::Settings;
+pub use self::options::{check_batch, time_limit};
+pub use self::shelf::{ContentsKey, Form, Loan, Need, Shelf};
 use crate::input::InputError;
 use crate::problems::{Drawing, Obstacle};
 use crate::runtime::{Fingerprint, Plan, Position, Tree};
-use crate::schema::{Goal, SolveRequest, Started, problem};
+use crate::schema::{Goal, Options, Problem, Started, problem};
 use crate::search::{Shard, Simd, Span};
 
 /// Leaves a streamed message of 1 MiB room for its framing.
 const MAX_STARTED_BYTES: usize = (1 << 20) - 64;
 
-/// What the daemon brings to every request.
-#[derive(Clone)]
+/// What the daemon brings to a request.
 pub struct Planner {
     pub simd: Simd,
+    pub shelf: Shelf,
+}
+
+/// How much of a plan is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Stream,
+    /// There is no `Started`, so the board is not drawn.
+    Batch,
+    /// There is no time to search. The problem is not even read.
+    Token,
+}
+
+/// What the daemon brings to one problem.
+struct Context<'a> {
+    simd: Simd,
+    /// What was fetched for its need.
+    loan: Option<&'a Loan>,
+    purpose: Purpose,
+}
+
+impl Context<'_> {
+    /// Drawing a small board can take longer than solving it.
+    fn draw(&self, draw: impl FnOnce() -> Drawing) -> Drawing {
+        if self.purpose == Purpose::Stream { draw() } else { Drawing::default() }
+    }
 }
 
 /// What a problem's file says about it.
@@ -48,11 +77,17 @@ trait Question {
         true
     }
 
+    /// The dictionary that it names.
+    fn need(&self) -> Option<Need<'_>> {
+        None
+    }
+
     /// Errors name their field within the problem's own message.
-    fn set_up(&self, settings: &Settings, planner: &Planner) -> Result<SetUp, InputError>;
+    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError>;
 }
 
 /// A problem, read and ready to search.
+#[derive(Default)]
 struct SetUp {
     given: Drawing,
     tree: Option<Arc<dyn Tree>>,
@@ -63,29 +98,44 @@ fn question(kind: &problem::Kind) -> &dyn Question {
     match kind {
         problem::Kind::WordSearch(question) => question,
         problem::Kind::NQueens(question) => question,
+        problem::Kind::WordHunt(question) => question,
     }
+}
+
+/// The dictionary to put on the shelf before `problem` is planned.
+pub fn need(problem: &Problem) -> Option<Need<'_>> {
+    question(problem.kind.as_ref()?).need()
 }
 
 impl Planner {
     /// May take a while for a large problem, so it belongs on a worker.
-    pub fn plan(&self, request: &SolveRequest) -> Result<Plan, Status> {
-        let Some((problem, Some(kind))) =
-            request.problem.as_ref().map(|problem| (problem, &problem.kind))
-        else {
+    pub fn plan(
+        &self,
+        problem: &Problem,
+        options: &Options,
+        purpose: Purpose,
+    ) -> Result<Plan, Status> {
+        let Some(question) = problem.kind.as_ref().map(question) else {
             let cause = "is empty, or of a kind that this daemon does not know";
             return Err(InputError::new("problem", cause).into());
         };
-        let question = question(kind);
-        let options = request.options.clone().unwrap_or_default();
         let settings =
-            Settings::read(&options, question).map_err(|error| error.within("options"))?;
-        let SetUp { given, tree, obstacle } = (question.set_up(&settings, self))
-            .map_err(|error| error.within(question.name()).within("problem"))?;
+            Settings::read(options, question).map_err(|error| error.within("options"))?;
+        let loan = question.need().map(|need| self.shelf.loan(need)).transpose()?;
+        let set_up = match purpose {
+            Purpose::Token => Ok(SetUp::default()),
+            _ => question.set_up(&settings, &Context { simd: self.simd, loan, purpose }),
+        };
+        let SetUp { given, tree, obstacle } =
+            set_up.map_err(|error| error.within(question.name()).within("problem"))?;
+        let is_late = purpose == Purpose::Token || loan.is_some_and(|loan| loan.index.is_none());
 
         let Settings { goal, strategy, .. } = settings;
         let shard = settings.shard.unwrap_or(Shard::WHOLE);
-        let fingerprint = (settings.is_resumable)
-            .then(|| Fingerprint::new(problem, goal, strategy, shard, question.tree_version()));
+        let contents = loan.map_or(&[][..], |loan| &loan.contents);
+        let fingerprint = (settings.is_resumable).then(|| {
+            Fingerprint::new((problem, contents), goal, strategy, shard, question.tree_version())
+        });
         let resume_from = (fingerprint.filter(|_| !options.resume_token.is_empty()))
             .map(|fingerprint| read_position(&options.resume_token, &fingerprint, goal))
             .transpose()?;
@@ -97,6 +147,7 @@ impl Planner {
             started: started(given, question.tree_version()),
             tree,
             obstacle,
+            is_late,
             shard,
             fingerprint,
             resume_from,

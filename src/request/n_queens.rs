@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Planner, Question, SetUp, Settings, fields};
+use super::{Context, Question, SetUp, Settings, fields};
 use crate::input::InputError;
 use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Small, Textbook};
 use crate::runtime::Tree;
@@ -13,12 +13,12 @@ impl Question for NQueens {
         "n_queens"
     }
 
-    fn set_up(&self, settings: &Settings, planner: &Planner) -> Result<SetUp, InputError> {
+    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
         let side = fields::in_range("n", self.n, 1..=MAX_SIDE)?;
         let placed = fields::cells("placed", &self.placed, side, side)?;
         let blocked = fields::cells("blocked", &self.blocked, side, side)?;
         let board = Arc::new(Board::new(side, placed, blocked));
-        let given = board.draw(&[]);
+        let given = context.draw(|| board.draw(&[]));
         if let Some(clash) = board.clash() {
             return Ok(SetUp { given, tree: None, obstacle: Some(clash) });
         }
@@ -28,7 +28,7 @@ impl Question for NQueens {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(board)),
             (_, Goal::All) if side <= Small::MAX_SIDE => Arc::new(Small::new(board)),
             (_, Goal::All) => Arc::new(Auto::new(board, Aim::All)),
-            (_, Goal::Count) => Arc::new(Auto::new(board, Aim::Count { simd: planner.simd })),
+            (_, Goal::Count) => Arc::new(Auto::new(board, Aim::Count { simd: context.simd })),
             _ => Arc::new(Auto::new(board, Aim::First { seed: settings.seed })),
         };
         Ok(SetUp { given, tree: Some(tree), obstacle })

@@ -5,12 +5,13 @@ use std::time::Duration;
 use super::{Question, fields};
 use crate::input::InputError;
 use crate::runtime::{Limits, Reporting};
-use crate::schema::{self, Goal, Options, Strategy, Trace};
+use crate::schema::{self, Goal, Options, Problem, Strategy, Trace};
 use crate::search::Shard;
 
 const DEFAULT_PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 const MIN_PROGRESS_INTERVAL: Duration = Duration::from_millis(10);
 const MAX_SHARDS: usize = 1_000_000;
+const MAX_BATCH_PROBLEMS: usize = 10_000;
 
 /// The goal and the strategy are never `Unspecified`.
 #[derive(Clone, Copy)]
@@ -27,13 +28,31 @@ pub struct Settings {
 
 impl Settings {
     pub(super) fn read(options: &Options, question: &dyn Question) -> Result<Self, InputError> {
+        let goal = read_goal(options.goal, question)?;
+        let is_resumable = question.is_resumable() && matches!(goal, Goal::All | Goal::Count);
+        let settings = Self { goal, is_resumable, ..Self::read_for_any_problem(options)? };
+        let given = [
+            ("resume_token", !options.resume_token.is_empty()),
+            ("shard", options.shard.is_some()),
+        ];
+        let Some((field, _)) = given.into_iter().find(|&(_, is_given)| is_given && !is_resumable)
+        else {
+            return Ok(settings);
+        };
+        let cause = match question.is_resumable() {
+            true => format!("needs GOAL_ALL or GOAL_COUNT, and the goal is {}", goal.as_str_name()),
+            false => format!("{} cannot be resumed or sharded", question.name()),
+        };
+        Err(InputError::new(field, cause))
+    }
+
+    fn read_for_any_problem(options: &Options) -> Result<Self, InputError> {
         let trace: Trace = fields::enumeration("trace", options.trace)?;
         let progress_interval = fields::duration("progress_interval", options.progress_interval)?
             .map_or(DEFAULT_PROGRESS_INTERVAL, |interval| interval.max(MIN_PROGRESS_INTERVAL));
-        let goal = read_goal(options.goal, question)?;
-        let settings = Self {
-            goal,
-            is_resumable: question.is_resumable() && matches!(goal, Goal::All | Goal::Count),
+        Ok(Self {
+            goal: fields::enumeration("goal", options.goal)?,
+            is_resumable: false,
             strategy: match fields::enumeration("strategy", options.strategy)? {
                 Strategy::Unspecified => Strategy::Auto,
                 strategy => strategy,
@@ -57,25 +76,32 @@ impl Settings {
                 pictures: options.pictures,
                 progress_interval: (trace != Trace::None).then_some(progress_interval),
             },
-        };
-
-        let given = [
-            ("resume_token", !options.resume_token.is_empty()),
-            ("shard", options.shard.is_some()),
-        ];
-        match given.into_iter().find(|&(_, is_given)| is_given && !settings.is_resumable) {
-            None => Ok(settings),
-            Some((field, _)) if question.is_resumable() => {
-                let cause =
-                    format!("needs GOAL_ALL or GOAL_COUNT, and the goal is {}", goal.as_str_name());
-                Err(InputError::new(field, cause))
-            }
-            Some((field, _)) => Err(InputError::new(
-                field,
-                format!("{} cannot be resumed or sharded", question.name()),
-            )),
-        }
+        })
     }
+}
+
+/// The time limit, if it is a sound one. It is wanted before the options are checked.
+pub fn time_limit(options: &Options) -> Option<Duration> {
+    fields::duration("time_limit", options.time_limit).ok()?
+}
+
+/// Checks what concerns a batch as a whole. Returns the most threads that it may use.
+pub fn check_batch(problems: &[Problem], options: &Options) -> Result<usize, InputError> {
+    let settings =
+        Settings::read_for_any_problem(options).map_err(|error| error.within("options"))?;
+    let (field, cause) = if problems.len() > MAX_BATCH_PROBLEMS {
+        (
+            "problems",
+            format!("has {}, but a batch takes at most {MAX_BATCH_PROBLEMS}", problems.len()),
+        )
+    } else if settings.reporting.steps {
+        ("options.trace", "is TRACE_STEPS, but a batch sends no steps: use Solve".to_owned())
+    } else if !options.resume_token.is_empty() {
+        ("options.resume_token", "is of one problem: go on with Solve".to_owned())
+    } else {
+        return Ok(settings.threads);
+    };
+    Err(InputError::new(field, cause))
 }
 
 fn read_goal(number: i32, question: &dyn Question) -> Result<Goal, InputError> {

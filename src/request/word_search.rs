@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Planner, Question, SetUp, Settings, fields};
+use super::{Context, Question, SetUp, Settings, fields};
 use crate::input::InputError;
 use crate::problems::word_search::{Auto, Puzzle, Textbook, WordPath, find_obstacle};
 use crate::runtime::Tree;
@@ -13,11 +13,11 @@ impl Question for WordSearch {
         "word_search"
     }
 
-    fn set_up(&self, settings: &Settings, _: &Planner) -> Result<SetUp, InputError> {
+    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref())?;
         let puzzle = Arc::new(Puzzle::new(&self.board, &self.word, adjacency, folding)?);
-        let (given, obstacle) = (puzzle.draw(), find_obstacle(&puzzle));
+        let (given, obstacle) = (context.draw(|| puzzle.draw()), find_obstacle(&puzzle));
         // The textbook search takes no short cut, but is still explained when it fails.
         let tree: Option<Arc<dyn Tree>> = match (settings.strategy, &obstacle) {
             (Strategy::Textbook, _) => Some(Arc::new(Textbook::new(puzzle))),

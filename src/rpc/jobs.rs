@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use tonic::codegen::BoxStream;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
+use super::Reply;
 use crate::input::{InputError, quote};
 use crate::jobs::Jobs;
 use crate::request::fields;
@@ -13,8 +14,6 @@ use crate::schema::*;
 
 const DEFAULT_PAGE_SIZE: u64 = 100;
 const MAX_PAGE_SIZE: u64 = 1_000;
-
-type Reply<T> = Result<Response<T>, Status>;
 
 #[tonic::async_trait]
 impl JobService for Arc<Jobs> {

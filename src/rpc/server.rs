@@ -12,14 +12,18 @@ use tonic_health::ServingStatus;
 
 use super::Solver;
 use crate::jobs::Jobs;
-use crate::schema::{self, job_service_server, solver_service_server};
+use crate::schema::{self, dictionary_service_server, job_service_server, solver_service_server};
 
 /// Open streams, health watches and silent connections would hold up a graceful end for ever.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The empty name stands for the whole server.
-const SERVICE_NAMES: [&str; 3] =
-    ["", solver_service_server::SERVICE_NAME, job_service_server::SERVICE_NAME];
+const SERVICE_NAMES: [&str; 4] = [
+    "",
+    solver_service_server::SERVICE_NAME,
+    job_service_server::SERVICE_NAME,
+    dictionary_service_server::SERVICE_NAME,
+];
 
 pub async fn serve(
     listener: TcpListener,
@@ -43,6 +47,9 @@ pub async fn serve(
         // Python asks v1alpha, and its pool refuses to be given a file with comments a second time,
         // as happens when two files import it. grpcurl, which shows the comments, asks v1.
         .add_service(reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?)
+        .add_service(dictionary_service_server::DictionaryServiceServer::new(
+            solver.library.clone(),
+        ))
         .add_service(solver_service_server::SolverServiceServer::new(solver))
         .add_service(job_service_server::JobServiceServer::new(jobs))
         .serve_with_incoming_shutdown(incoming, async {

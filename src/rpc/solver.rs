@@ -1,41 +1,92 @@
 //! `SolverService`.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio_stream::StreamExt;
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
 
-use super::deadline;
-use crate::request::Planner;
-use crate::runtime::Runtime;
+use super::{Reply, deadline};
+use crate::dictionaries::Library;
+use crate::request::{self, Planner, Purpose};
+use crate::runtime::{BatchPlan, Plan, Runtime};
 use crate::schema::solver_service_server::SolverService;
-use crate::schema::{SolveRequest, SolveResponse};
+use crate::schema::{BatchSolveRequest, BatchSolveResponse, SolveRequest, SolveResponse};
+use crate::search::Simd;
 
 pub struct Solver {
     pub runtime: Arc<Runtime>,
-    pub planner: Planner,
+    pub library: Arc<Library>,
+    pub simd: Simd,
 }
 
 #[tonic::async_trait]
 impl SolverService for Solver {
     type SolveStream = BoxStream<SolveResponse>;
 
-    async fn solve(
-        &self,
-        request: Request<SolveRequest>,
-    ) -> Result<Response<Self::SolveStream>, Status> {
+    async fn solve(&self, request: Request<SolveRequest>) -> Reply<Self::SolveStream> {
         let began = Instant::now();
         let time_left = deadline::time_limit(request.metadata());
-        let (planner, request) = (self.planner.clone(), request.into_inner());
-        let mut plan =
-            (self.runtime.prepare(move || planner.plan(&request)).await).inspect_err(|status| {
-                tracing::info!(code = ?status.code(), cause = status.message(), "solve refused");
-            })?;
-        plan.limits.time = plan.limits.time.into_iter().chain(time_left).min();
-
+        let plan =
+            self.plan(request.into_inner(), began, time_left).await.inspect_err(log_refusal)?;
         let events = self.runtime.start(plan, began);
         Ok(Response::new(Box::pin(events.map(|event| Ok(SolveResponse { event: Some(event?) })))))
     }
+
+    async fn batch_solve(&self, request: Request<BatchSolveRequest>) -> Reply<BatchSolveResponse> {
+        let began = Instant::now();
+        let time_left = deadline::time_limit(request.metadata());
+        let BatchSolveRequest { problems, options } = request.into_inner();
+        let options = options.unwrap_or_default();
+        let threads = request::check_batch(&problems, &options)
+            .map_err(Status::from)
+            .inspect_err(log_refusal)?;
+        let time = request::time_limit(&options).into_iter().chain(time_left).min();
+        let deadline = time.and_then(|time| began.checked_add(time));
+
+        let planner =
+            Planner { simd: self.simd, shelf: self.library.lend(&problems, deadline).await };
+        let count = problems.len();
+        let planning = Box::new(move |number: usize, in_haste| {
+            planner.plan(
+                &problems[number],
+                &options,
+                if in_haste { Purpose::Token } else { Purpose::Batch },
+            )
+        });
+        let answers = self
+            .runtime
+            .solve_batch(BatchPlan { planning, problems: count, threads, deadline })
+            .await?;
+        tracing::info!(problems = count, elapsed = ?began.elapsed(), "batch ended");
+        Ok(Response::new(BatchSolveResponse { answers }))
+    }
+}
+
+impl Solver {
+    async fn plan(
+        &self,
+        request: SolveRequest,
+        began: Instant,
+        time_left: Option<Duration>,
+    ) -> Result<Plan, Status> {
+        let (problem, options) =
+            (request.problem.unwrap_or_default(), request.options.unwrap_or_default());
+        let time = request::time_limit(&options).into_iter().chain(time_left).min();
+        // A resumed call must get further, so it waits for its dictionary however long that takes.
+        let deadline = time
+            .filter(|_| options.resume_token.is_empty())
+            .and_then(|time| began.checked_add(time));
+        let shelf = self.library.lend(std::slice::from_ref(&problem), deadline).await;
+        let planner = Planner { simd: self.simd, shelf };
+        let mut plan =
+            self.runtime.prepare(move || planner.plan(&problem, &options, Purpose::Stream)).await?;
+        plan.limits.time = time;
+        Ok(plan)
+    }
+}
+
+fn log_refusal(status: &Status) {
+    tracing::info!(code = ?status.code(), cause = status.message(), "solve refused");
 }

@@ -3,6 +3,7 @@
 //! A [`Plan`] says what to search. A `Run` deals it out in slices and adds up what comes back,
 //! and a `Solve` ties a run to the pool on one side and to a reader of [`Events`] on the other.
 
+mod batch;
 mod outbox;
 mod parts;
 mod plan;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Instant;
 
+pub use batch::BatchPlan;
 pub use plan::{Limits, Plan, Reporting};
 pub use solve::Events;
 pub use task::Tree;
@@ -29,6 +31,7 @@ use tonic::Status;
 
 use self::plan::PositionCheck;
 use self::pool::Pool;
+use crate::schema::Answer;
 pub use crate::schema::solve_response::Event;
 
 /// About a millisecond: short enough to be fair and to stop on time, long enough to be cheap.
@@ -64,6 +67,12 @@ impl Runtime {
     /// Starts the search. Its time counts from `began`, and dropping the events cancels it.
     pub fn start(&self, plan: Plan, began: Instant) -> Events {
         Events::start(plan, began, self.pool.clone(), self.shutdown.clone())
+    }
+
+    /// Dropping the future cancels the batch.
+    pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<Answer>, Status> {
+        plan.threads = plan.threads.min(self.pool.threads());
+        batch::solve(plan, self.pool.clone(), self.shutdown.clone()).await
     }
 
     /// Ends every search, and every later one, as `SHUTDOWN`.

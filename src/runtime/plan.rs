@@ -26,6 +26,8 @@ pub struct Plan {
     pub tree: Option<Arc<dyn Tree>>,
     /// Told if the search ends without a solution.
     pub obstacle: Option<Obstacle>,
+    /// The time ran out before the problem was ready, so `tree` and `obstacle` mean nothing.
+    pub is_late: bool,
     pub shard: Shard,
     /// `None` if the search cannot be resumed.
     pub fingerprint: Option<Fingerprint>,

@@ -81,7 +81,7 @@ impl Run {
         let is_resumed = plan.resume_from.is_some();
         let Position { solution_count, spans } =
             plan.resume_from.take().unwrap_or_else(Position::start);
-        let spans = if plan.tree.is_some() { spans } else { Vec::new() };
+        let spans = if plan.tree.is_some() || plan.is_late { spans } else { Vec::new() };
         let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
         let mut run = Self {
             parts: Parts::new(spans, plan.goal != Goal::Count, plan.useful_threads().min(workers)),
@@ -93,7 +93,7 @@ impl Run {
             max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
             fraction_done: 0.0,
             is_resumed,
-            stop_reason: None,
+            stop_reason: plan.is_late.then_some(StopReason::TimeLimit),
             plan,
         };
         run.note_ending(None);

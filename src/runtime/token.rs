@@ -39,7 +39,7 @@ impl Fingerprint {
     /// Hashes the problem as decoded and encoded again, so that it does not matter how a client
     /// orders fields. A field that is added later changes nothing while it is unset.
     pub fn new(
-        problem: &Problem,
+        (problem, dictionary): (&Problem, &[u8]),
         goal: Goal,
         strategy: Strategy,
         shard: Shard,
@@ -48,6 +48,7 @@ impl Fingerprint {
         let mut bytes =
             [goal as u32, strategy as u32, shard.index, shard.count].map(u32::to_le_bytes).concat();
         bytes.extend(problem.encode_to_vec());
+        bytes.extend(dictionary);
         Self { hash: hash(&bytes), tree_version }
     }
 }
@@ -100,7 +101,7 @@ impl Position {
             Body::decode(body).ok().filter(|_| format == FORMAT_VERSION).ok_or_else(damaged)?;
         if body.request_hash != fingerprint.hash {
             return Err(Self::refusal(
-                "is from another request: the problem, goal, strategy and shard must be the same",
+                "is from another request: the problem, its dictionary, the goal, the strategy and the shard must be the same",
             ));
         }
         if body.tree_version > fingerprint.tree_version {

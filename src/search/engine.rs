@@ -160,6 +160,10 @@ impl<P: Problem> Engine<P> {
             }
             return None;
         }
+        if !self.problem.is_worth_trying(fork, branch) {
+            level.next += 1;
+            return None;
+        }
         if tally.nodes >= budget.nodes {
             return Some(Pause::NodeLimit);
         }

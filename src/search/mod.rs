@@ -10,6 +10,7 @@ mod problem;
 mod shard;
 mod simd;
 mod span;
+mod thrift;
 
 pub use attempts::Attempts;
 pub use engine::{Budget, Engine, Pause, Slice};
@@ -18,6 +19,7 @@ pub use problem::{Cell, Effort, Problem, Reason, Refusal, Settled, Tally, Write}
 pub use shard::Shard;
 pub use simd::Simd;
 pub use span::{Level, Span};
+pub use thrift::Thrift;
 
 /// Scrambles `value` into 64 well-spread bits (the SplitMix64 finaliser).
 ///

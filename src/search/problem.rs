@@ -20,6 +20,12 @@ pub trait Problem: Clone + Send + Sync + 'static {
         None
     }
 
+    /// False to pass over a branch without a step, because what was found since the fork has made
+    /// it pointless. Only for a problem that cannot be resumed.
+    fn is_worth_trying(&self, _fork: &Self::Fork, _branch: u32) -> bool {
+        true
+    }
+
     /// Takes a branch that was not refused.
     fn choose(&mut self, fork: &Self::Fork, branch: u32);
 

@@ -6,7 +6,7 @@
 use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, WordFile, dictionaries};
 use crate::schema::{Progress, SolutionBatch, SolveRequest, Started, Summary};
 
 const LAST_NUMBER: TableDefinition<(), u64> = TableDefinition::new("last_job_number");
@@ -44,6 +44,18 @@ pub struct JobRecord {
     /// The solutions that the request's own token covered.
     #[prost(uint64, tag = "9")]
     pub solutions_before: u64,
+    /// The key of the dictionary's file that the job holds until it is done. Empty if it has none.
+    #[prost(bytes, tag = "10")]
+    pub dictionary: Vec<u8>,
+    /// The points of the stored solutions.
+    #[prost(int64, tag = "11")]
+    pub points: i64,
+}
+
+impl JobRecord {
+    fn holder(&self) -> String {
+        format!("job {}", self.number)
+    }
 }
 
 /// An encoded `SolutionBatch`.
@@ -62,12 +74,7 @@ pub(super) fn create_tables(transaction: &WriteTransaction) -> Result<(), StoreE
     Ok(())
 }
 
-/// Fails if the database is not one of ours.
-pub(super) fn check(transaction: &ReadTransaction) -> Result<(), StoreError> {
-    unfinished(transaction).map(drop)
-}
-
-fn unfinished(transaction: &ReadTransaction) -> Result<Vec<JobRecord>, StoreError> {
+pub(super) fn unfinished(transaction: &ReadTransaction) -> Result<Vec<JobRecord>, StoreError> {
     let mut records = Vec::new();
     for entry in transaction.open_table(RECORDS)?.iter()? {
         let record = JobRecord::decode(entry?.1.value())?;
@@ -92,6 +99,7 @@ impl Store {
         record: &JobRecord,
         request: &SolveRequest,
         started: &Started,
+        dictionary: Option<&WordFile>,
     ) -> Result<(), StoreError> {
         self.write(|transaction| {
             let mut numbers = transaction.open_table(NUMBERS)?;
@@ -102,9 +110,13 @@ impl Store {
             let number = last_number.get(())?.map_or(0, |last| last.value()) + 1;
             last_number.insert((), number)?;
             numbers.insert(record.id.as_str(), number)?;
-            let record = JobRecord { number, ..record.clone() }.encode_to_vec();
+            let mut record = JobRecord { number, ..record.clone() };
+            if let Some(file) = dictionary {
+                dictionaries::hold(transaction, file, &record.holder())?;
+                record.dictionary = file.key.to_vec();
+            }
             for (table, bytes) in [
-                (RECORDS, record),
+                (RECORDS, record.encode_to_vec()),
                 (REQUESTS, request.encode_to_vec()),
                 (STARTED, started.encode_to_vec()),
             ] {
@@ -121,6 +133,9 @@ impl Store {
             for chunk in solutions {
                 table.insert((record.number, chunk.last_index), &*chunk.bytes)?;
             }
+            if record.summary.is_some() {
+                dictionaries::release(transaction, &record.dictionary, &record.holder())?;
+            }
             transaction.open_table(RECORDS)?.insert(record.number, &*record.encode_to_vec())?;
             Ok(())
         })
@@ -128,6 +143,7 @@ impl Store {
 
     pub fn delete_job(&self, record: &JobRecord) -> Result<(), StoreError> {
         self.write(|transaction| {
+            dictionaries::release(transaction, &record.dictionary, &record.holder())?;
             transaction.open_table(NUMBERS)?.remove(record.id.as_str())?;
             for table in [RECORDS, REQUESTS, STARTED] {
                 transaction.open_table(table)?.remove(record.number)?;

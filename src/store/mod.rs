@@ -2,6 +2,7 @@
 //!
 //! Every method blocks, and a write is durable when it returns.
 
+mod dictionaries;
 mod folder;
 mod jobs;
 mod rehearsal;
@@ -9,6 +10,7 @@ mod rehearsal;
 use std::io::ErrorKind;
 use std::path::Path;
 
+pub use dictionaries::WordFile;
 pub use jobs::{Chunk, JobRecord};
 use parking_lot::RwLock;
 use redb::{Database, ReadTransaction, ReadableDatabase, WriteTransaction};
@@ -82,10 +84,14 @@ impl Store {
             let folder = Folder::open(path, |database| {
                 let transaction = begin_write(database)?;
                 jobs::create_tables(&transaction)?;
+                dictionaries::create_tables(&transaction)?;
                 Ok(transaction.commit()?)
             })?;
-            let checked = rehearsal::open(&folder.database_path(), builder())
-                .and_then(|database| jobs::check(&database.begin_read()?));
+            let checked =
+                rehearsal::open(&folder.database_path(), builder()).and_then(|database| {
+                    let transaction = database.begin_read()?;
+                    jobs::unfinished(&transaction).and(dictionaries::records(&transaction))
+                });
             checked.map_err(|error| format!("is damaged, and was left as it is: {error}"))?;
             let database = builder().open(folder.database_path());
             let database = database.map_err(|error| format!("cannot be opened: {error}"))?;

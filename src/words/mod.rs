@@ -1,12 +1,18 @@
-//! Boards of text: how they are read, how their tiles are compared, and which cells touch.
+//! Boards and word lists: how they are read, how their text is compared, and which cells touch.
 
+mod cell_set;
+mod entries;
 mod folding;
 mod grid;
 mod layout;
+mod lexicon;
 
+pub use cell_set::{CellSet, Spreader};
+pub use entries::Entries;
 pub use folding::{Folding, letters};
 pub use grid::Grid;
 pub use layout::{Adjacency, Layout, Place};
+pub use lexicon::{Alphabet, Index, Letter, Lexicon};
 
 /// The most cells on a word board.
 pub const MAX_BOARD_CELLS: usize = 1_000_000;

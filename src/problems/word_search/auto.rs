@@ -8,12 +8,11 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::cell_set::CellSet;
 use super::lookout::Lookout;
 use super::spelling::Spelling;
 use super::{Puzzle, WordPath};
 use crate::search::{Attempts, Problem, Write, scramble};
-use crate::words::{Adjacency, Place};
+use crate::words::{Adjacency, CellSet, Place};
 
 const NODE_TICKS: u64 = 20;
 const START_TICKS: u64 = 40;

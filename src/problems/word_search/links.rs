@@ -8,8 +8,7 @@
 use std::collections::HashSet;
 
 use super::Puzzle;
-use super::cell_set::CellSet;
-use crate::words::Place;
+use crate::words::{CellSet, Place};
 
 /// The most cells to look at before giving up, which keeps set-up short on a huge board.
 const MAX_VISITS: usize = 2_000_000;

@@ -1,28 +1,13 @@
-//! Decides when the costly checks are worth running in mid-search, and runs them.
-//!
-//! A check costs as much as a hundred steps. Most searches need none, and a few cannot do without
-//! one at every node. So checks are paid from an account: plain steps pay into it, and a check
-//! that prunes earns back many times its cost. Where checks are useless they take at most half
-//! the time, and where they prune they run all the time.
+//! Runs the costly checks in mid-search, where they pay.
 
 use std::sync::Arc;
 
 use super::Puzzle;
-use super::cell_set::CellSet;
 use super::room::Room;
 use super::spelling::Spelling;
 use super::sweep::{Start, Sweep};
-use crate::words::Place;
-
-/// What each node pays in, in ticks.
-const NODE_CREDIT: i64 = 30;
-
-/// A search that ends within about 500 nodes runs no check.
-const OPENING_DEBT: i64 = 500 * NODE_CREDIT;
-
-/// Both in multiples of the cost of a check.
-const REWARD: i64 = 32;
-const MAX_SAVINGS: i64 = 512;
+use crate::search::Thrift;
+use crate::words::{CellSet, Place};
 
 /// With fewer tiles left, searching is cheaper than any check.
 const MIN_TILES: usize = 6;
@@ -32,7 +17,7 @@ const MAX_SWEEP: usize = 1 << 15;
 
 #[derive(Clone)]
 pub struct Lookout {
-    credit: i64,
+    thrift: Thrift,
     /// Both are built on first use.
     sweep: Option<Sweep>,
     room: Option<Room>,
@@ -40,12 +25,11 @@ pub struct Lookout {
 
 impl Lookout {
     pub fn new() -> Self {
-        Self { credit: -OPENING_DEBT, sweep: None, room: None }
+        Self { thrift: Thrift::new(), sweep: None, room: None }
     }
 
-    /// Where solutions come easily, pruning the odd dead end is not worth its cost.
     pub fn note_solution(&mut self) {
-        self.credit = self.credit.min(-OPENING_DEBT);
+        self.thrift.note_solution();
     }
 
     /// Forgets the spelling, which is about to be turned round.
@@ -61,9 +45,8 @@ impl Lookout {
         free: &CellSet,
         ticks: &mut u64,
     ) -> bool {
-        self.credit += NODE_CREDIT;
         let tiles = spelling.fewest_tiles(joint);
-        if self.credit < 0 || tiles < MIN_TILES {
+        if !self.thrift.visit() || tiles < MIN_TILES {
             return false;
         }
 
@@ -79,12 +62,7 @@ impl Lookout {
             cells.is_none_or(|cells| !room.is_enough_after(head, cells, tiles, &mut cost));
 
         *ticks += cost;
-        let cost = cost as i64;
-        if is_dead_end {
-            self.credit = (self.credit + REWARD * cost).min(self.credit.max(MAX_SAVINGS * cost));
-        } else {
-            self.credit -= cost;
-        }
+        self.thrift.note_check(cost, is_dead_end);
         is_dead_end
     }
 }

@@ -1,7 +1,6 @@
 //! Word Search: a path of neighbouring cells that spells a word.
 
 mod auto;
-mod cell_set;
 mod links;
 mod lookout;
 mod obstacles;

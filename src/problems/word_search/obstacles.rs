@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Puzzle;
-use super::cell_set::CellSet;
 use super::links;
 use super::puzzle::Kind;
 use super::room::Room;
@@ -11,7 +10,7 @@ use super::spelling::Spelling;
 use super::sweep::{Start, Sweep};
 use crate::input::quote;
 use crate::problems::Obstacle;
-use crate::words::Adjacency;
+use crate::words::{Adjacency, CellSet};
 
 /// The largest table to sweep, in words: 4 MiB, and some tens of milliseconds.
 const MAX_SWEEP: usize = 1 << 19;

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::WordPath;
-use super::cell_set::CellSet;
 use super::spelling::Spelling;
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::search::Write;
 use crate::words::{
-    Adjacency, Folding, Grid, Layout, MAX_BOARD_CELLS, MAX_WORD_LETTERS, Place, letters,
+    Adjacency, CellSet, Folding, Grid, Layout, MAX_BOARD_CELLS, MAX_WORD_LETTERS, Place, letters,
 };
 
 /// One of the word's letters, numbered by first appearance.
@@ -76,17 +75,15 @@ impl Puzzle {
     }
 
     pub fn draw(&self) -> Drawing {
-        Drawing::new(self.grid.rows(), self.grid.columns(), |cell| self.grid.tile(cell))
+        Drawing::of_grid(&self.grid, |_| true)
     }
 
     /// The board with only the tiles of `path`.
     pub(super) fn picture(&self, path: &[Place]) -> Vec<String> {
         let mut path = path.to_vec();
         path.sort_unstable();
-        let tile = |cell| {
-            path.binary_search(&self.layout.place(cell)).map_or("", |_| self.grid.tile(cell))
-        };
-        Drawing::new(self.grid.rows(), self.grid.columns(), tile).lines
+        Drawing::of_grid(&self.grid, |cell| path.binary_search(&self.layout.place(cell)).is_ok())
+            .lines
     }
 
     #[inline]

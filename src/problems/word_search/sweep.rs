@@ -14,9 +14,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Puzzle;
-use super::cell_set::{CellSet, Spreader};
 use super::spelling::Spelling;
-use crate::words::{Adjacency, Place};
+use crate::words::{Adjacency, CellSet, Place, Spreader};
 
 const WORD_TICKS: u64 = 12;
 

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::cell_set::CellSet;
 use super::puzzle::OFF_BOARD;
 use super::{Puzzle, WordPath};
 use crate::search::{Cell, Problem, Reason, Refusal, Write};
-use crate::words::Place;
+use crate::words::{CellSet, Place};
 
 #[derive(Clone)]
 pub struct Textbook {

@@ -1,6 +1,6 @@
 //! A set of cells, a bit a place.
 
-use crate::words::{Layout, Place};
+use super::{Layout, Place};
 
 #[derive(Clone, Debug)]
 pub struct CellSet {

@@ -1,0 +1,70 @@
+//! Checks and describes a word list file.
+
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use sha2::{Digest, Sha256};
+
+use crate::input::quote;
+use crate::schema::Dictionary;
+use crate::store::WordFile;
+use crate::words::{Entries, Folding};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+pub fn too_large() -> String {
+    format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
+}
+
+pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
+    if label.is_empty() {
+        return Ok(UTF_8);
+    }
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!("{} is not a WHATWG label, such as \"latin1\" or \"utf-16le\"", quote(label))
+    })
+}
+
+pub fn read_path(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
+    file.take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| error.to_string())?;
+    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Reads the whole file, to know that it is sound. An error names the line.
+pub fn check(
+    name: &str,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
+) -> Result<(Dictionary, WordFile), String> {
+    let entries = Entries::from_file(&bytes, encoding)?;
+    let digest = Sha256::digest(&bytes);
+    let dictionary = Dictionary {
+        name: name.to_owned(),
+        word_count: count_distinct(&entries) as i64,
+        sha256: digest.iter().map(|byte| format!("{byte:02x}")).collect(),
+    };
+    let key = Sha256::new().chain_update(digest).chain_update(encoding.name()).finalize().into();
+    Ok((dictionary, WordFile { key, encoding: encoding.name().to_owned(), bytes }))
+}
+
+/// The entries of a file that has been checked.
+pub fn entries(file: &WordFile) -> Result<Entries, String> {
+    Entries::from_file(&file.bytes, encoding(&file.encoding)?)
+}
+
+fn count_distinct(entries: &Entries) -> usize {
+    let mut folded = Entries::default();
+    for (word, score) in entries.iter() {
+        folded.add(&Folding::default().fold(word), score);
+    }
+    let mut order: Vec<u32> = (0..folded.len() as u32).collect();
+    let word = |&entry: &u32| folded.spelling(entry as usize);
+    order.sort_unstable_by_key(word);
+    order.dedup_by_key(|entry| word(entry));
+    order.iter().filter(|entry| !word(entry).is_empty()).count()
+}

@@ -1,0 +1,69 @@
+//! A dictionary on its way in. Nothing changes until all of it has come and been checked.
+
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use tokio::sync::OwnedSemaphorePermit;
+use tonic::Status;
+
+use super::{Library, MAX_UPLOADED, file, read_only};
+use crate::input::{InputError, check_name};
+use crate::schema::Dictionary;
+
+pub struct Upload {
+    library: Arc<Library>,
+    name: String,
+    encoding: &'static Encoding,
+    bytes: Vec<u8>,
+    /// One for each byte.
+    permits: OwnedSemaphorePermit,
+}
+
+impl Upload {
+    pub fn begin(library: Arc<Library>, name: String, encoding: &str) -> Result<Self, Status> {
+        check_name("name", &name)?;
+        let encoding =
+            file::encoding(encoding).map_err(|cause| InputError::new("encoding", cause))?;
+        if library.flagged.contains_key(&name) {
+            return Err(read_only(&name));
+        }
+        Ok(Self { permits: reserve(&library, 0)?, library, name, encoding, bytes: Vec::new() })
+    }
+
+    pub fn add(&mut self, chunk: &[u8]) -> Result<(), Status> {
+        if self.bytes.len() + chunk.len() > file::MAX_FILE_BYTES {
+            return Err(InputError::new("chunk", file::too_large()).into());
+        }
+        self.permits.merge(reserve(&self.library, chunk.len())?);
+        self.bytes.extend(chunk);
+        Ok(())
+    }
+
+    pub async fn finish(self) -> Result<Dictionary, Status> {
+        let Self { library, name, encoding, bytes, permits } = self;
+        let check = move |library: &Library| {
+            let _permits = permits;
+            let (dictionary, file) = file::check(&name, bytes, encoding)
+                .map_err(|cause| InputError::new("chunk", cause))?;
+            library.change(|store| {
+                let uploaded = library.uploaded.read();
+                if uploaded.len() >= MAX_UPLOADED && !uploaded.contains_key(&name) {
+                    let message = format!(
+                        "the daemon has {MAX_UPLOADED} uploaded dictionaries, which is its limit"
+                    );
+                    return Err(Status::resource_exhausted(message));
+                }
+                Ok(store.put_dictionary(&dictionary, &file)?)
+            })?;
+            tracing::info!(name, words = dictionary.word_count, "dictionary uploaded");
+            Ok(dictionary)
+        };
+        library.in_turn(check).await
+    }
+}
+
+fn reserve(library: &Library, bytes: usize) -> Result<OwnedSemaphorePermit, Status> {
+    let reserved = library.upload_bytes.clone().try_acquire_many_owned(bytes as u32);
+    reserved
+        .map_err(|_| Status::resource_exhausted("too many uploads are under way: try again later"))
+}

@@ -1,0 +1,120 @@
+//! The dictionaries that a request needs. They are fetched before it is planned, since building
+//! an index can take seconds, and a worker must not wait for that.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use tonic::Status;
+
+use super::fields;
+use crate::input::{InputError, check_name, is_name};
+use crate::schema::{Matching, WordList};
+use crate::words::{Entries, Folding, Index};
+
+/// The SHA-256 of a dictionary's encoding and bytes.
+pub type ContentsKey = [u8; 32];
+
+/// One dictionary, in the form that one problem wants it.
+#[derive(Clone, Copy)]
+pub struct Need<'a> {
+    pub dictionary: &'a str,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy)]
+pub struct Form {
+    folding: Folding,
+    index_type: TypeId,
+    build: fn(&Entries, Folding) -> Arc<dyn Index>,
+}
+
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        (self.folding, self.index_type) == (other.folding, other.index_type)
+    }
+}
+
+impl Form {
+    pub fn build(&self, entries: &Entries) -> Arc<dyn Index> {
+        (self.build)(entries, self.folding)
+    }
+}
+
+impl<'a> Need<'a> {
+    /// `None` if the list names no dictionary, or has a fault that planning will report.
+    pub(super) fn of<I: Index>(
+        list: Option<&'a WordList>,
+        matching: Option<&Matching>,
+    ) -> Option<Self> {
+        let dictionary = Some(list?.dictionary.as_str()).filter(|name| is_name(name))?;
+        let build =
+            |entries: &Entries, folding| Arc::new(I::build(entries, folding)) as Arc<dyn Index>;
+        let folding = fields::folding(matching).ok()?;
+        Some(Self { dictionary, form: Form { folding, index_type: TypeId::of::<I>(), build } })
+    }
+}
+
+/// What was fetched for a need.
+#[derive(Clone)]
+pub struct Loan {
+    pub contents: ContentsKey,
+    /// `None` if the call's time ran out before it was built.
+    pub index: Option<Arc<dyn Index>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Shelf {
+    /// One for nearly every request, and a handful for a batch.
+    loans: Vec<(String, Form, Result<Loan, Status>)>,
+}
+
+impl Shelf {
+    pub fn get(&self, need: Need<'_>) -> Option<&Result<Loan, Status>> {
+        let found =
+            self.loans.iter().find(|(name, form, _)| name == need.dictionary && *form == need.form);
+        found.map(|(_, _, loan)| loan)
+    }
+
+    pub(super) fn loan(&self, need: Need<'_>) -> Result<&Loan, Status> {
+        let too_many =
+            || Status::resource_exhausted("the batch uses too many dictionaries at once");
+        self.get(need).ok_or_else(too_many)?.as_ref().map_err(Status::clone)
+    }
+
+    pub fn len(&self) -> usize {
+        self.loans.len()
+    }
+
+    pub fn add(&mut self, need: Need<'_>, loan: Result<Loan, Status>) {
+        self.loans.push((need.dictionary.to_owned(), need.form, loan));
+    }
+}
+
+/// A `WordList` field, read.
+pub(super) struct GivenList<I> {
+    pub dictionary: Option<Arc<I>>,
+    pub words: Entries,
+    pub exclude: Entries,
+    pub min_score: i32,
+}
+
+impl<I: Index> GivenList<I> {
+    pub fn read(list: Option<&WordList>, loan: Option<&Loan>) -> Result<Self, InputError> {
+        let empty =
+            || InputError::new("word_list", "is empty: it needs a dictionary or some words");
+        let list = list.ok_or_else(empty)?;
+        let words = Entries::from_request("word_list.words", &list.words)?;
+        match list.dictionary.as_str() {
+            "" if words.is_empty() => return Err(empty()),
+            "" => {}
+            name => check_name("word_list.dictionary", name)?,
+        }
+        fields::limit("word_list.min_score", list.min_score.into())?;
+        let index = loan.and_then(|loan| loan.index.clone());
+        let downcast = |index| {
+            (index as Arc<dyn Any + Send + Sync>).downcast().expect("a loan has its need's type")
+        };
+        let exclude = Entries::from_request("word_list.exclude", &list.exclude)?;
+        Ok(Self { dictionary: index.map(downcast), words, exclude, min_score: list.min_score })
+    }
+}

@@ -1,0 +1,119 @@
+//! A word list with its entries folded, merged and sorted: what every index is built from.
+
+use std::any::Any;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::{Entries, Folding, letters};
+
+/// One letter of a list's alphabet. The most frequent is 0.
+pub type Letter = u32;
+
+/// What a problem makes of a dictionary. It is built once for each folding, and shared.
+pub trait Index: Any + Send + Sync {
+    fn build(entries: &Entries, folding: Folding) -> Self
+    where
+        Self: Sized;
+
+    /// About how much memory it holds.
+    fn bytes(&self) -> usize;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Alphabet {
+    numbers: HashMap<String, Letter>,
+}
+
+impl Alphabet {
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// The letters of folded text, or `None` if the alphabet lacks one.
+    pub fn spell(&self, folded: &str) -> Option<Vec<Letter>> {
+        letters(folded).map(|letter| self.numbers.get(letter).copied()).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        64 * self.numbers.capacity()
+    }
+}
+
+pub struct Lexicon {
+    pub alphabet: Alphabet,
+    letters: Vec<Letter>,
+    /// Sorted by their letters, no two alike.
+    words: Vec<Word>,
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    start: u32,
+    end: u32,
+    /// The first entry that spells it, and the last one's score.
+    entry: u32,
+    score: i32,
+}
+
+impl Lexicon {
+    /// An entry that folds to nothing is dropped.
+    pub fn new(entries: &Entries, fold: impl Fn(&str) -> String) -> Self {
+        let mut numbers = HashMap::<String, Letter>::new();
+        let mut ascii = [None; 128];
+        let (mut text, mut words) = (Vec::new(), Vec::with_capacity(entries.len()));
+        for (entry, (spelling, score)) in (0..).zip(entries.iter()) {
+            let start = text.len() as u32;
+            for letter in letters(&fold(spelling)) {
+                let mut number = || match numbers.get(letter) {
+                    Some(&known) => known,
+                    None => {
+                        numbers.insert(letter.to_owned(), numbers.len() as Letter);
+                        numbers.len() as Letter - 1
+                    }
+                };
+                text.push(match letter.as_bytes() {
+                    &[byte] => *ascii[usize::from(byte)].get_or_insert_with(number),
+                    _ => number(),
+                });
+            }
+            let word = Word { start, end: text.len() as u32, entry, score };
+            words.extend((word.end > start).then_some(word));
+        }
+
+        let ranks = ranks_by_frequency(&text, numbers.len());
+        text.iter_mut()
+            .chain(numbers.values_mut())
+            .for_each(|letter| *letter = ranks[*letter as usize]);
+        let spelt = |word: &Word| &text[word.start as usize..word.end as usize];
+        words.sort_unstable_by_key(|word| (spelt(word), word.entry));
+        words.dedup_by(|later, first| {
+            let is_same = spelt(later) == spelt(first);
+            first.score = if is_same { later.score } else { first.score };
+            is_same
+        });
+        Self { alphabet: Alphabet { numbers }, letters: text, words }
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn letters(&self, word: usize) -> &[Letter] {
+        &self.letters[self.words[word].start as usize..self.words[word].end as usize]
+    }
+
+    /// Each word's first spelling and last score, in the order of the words.
+    pub fn merged_entries(&self, entries: &Entries) -> Entries {
+        self.words.iter().map(|word| (entries.spelling(word.entry as usize), word.score)).collect()
+    }
+}
+
+fn ranks_by_frequency(text: &[Letter], alphabet: usize) -> Vec<Letter> {
+    let mut counts = vec![0usize; alphabet];
+    text.iter().for_each(|&letter| counts[letter as usize] += 1);
+    let mut order: Vec<_> = (0..alphabet).collect();
+    order.sort_by_key(|&letter| Reverse(counts[letter]));
+    let mut ranks = vec![0; alphabet];
+    (0..).zip(order).for_each(|(rank, letter)| ranks[letter] = rank);
+    ranks
+}
