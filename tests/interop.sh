@@ -69,8 +69,7 @@ require_tools() {
 PATH=$PATH:$ROOT/target/tools/bin
 
 (($#)) || set -- docs go java
-tools=(jq timeout)
-[[ -n ${BACKTRACKD-} ]] || tools+=(cargo)
+tools=(jq timeout "${BACKTRACKD:-cargo}")
 for part; do
   case $part in
     docs | *.md) tools+=(grpcurl) ;;
