@@ -9,6 +9,7 @@ mod jobs;
 mod measure;
 mod queens;
 mod streams;
+mod word_hunt;
 mod word_search;
 
 #[tokio::main(flavor = "current_thread")]
@@ -23,5 +24,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, streams, jobs);
+    run!(queens, word_search, word_hunt, streams, jobs);
 }

@@ -41,7 +41,7 @@ pub struct Flags {
     #[arg(long = "dictionary", env = "BACKTRACKD_DICTIONARY", value_name = "NAME=PATH", value_parser = named_path)]
     pub dictionaries: Vec<(String, PathBuf)>,
 
-    /// The most memory for the indexes of dictionaries that no search is using
+    /// The most memory that the indexes of dictionaries may keep between searches
     #[arg(
         long,
         env = "BACKTRACKD_INDEX_CACHE_SIZE",

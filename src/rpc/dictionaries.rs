@@ -22,6 +22,9 @@ impl DictionaryService for Arc<Library> {
         while let Some(part) = parts.message().await? {
             upload.add(&part.chunk)?;
         }
+        // tonic ends a cancelled stream like a complete one. hyper looks for the cancellation only
+        // when a call waits, and then drops it; without this wait, half a file would be stored.
+        tokio::task::yield_now().await;
         Ok(Response::new(UploadDictionaryResponse { dictionary: Some(upload.finish().await?) }))
     }
 

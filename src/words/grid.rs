@@ -28,6 +28,9 @@ enum Form {
 impl Grid {
     /// Reads `given`, or says what is wrong with it.
     pub fn read(given: &[String], max_cells: usize) -> Result<Self, String> {
+        if let Some(grid) = Self::read_plain(given, max_cells) {
+            return Ok(grid);
+        }
         let lines = || given.iter().flat_map(|text| text.split(LINE_BREAKS)).map(trim_spaces);
         let form = Form::of(lines().filter(|line| !is_blank(line)));
         // Among rows parted by tabs, a full row of tabs is a row of empty cells.
@@ -48,6 +51,21 @@ impl Grid {
             return Err("there is no row".to_owned());
         }
         Ok(grid)
+    }
+
+    /// The commonest form, equal rows of ASCII letters and no more. In a batch, reading it the
+    /// general way would take a tenth of the time that solving it does.
+    fn read_plain(given: &[String], max_cells: usize) -> Option<Self> {
+        let (rows, columns) = (given.len(), given.first()?.len());
+        let is_tile = |byte: u8| byte.is_ascii_graphic() && byte != b',' && byte != b';';
+        let is_plain = (1..=max_cells).contains(&rows.checked_mul(columns)?)
+            && given.iter().all(|row| row.len() == columns && row.bytes().all(is_tile));
+        is_plain.then(|| Self {
+            rows,
+            columns,
+            text: given.concat(),
+            ends: (1..(rows * columns) as u32 + 1).collect(),
+        })
     }
 
     fn push_row<'a>(
@@ -96,9 +114,18 @@ impl Grid {
 
     /// Every cell with its tile, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = (Cell, &str)> {
-        let cells = (0..self.rows)
-            .flat_map(|row| (0..self.columns).map(move |column| Cell::new(row, column)));
-        cells.map(|cell| (cell, self.tile(cell)))
+        let (mut next, mut start) = (Cell::new(0, 0), 0);
+        self.ends.iter().map(move |&end| {
+            let (cell, tile) = (next, &self.text[start..end as usize]);
+            let ends_row = cell.column as usize + 1 == self.columns;
+            next = if ends_row {
+                Cell { row: cell.row + 1, column: 0 }
+            } else {
+                Cell { column: cell.column + 1, ..cell }
+            };
+            start = end as usize;
+            (cell, tile)
+        })
     }
 }
 

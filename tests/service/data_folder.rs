@@ -112,6 +112,9 @@ async fn a_folder_of_format_1_opens_whole() {
         StopReason::Cancelled
     );
 
+    let pets = word_hunt(&["CATDOG", "BÄRXXX"], json!({"dictionary": "pets"}));
+    assert_eq!(daemon.solve(&pets, json!({})).await.words(), ["bär", "cat", "dog"]);
+
     let some = with(&all, json!({"max_solutions": 300}));
     assert_eq!(
         daemon.watch("listing", 0).await.unwrap().solutions,

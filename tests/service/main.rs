@@ -4,12 +4,15 @@
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod harness;
 
+mod batch;
 mod contract;
 mod crashes;
 mod data_folder;
+mod dictionaries;
 mod jobs;
 mod n_queens;
 mod process;
 mod requests;
 mod streams;
+mod word_hunt;
 mod word_search;

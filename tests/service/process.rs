@@ -61,7 +61,12 @@ fn bad_flags_are_named() {
 #[tokio::test]
 async fn every_service_is_healthy() {
     let server = Server::start(&[]).await;
-    for service in ["", "backtrack.v1.SolverService", "backtrack.v1.JobService"] {
+    for service in [
+        "",
+        "backtrack.v1.SolverService",
+        "backtrack.v1.JobService",
+        "backtrack.v1.DictionaryService",
+    ] {
         let request = HealthCheckRequest { service: service.into() };
         let reply = HealthClient::new(server.channel.clone()).check(request).await.unwrap();
         assert_eq!(reply.get_ref().status(), ServingStatus::Serving);

@@ -10,7 +10,7 @@ type Path = Vec<(i32, i32)>;
 
 const STEPS: [(i32, i32); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
-const ADJACENCIES: [&str; 3] = ["ADJACENCY_FOUR", "ADJACENCY_EIGHT", "ADJACENCY_STRAIGHT"];
+pub const ADJACENCIES: [&str; 3] = ["ADJACENCY_FOUR", "ADJACENCY_EIGHT", "ADJACENCY_STRAIGHT"];
 
 fn paths(stream: &Stream) -> Vec<Path> {
     let path = |kind| {
@@ -20,7 +20,7 @@ fn paths(stream: &Stream) -> Vec<Path> {
 }
 
 /// Every path, in the textbook's order.
-fn brute_force(
+pub fn brute_force(
     board: &[Vec<&str>],
     rest: &str,
     adjacency: &str,

@@ -8,6 +8,7 @@ use tonic::transport::Channel;
 use tonic::{Code, Status, Streaming};
 use tonic_types::StatusExt;
 
+use super::schema::dictionary_service_client::DictionaryServiceClient;
 use super::schema::job_service_client::JobServiceClient;
 use super::schema::solver_service_client::SolverServiceClient;
 use super::schema::*;
@@ -43,6 +44,47 @@ impl Client {
 
     pub fn jobs(&self) -> JobServiceClient<Channel> {
         JobServiceClient::new(self.channel.clone())
+    }
+
+    pub fn dictionaries(&self) -> DictionaryServiceClient<Channel> {
+        DictionaryServiceClient::new(self.channel.clone())
+    }
+
+    /// Sends a small file in chunks that cut through its characters.
+    pub async fn upload(
+        &self,
+        name: &str,
+        encoding: &str,
+        file: &[u8],
+    ) -> Result<Dictionary, Status> {
+        let first = UploadDictionaryRequest {
+            name: name.into(),
+            encoding: encoding.into(),
+            chunk: Vec::new(),
+        };
+        let chunks = file.chunks(if file.len() < 100 { 3 } else { 1 << 20 });
+        let chunks = chunks
+            .map(|chunk| UploadDictionaryRequest { chunk: chunk.into(), ..Default::default() });
+        let parts: Vec<_> = [first].into_iter().chain(chunks).collect();
+        Ok(self
+            .dictionaries()
+            .upload_dictionary(tokio_stream::iter(parts))
+            .await?
+            .into_inner()
+            .dictionary
+            .unwrap())
+    }
+
+    pub async fn delete_dictionary(&self, name: &str) -> Result<(), Status> {
+        self.dictionaries()
+            .delete_dictionary(DeleteDictionaryRequest { name: name.into() })
+            .await
+            .map(drop)
+    }
+
+    pub async fn batch(&self, problems: &[Value], options: Value) -> Result<Vec<Answer>, Status> {
+        let request: BatchSolveRequest = message(json!({"problems": problems, "options": options}));
+        Ok(self.solver().batch_solve(request).await?.into_inner().answers)
     }
 
     pub async fn open(

@@ -54,6 +54,11 @@ pub fn word_search(board: &[impl AsRef<str>], word: &str) -> Value {
     json!({"word_search": {"board": board, "word": word}})
 }
 
+pub fn word_hunt(board: &[impl AsRef<str>], word_list: Value) -> Value {
+    let board: Vec<_> = board.iter().map(AsRef::as_ref).collect();
+    json!({"word_hunt": {"board": board, "word_list": word_list}})
+}
+
 pub fn cells(pairs: &[(i32, i32)]) -> Value {
     pairs.iter().map(|(row, column)| json!({"row": row, "column": column})).collect()
 }

@@ -66,6 +66,16 @@ impl Stream {
         self.solutions.iter().map(|solution| solution.kind.clone().unwrap()).collect()
     }
 
+    /// The words that a hunt found, sorted.
+    pub fn words(&self) -> Vec<String> {
+        let word = |kind| {
+            if let solution::Kind::WordHunt(found) = kind { found.word } else { panic!("{kind:?}") }
+        };
+        let mut words: Vec<_> = self.kinds().into_iter().map(word).collect();
+        words.sort();
+        words
+    }
+
     pub fn count_steps(&self, action: Action) -> usize {
         self.steps.iter().filter(|step| step.action() == action).count()
     }

@@ -1,0 +1,177 @@
+//! Word Hunt, against a brute-force search for each word.
+
+use serde_json::json;
+
+use crate::harness::schema::solution::Kind;
+use crate::harness::schema::{Outcome, StopReason};
+use crate::harness::*;
+use crate::word_search::{ADJACENCIES, brute_force};
+
+fn points(word: &str) -> i64 {
+    [0, 0, 0, 1, 1, 2, 3, 5].get(word.chars().count()).copied().unwrap_or(11)
+}
+
+#[tokio::test]
+async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
+    let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
+    let mut random = fastrand::Rng::with_seed(6);
+    for round in 0..150 {
+        let tiles = ["a", "a", "b", "b", "c", "é", "", if round % 2 == 0 { "ab" } else { "c" }];
+        let (rows, columns) =
+            if round % 7 == 0 { (1, 32) } else { (random.usize(1..7), random.usize(2..7)) };
+        let board: Vec<Vec<_>> =
+            (0..rows).map(|_| (0..columns).map(|_| tiles[random.usize(..8)]).collect()).collect();
+        let mut words: Vec<String> = (0..200)
+            .map(|_| (0..random.usize(1..10)).map(|_| tiles[random.usize(..6)]).collect())
+            .collect();
+        let (adjacency, min_length) = (ADJACENCIES[round % 3], random.usize(..5));
+        let paths = |word: &str| {
+            let mut found = Vec::new();
+            brute_force(&board, word, adjacency, &mut Vec::new(), &mut found);
+            found
+        };
+        let rows: Vec<_> = board.iter().map(|row| row.join(",")).collect();
+        let more = json!({"word_hunt": {"adjacency": adjacency, "min_length": min_length}});
+        let problem = with(&word_hunt(&rows, json!({"words": words})), more);
+        words.retain(|word| word.chars().count() >= min_length && !paths(word).is_empty());
+        words.sort();
+        words.dedup();
+
+        let listed = servers[0].solve(&problem, json!({"trace": "TRACE_STEPS"})).await;
+        assert_eq!(listed.words(), words, "{problem}");
+        for (kind, standing) in listed.kinds().into_iter().zip(&listed.standing) {
+            let Kind::WordHunt(found) = kind else { unreachable!() };
+            assert!(
+                paths(&found.word).contains(&pairs(&found.cells))
+                    && i64::from(found.points) == points(&found.word)
+            );
+            assert!(standing.iter().map(|write| write.0.unwrap()).eq(pairs(&found.cells)));
+        }
+        assert_eq!(servers[1].solve(&problem, json!({})).await.solutions, listed.solutions);
+
+        let expected = (words.len() as i64, words.iter().map(|word| points(word)).sum());
+        assert_eq!((listed.summary.solution_count, listed.summary.points), expected);
+        for server in &servers {
+            let counted = server.solve(&problem, json!({"goal": "GOAL_COUNT"})).await.summary;
+            assert_eq!((counted.solution_count, counted.points), expected, "{problem}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_large_alphabet_needs_no_bit_for_each_letter() {
+    let server = Server::start(&[]).await;
+    let letters: Vec<char> = ('一'..).take(100).collect();
+    let words: Vec<String> = letters
+        .iter()
+        .flat_map(|&first| letters.iter().map(move |&second| format!("{first}{second}")))
+        .collect();
+    for start in [0, 28, 96] {
+        let problem =
+            word_hunt(&[String::from_iter(&letters[start..start + 4])], json!({"words": words}));
+        assert_eq!(server.solve(&problem, json!({})).await.solutions.len(), 6);
+        assert_eq!(server.count(&problem, json!({})).await, 6);
+    }
+}
+
+#[tokio::test]
+async fn a_request_is_laid_over_its_dictionary() {
+    let server = Server::start(&[]).await;
+    server
+        .upload("animals", "", b"Cat;60\nrat;10\ncar;70\nCAT;30\nart;90\nsea lion")
+        .await
+        .unwrap();
+    for (list, expected) in [
+        (json!({}), vec!["Cat", "car", "rat"]),
+        (json!({"min_score": 40}), vec!["car"]),
+        (
+            json!({"min_score": 40, "words": ["RAT", "car;5", "tar", "Tar;45", "at;1"]}),
+            vec!["rat", "tar"],
+        ),
+        (
+            json!({"words": ["t ar", "at"], "exclude": ["CAR", "At", "absent"]}),
+            vec!["Cat", "rat", "t ar"],
+        ),
+    ] {
+        let problem = word_hunt(&["CAT", "XRX"], with(&json!({"dictionary": "animals"}), list));
+        assert_eq!(server.solve(&problem, json!({})).await.words(), expected);
+        assert_eq!(server.count(&problem, json!({})).await, expected.len() as i64);
+    }
+    let exact = with(
+        &word_hunt(&["CAT"], json!({"dictionary": "animals"})),
+        json!({"word_hunt": {"matching": {"case_sensitive": true}}}),
+    );
+    assert_eq!(server.solve(&exact, json!({})).await.words(), ["CAT"]);
+}
+
+#[tokio::test]
+async fn a_limited_count_has_the_points_of_its_own_words() {
+    let server = Server::start(&[]).await;
+    let problem = word_hunt(&["seats"], json!({"words": ["sea", "seat", "seats", "eats"]}));
+    let summary =
+        server.solve(&problem, json!({"goal": "GOAL_COUNT", "max_solutions": 2})).await.summary;
+    assert_eq!(
+        (summary.stop_reason(), summary.solution_count, summary.points),
+        (StopReason::SolutionLimit, 2, 2)
+    );
+    let first = server.solve(&problem, json!({"goal": "GOAL_FIRST", "pictures": true})).await;
+    assert_eq!(first.solutions[0].picture, ["s e a . ."]);
+    assert_eq!(
+        server
+            .solve(&word_hunt(&["xyz"], json!({"words": ["sea"]})), json!({}))
+            .await
+            .summary
+            .outcome(),
+        Outcome::Unsolvable
+    );
+}
+
+/// The node limit stands in for a clock: each of these boards has more paths than could be tried.
+#[tokio::test]
+async fn long_runs_of_one_letter_end() {
+    let server = Server::start(&[]).await;
+    let a = |count| "a".repeat(count);
+    let words = [a(3), a(30), a(144), a(145), a(29) + "b", a(25) + "bb", a(20) + "c", a(22) + "z"];
+    let mut cornered = vec![a(12); 12];
+    (cornered[0], cornered[1], cornered[11]) = (a(10) + "xc", a(10) + "xx", a(11) + "b");
+    for (board, found) in [(vec![a(12); 12], [0, 1, 2]), (cornered, [0, 1, 4])] {
+        for adjacency in &ADJACENCIES[..2] {
+            let problem = with(
+                &word_hunt(&board, json!({"words": words})),
+                json!({"word_hunt": {"adjacency": adjacency}}),
+            );
+            let stream = server.solve(&problem, json!({"node_limit": 1_000_000})).await;
+            let mut expected = found.map(|word| words[word].clone());
+            expected.sort();
+            assert_eq!(
+                (stream.words(), stream.summary.stop_reason()),
+                (expected.to_vec(), StopReason::Exhausted)
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn bad_hunts_are_refused() {
+    let server = Server::start(&[]).await;
+    let sound = word_hunt(&["ab"], json!({"words": ["ab"]}));
+    for (more, expected) in [
+        (json!({"word_list": {"words": [" "]}}), "word_list: is empty"),
+        (
+            json!({"word_list": {"words": ["a", "b;many"]}}),
+            "word_list.words[1]: has the score \"many\"",
+        ),
+        (json!({"word_list": {"min_score": -1}}), "word_list.min_score: is -1"),
+        (json!({"word_list": {"dictionary": "../words"}}), "word_list.dictionary: is"),
+        (json!({"min_length": -1}), "min_length: is -1"),
+    ] {
+        let message = server.invalid(&with(&sound, json!({"word_hunt": more})), json!({})).await;
+        assert!(message.starts_with(&format!("problem.word_hunt.{expected}")), "{message}");
+    }
+    assert!(
+        server
+            .invalid(&sound, json!({"shard": {"count": 2}}))
+            .await
+            .contains("cannot be resumed or sharded")
+    );
+}
