@@ -45,6 +45,7 @@ impl From<search::Reason> for RejectReason {
             search::Reason::InUse => Self::InUse,
             search::Reason::Conflict => Self::Conflict,
             search::Reason::Wall => Self::Wall,
+            search::Reason::DeadEnd => Self::DeadEnd,
         }
     }
 }
@@ -72,6 +73,10 @@ impl Progress {
 
 pub fn cells(cells: impl IntoIterator<Item = search::Cell>) -> Vec<Cell> {
     cells.into_iter().map(Cell::from).collect()
+}
+
+pub fn numbers(numbers: Vec<u32>) -> Vec<i32> {
+    numbers.into_iter().map(|number| number as i32).collect()
 }
 
 pub fn duration(duration: std::time::Duration) -> Option<prost_types::Duration> {

@@ -1,6 +1,11 @@
 //! One module a problem: its input, its rules and, if it has one, its fast kernel.
 
+pub mod arrangements;
+pub mod exact_cover;
+pub mod maze;
 pub mod n_queens;
+pub mod region_queens;
+pub mod sudoku;
 pub mod word_hunt;
 pub mod word_search;
 

@@ -1,10 +1,15 @@
 //! Checks a request and turns it into a plan. Each problem has a file here, which reads its
 //! message and writes its solution's.
 
+mod arrangements;
+mod exact_cover;
 pub mod fields;
+mod maze;
 mod n_queens;
 mod options;
+mod region_queens;
 mod shelf;
+mod sudoku;
 mod word_hunt;
 mod word_search;
 
@@ -99,6 +104,12 @@ fn question(kind: &problem::Kind) -> &dyn Question {
         problem::Kind::WordSearch(question) => question,
         problem::Kind::NQueens(question) => question,
         problem::Kind::WordHunt(question) => question,
+        problem::Kind::Sudoku(question) => question,
+        problem::Kind::RegionQueens(question) => question,
+        problem::Kind::ExactCover(question) => question,
+        problem::Kind::Maze(question) => question,
+        problem::Kind::Permutations(question) => question,
+        problem::Kind::Combinations(question) => question,
     }
 }
 

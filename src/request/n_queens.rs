@@ -6,7 +6,7 @@ use super::{Context, Question, SetUp, Settings, fields};
 use crate::input::InputError;
 use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Small, Textbook};
 use crate::runtime::Tree;
-use crate::schema::{Goal, NQueens, NQueensSolution, Strategy, solution};
+use crate::schema::{self, Goal, NQueens, NQueensSolution, Strategy, solution};
 
 impl Question for NQueens {
     fn name(&self) -> &'static str {
@@ -37,8 +37,6 @@ impl Question for NQueens {
 
 impl From<Placement> for solution::Kind {
     fn from(placement: Placement) -> Self {
-        Self::NQueens(NQueensSolution {
-            rows: placement.rows.into_iter().map(|row| row as i32).collect(),
-        })
+        Self::NQueens(NQueensSolution { rows: schema::numbers(placement.rows) })
     }
 }

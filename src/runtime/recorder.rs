@@ -21,6 +21,8 @@ pub struct Recording {
     pub steps: bool,
     pub solutions: bool,
     pub pictures: bool,
+    /// Kernels would pass a node limit.
+    pub exact_nodes: bool,
     /// The most bytes of solutions to take.
     pub room: u64,
 }
@@ -106,6 +108,10 @@ impl<P: Problem<Solution: Into<solution::Kind>>, const TRACES: bool> Observer<P>
 
     fn lists_solutions(&self) -> bool {
         self.recording.solutions
+    }
+
+    fn allows_kernels(&self) -> bool {
+        !TRACES && !self.recording.solutions && !self.recording.exact_nodes
     }
 
     fn solution(&mut self, problem: &P) -> bool {

@@ -10,7 +10,7 @@ use super::parts::{Parts, Results, Walk};
 use super::recorder::{Record, Recording};
 use super::task::{Task, Tree};
 use super::{Event, Plan, Position, SLICE_TICKS};
-use crate::schema::{self, Goal, Outcome, Progress, StopReason, Summary};
+use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
 use crate::search::{Budget, Pause, Shard, Slice, Tally};
 
 pub struct Run {
@@ -144,6 +144,8 @@ impl Run {
             steps: self.plan.reporting.steps,
             solutions: self.plan.goal != Goal::Count,
             pictures: self.plan.reporting.pictures,
+            exact_nodes: self.plan.strategy == Strategy::Textbook
+                && self.plan.limits.nodes.is_some(),
             room: allowance.solution_bytes.saturating_sub(held.record.solution_bytes),
         };
         Some(Shift { id, walk, tree, shard: self.plan.shard, budget, recording })

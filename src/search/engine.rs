@@ -210,8 +210,7 @@ impl<P: Problem> Engine<P> {
         if width == 0 || self.problem.is_hopeless() {
             level.next = width;
             self.dead_ends += u64::from(!solved);
-        } else if !O::TRACES
-            && !observer.lists_solutions()
+        } else if observer.allows_kernels()
             && self.claims.len() <= depth
             && let Some(below) = self.try_kernel(
                 depth,

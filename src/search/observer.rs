@@ -9,8 +9,11 @@ pub trait Observer<P: Problem> {
 
     fn step(&mut self, step: Step<'_>);
 
-    /// Whether solutions are wanted one by one. If not, kernels may count them wholesale.
+    /// Whether solutions are wanted one by one.
     fn lists_solutions(&self) -> bool;
+
+    /// Whether kernels may count subtrees without a step or a solution being told.
+    fn allows_kernels(&self) -> bool;
 
     /// Takes the solution that `problem` stands on. Returns false if it has no room for it; the
     /// search then stops just short of that solution.

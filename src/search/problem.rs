@@ -117,6 +117,7 @@ pub enum Reason {
     InUse,
     Conflict,
     Wall,
+    DeadEnd,
 }
 
 /// What some work added to a search's totals.

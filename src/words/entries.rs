@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding};
 
-use super::{MAX_WORD_LETTERS, letters};
+use super::{MAX_WORD_LETTERS, letters, lines};
 use crate::input::{InputError, quote};
 
 const DEFAULT_SCORE: i32 = 50;
@@ -127,11 +127,6 @@ fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String, String> {
             }
         }
     }
-}
-
-/// Lines may end in LF, CR LF or CR.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split("\r\n").flat_map(|part| part.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']))
 }
 
 /// Whether this is what a spreadsheet puts above a list: Excel's `sep=`, or the columns' names.

@@ -95,6 +95,11 @@ impl Language {
     }
 }
 
+/// A name in the form in which it is compared, where case and spaces count.
+pub fn normalise(name: &str) -> std::borrow::Cow<'_, str> {
+    ComposingNormalizer::new_nfc().normalize(name)
+}
+
 /// The letters of a text as a reader would count them: its graphemes.
 pub fn letters(text: &str) -> impl Iterator<Item = &str> {
     // Of ASCII, only CR LF makes one grapheme, and line breaks never get here.

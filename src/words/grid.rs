@@ -5,7 +5,6 @@ use crate::input::quote;
 use crate::search::Cell;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Tiles as they were given, row by row. An empty tile is an empty cell.
 #[derive(Clone, Debug)]
@@ -31,7 +30,7 @@ impl Grid {
         if let Some(grid) = Self::read_plain(given, max_cells) {
             return Ok(grid);
         }
-        let lines = || given.iter().flat_map(|text| text.split(LINE_BREAKS)).map(trim_spaces);
+        let lines = || given.iter().flat_map(|text| super::lines(text)).map(trim_spaces);
         let form = Form::of(lines().filter(|line| !is_blank(line)));
         // Among rows parted by tabs, a full row of tabs is a row of empty cells.
         let width = lines().find(|line| !is_blank(line)).map(|line| line.split(SEPARATORS).count());

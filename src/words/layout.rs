@@ -57,6 +57,11 @@ impl Layout {
         Cell { row: place / self.stride - 1, column: place % self.stride - 1 }
     }
 
+    /// False for the border.
+    pub fn is_cell(&self, place: Place) -> bool {
+        !place.is_multiple_of(self.stride) && (1..=self.rows).contains(&(place / self.stride))
+    }
+
     /// The colour of a cell on a chessboard, 0 or 1.
     pub fn colour(&self, place: Place) -> usize {
         ((place / self.stride + place % self.stride) % 2) as usize

@@ -1,0 +1,171 @@
+//! The fast search for side 9, where all the candidates fit in a few vectors.
+//!
+//! Each node has its own copy of them, so a choice is undone by dropping the copy. The search tries
+//! a cell with two candidates, and of those the one whose values most of its peers still have.
+#![allow(unsafe_code, reason = "the SIMD kernels")]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod plain;
+mod rules;
+
+use std::sync::Arc;
+
+use self::rules::{Candidates, Census, Spot};
+use super::{Filled, Puzzle, nth_value};
+use crate::search::{Problem, Simd, Write, scramble};
+
+const NODE_TICKS: u64 = 250;
+
+#[derive(Clone)]
+pub struct Bands {
+    puzzle: Arc<Puzzle>,
+    simd: Simd,
+    seed: Option<u64>,
+    nodes: Vec<Node>,
+    ticks: u64,
+}
+
+#[derive(Clone)]
+struct Node {
+    candidates: Candidates,
+    /// The cell and the value that led here.
+    choice: Option<(Spot, usize)>,
+    outlook: Outlook,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outlook {
+    Broken,
+    Solved,
+    Open { next: Spot },
+}
+
+impl Bands {
+    /// A seed shuffles the order of the values.
+    pub fn new(puzzle: Arc<Puzzle>, simd: Simd, seed: Option<u64>) -> Self {
+        let mut candidates = Candidates::ALL;
+        puzzle
+            .given_cells()
+            .for_each(|(cell, value)| candidates.keep_only(Spot::of(cell), value.into()));
+        let outlook = examine(&mut candidates, simd);
+        let nodes = vec![Node { candidates, choice: None, outlook }];
+        Self { puzzle, simd, seed: seed.map(scramble), nodes, ticks: 0 }
+    }
+
+    fn node(&self) -> &Node {
+        &self.nodes[self.nodes.len() - 1]
+    }
+}
+
+/// Takes out what the rules forbid, and picks the cell to try next.
+fn examine(candidates: &mut Candidates, widest: Simd) -> Outlook {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(lanes) = avx2::Avx2::detect(widest) {
+        return lanes.examine(candidates);
+    }
+    let _ = widest;
+    let census = rules::narrow::<_, 9>(plain::Plain, candidates);
+    outlook(candidates, census)
+}
+
+#[inline(always)]
+fn outlook(candidates: &Candidates, census: Option<Census>) -> Outlook {
+    let Some(Census { two_or_more, three_or_more }) = census else { return Outlook::Broken };
+    let pairs = std::array::from_fn(|band| two_or_more[band] & !three_or_more[band]);
+    let mut best = None;
+    for spot in Spot::among(if pairs == [0; 3] { two_or_more } else { pairs }) {
+        let values = candidates.values(spot);
+        let (first, second) = (values.trailing_zeros(), (values & (values - 1)).trailing_zeros());
+        let rivals =
+            candidates.rivals(spot, first as usize) * candidates.rivals(spot, second as usize);
+        best = best.max(Some((9 - values.count_ones(), rivals, spot)));
+    }
+    best.map_or(Outlook::Solved, |(_, _, next)| Outlook::Open { next })
+}
+
+impl Problem for Bands {
+    /// The cell to fill, and its values.
+    type Fork = (Spot, u32);
+    type Solution = Filled;
+
+    fn fork(&mut self) -> (Self::Fork, u32) {
+        let Outlook::Open { next } = self.node().outlook else { return ((Spot::of(0), 0), 0) };
+        let values = self.node().candidates.values(next);
+        ((next, values), values.count_ones())
+    }
+
+    fn choose(&mut self, &(spot, values): &Self::Fork, branch: u32) {
+        let value = nth_value(values, branch, self.seed.map(|seed| seed ^ spot.cell() as u64));
+        let node = self.nodes.push_mut(Node { choice: Some((spot, value)), ..self.node().clone() });
+        node.candidates.keep_only(spot, value);
+        node.outlook = examine(&mut node.candidates, self.simd);
+        self.ticks += NODE_TICKS;
+    }
+
+    fn unchoose(&mut self) {
+        self.nodes.pop();
+    }
+
+    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+        let Node { candidates, choice, outlook } = &self.nodes[depth];
+        if let Some((spot, value)) = *choice {
+            write(self.puzzle.write(spot.cell(), value));
+        }
+        let was_open = |cell: usize| match depth.checked_sub(1) {
+            Some(parent) => !self.nodes[parent].candidates.values(Spot::of(cell)).is_power_of_two(),
+            None => self.puzzle.givens[cell].is_none(),
+        };
+        // What a broken node had inferred is not worth telling.
+        for cell in (0..81).filter(|&cell| *outlook != Outlook::Broken && was_open(cell)) {
+            let values = candidates.values(Spot::of(cell));
+            if values.is_power_of_two() && choice.is_none_or(|(spot, _)| spot.cell() != cell) {
+                write(self.puzzle.write(cell, values.trailing_zeros() as usize));
+            }
+        }
+    }
+
+    fn is_solved(&self) -> bool {
+        self.node().outlook == Outlook::Solved
+    }
+
+    fn solution(&self) -> Filled {
+        self.puzzle
+            .filled(|cell| self.node().candidates.values(Spot::of(cell)).trailing_zeros() as usize)
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.solution().picture()
+    }
+
+    fn take_ticks(&mut self) -> u64 {
+        std::mem::take(&mut self.ticks)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        // Without AVX2 both sides run the plain code.
+        #[test]
+        fn avx2_narrows_like_the_plain_code(givens in prop::collection::vec((0..81usize, 0..9usize), 0..24)) {
+            let mut candidates = Candidates::ALL;
+            for (cell, value) in givens {
+                candidates.keep_only(Spot::of(cell), value);
+                let mut twin = candidates;
+                let outlook = examine(&mut candidates, Simd::Off);
+                prop_assert_eq!(examine(&mut twin, Simd::Avx2), outlook);
+                if outlook == Outlook::Broken {
+                    break;
+                }
+                prop_assert_eq!(twin, candidates);
+            }
+        }
+    }
+}

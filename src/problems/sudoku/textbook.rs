@@ -1,0 +1,85 @@
+//! The textbook search: the first empty cell row by row, and its values upward.
+
+use std::sync::Arc;
+
+use super::{Filled, Puzzle};
+use crate::search::{Problem, Reason, Refusal, Write};
+
+#[derive(Clone)]
+pub struct Textbook {
+    puzzle: Arc<Puzzle>,
+    /// The choice at depth `d` fills `empty_cells[d - 1]`.
+    empty_cells: Vec<usize>,
+    /// The values in each unit, a bit each.
+    taken: Vec<u32>,
+    chosen: Vec<u32>,
+}
+
+impl Textbook {
+    pub fn new(puzzle: Arc<Puzzle>) -> Self {
+        let empty_cells =
+            (0..puzzle.givens.len()).filter(|&cell| puzzle.givens[cell].is_none()).collect();
+        Self { empty_cells, taken: puzzle.taken_values(), chosen: Vec::new(), puzzle }
+    }
+
+    fn next_cell(&self) -> usize {
+        self.empty_cells[self.chosen.len()]
+    }
+
+    fn toggle(&mut self, units: [usize; 3], value: u32) {
+        units.iter().for_each(|&unit| self.taken[unit] ^= 1 << value);
+    }
+}
+
+impl Problem for Textbook {
+    /// The units of the cell to fill. Its branches are the values.
+    type Fork = [usize; 3];
+    type Solution = Filled;
+
+    fn fork(&mut self) -> ([usize; 3], u32) {
+        if self.is_solved() {
+            ([0; 3], 0)
+        } else {
+            (self.puzzle.units(self.next_cell()), self.puzzle.side as u32)
+        }
+    }
+
+    fn refusal(&self, units: &[usize; 3], value: u32) -> Option<Refusal<'_>> {
+        let is_taken = units.iter().any(|&unit| self.taken[unit] >> value & 1 == 1);
+        is_taken.then(|| Refusal {
+            write: self.puzzle.write(self.next_cell(), value as usize),
+            reason: Reason::Conflict,
+        })
+    }
+
+    fn choose(&mut self, &units: &[usize; 3], value: u32) {
+        self.toggle(units, value);
+        self.chosen.push(value);
+    }
+
+    fn unchoose(&mut self) {
+        let value = self.chosen.pop().expect("a choice stands");
+        self.toggle(self.puzzle.units(self.next_cell()), value);
+    }
+
+    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+        if depth > 0 {
+            write(self.puzzle.write(self.empty_cells[depth - 1], self.chosen[depth - 1] as usize));
+        }
+    }
+
+    fn is_solved(&self) -> bool {
+        self.chosen.len() == self.empty_cells.len()
+    }
+
+    fn solution(&self) -> Filled {
+        self.puzzle.filled(|cell| match self.empty_cells.binary_search(&cell) {
+            Ok(index) => self.chosen[index] as usize,
+            Err(_) => self.puzzle.givens[cell].expect("it is not empty").into(),
+        })
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.solution().picture()
+    }
+}
