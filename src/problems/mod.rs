@@ -1,5 +1,7 @@
 //! One module a problem: its input, its rules and, if it has one, its fast kernel.
 
+pub mod checkers;
+pub mod chess_mate;
 pub mod n_queens;
 pub mod word_search;
 

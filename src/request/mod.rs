@@ -1,6 +1,8 @@
 //! Checks a request and turns it into a plan. Each problem has a file here, which reads its
 //! message and writes its solution's.
 
+mod checkers;
+mod chess_mate;
 pub mod fields;
 mod n_queens;
 mod options;
@@ -63,6 +65,8 @@ fn question(kind: &problem::Kind) -> &dyn Question {
     match kind {
         problem::Kind::WordSearch(question) => question,
         problem::Kind::NQueens(question) => question,
+        problem::Kind::ChessMate(question) => question,
+        problem::Kind::Checkers(question) => question,
     }
 }
 

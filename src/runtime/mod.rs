@@ -3,6 +3,7 @@
 //! A [`Plan`] says what to search. A `Run` deals it out in slices and adds up what comes back,
 //! and a `Solve` ties a run to the pool on one side and to a reader of [`Events`] on the other.
 
+mod game_task;
 mod outbox;
 mod parts;
 mod plan;

@@ -5,6 +5,7 @@
 
 mod attempts;
 mod engine;
+pub mod game;
 mod observer;
 mod problem;
 mod shard;

@@ -1,0 +1,124 @@
+//! Chess as the game driver sees it.
+
+use cozy_chess::util::display_uci_move;
+use cozy_chess::{Board, File, Move, Piece, PieceMoves, Rank, Square};
+
+use super::checks::Checks;
+use super::{fen, side_name};
+use crate::input::InputError;
+use crate::problems::{Drawing, Obstacle};
+use crate::search::Cell;
+use crate::search::game::{Game, MoveCode};
+
+/// White's pieces and Black's, in the order of [`Piece`].
+const LETTERS: [[&str; Piece::NUM]; 2] =
+    [["P", "N", "B", "R", "Q", "K"], ["p", "n", "b", "r", "q", "k"]];
+
+/// A check comes before any capture. It leaves few replies, so whether it attacks or defends,
+/// it is the cheapest move to see through.
+const CHECK_PROMISE: u8 = 32;
+
+/// The board's move counters are never read: neither the fifty-move rule nor repetition applies.
+#[derive(Clone, Debug)]
+pub struct Position(Board);
+
+impl Position {
+    pub fn from_fen(text: &str) -> Result<Self, InputError> {
+        fen::read(text).map(Self).map_err(|cause| InputError::new("fen", cause))
+    }
+
+    /// As White sees it, with the letters of a FEN.
+    pub fn draw(&self) -> Drawing {
+        Drawing::new(Rank::NUM, File::NUM, |cell| {
+            let rank = Rank::index(cell.row as usize).flip();
+            let square = Square::new(File::index(cell.column as usize), rank);
+            let piece = self.0.color_on(square).zip(self.0.piece_on(square));
+            piece.map_or("", |(side, piece)| LETTERS[side as usize][piece as usize])
+        })
+    }
+
+    /// Why the side to move can never mate, if that is plain.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let Self(board) = self;
+        let side = board.side_to_move();
+        let minor_pieces = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
+        let plight = if self.is_lost() {
+            "is already checkmated"
+        } else if !self.can_move() {
+            "is stalemated"
+        } else if board.colors(side).len() == 1 {
+            "has only a king, which cannot give mate"
+        } else if board.occupied().len() == 3 && !minor_pieces.is_empty() {
+            "has only a king and one minor piece, which cannot mate a lone king"
+        } else {
+            return None;
+        };
+        let king = board.king(side);
+        let cell = Cell::new(king.rank().flip() as usize, king.file() as usize);
+        Some(Obstacle::new(format!("{} {plight}", side_name(side)), [cell]))
+    }
+
+    fn can_move(&self) -> bool {
+        self.0.generate_moves(|_| true)
+    }
+
+    /// The material that a move wins, in pawns.
+    fn gain(&self, play: Move) -> u8 {
+        let worth = |piece| [1, 3, 3, 5, 9, 0][piece as usize];
+        let captures = self.0.colors(!self.0.side_to_move()).has(play.to);
+        let victim = if captures { self.0.piece_on(play.to) } else { None };
+        victim.map_or(0, worth) + play.promotion.map_or(0, worth)
+    }
+}
+
+impl Game for Position {
+    type Move = Move;
+
+    const POSITION_TICKS: u64 = 80;
+
+    fn list_moves(&self, mut offer: impl FnMut(Move, u8)) {
+        let checks = Checks::new(&self.0);
+        self.0.generate_moves(|moves| {
+            let checking = checks.among(moves);
+            for play in moves {
+                offer(play, CHECK_PROMISE * u8::from(checking.has(play.to)) + self.gain(play));
+            }
+            false
+        });
+    }
+
+    fn list_finishing_moves(&self, mut offer: impl FnMut(Move, u8)) {
+        let checks = Checks::new(&self.0);
+        self.0.generate_moves(|moves| {
+            let checking = PieceMoves { to: checks.among(moves), ..moves };
+            checking.into_iter().for_each(|play| offer(play, 0));
+            false
+        });
+    }
+
+    fn after(&self, play: Move) -> Self {
+        let mut board = self.0.clone();
+        board.play_unchecked(play);
+        Self(board)
+    }
+
+    fn is_lost(&self) -> bool {
+        !self.0.checkers().is_empty() && !self.can_move()
+    }
+
+    fn key(&self) -> u64 {
+        self.0.hash()
+    }
+
+    fn code(play: Move) -> MoveCode {
+        MoveCode::new(play.from as u8, play.to as u8)
+    }
+
+    fn notation(&self, play: Move) -> String {
+        display_uci_move(&self.0, play).to_string()
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.draw().lines
+    }
+}

@@ -1,0 +1,83 @@
+//! Runs a game's analysis as a task. It is always one walk: what alpha-beta may skip depends on
+//! all that came before, so no part of it can be cut off or written down as a span.
+
+use super::recorder::{Record, Recorder, Recording};
+use super::task::{Task, Tree};
+use crate::schema::{self, solution};
+use crate::search::game::{Analysis, Game, Line, Negamax, Spectator};
+use crate::search::{Budget, Shard, Slice, Span, Step};
+
+impl<G: Game> Tree for Analysis<G>
+where
+    Line<G>: Into<solution::Kind>,
+{
+    fn task(&self, _: Span, _: Shard) -> Box<dyn Task> {
+        Box::new(Negamax::new(self.clone()))
+    }
+}
+
+impl<G: Game> Task for Negamax<G>
+where
+    Line<G>: Into<solution::Kind>,
+{
+    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record) {
+        if recording.steps {
+            let mut scribe = Scribe::<true>::new(recording);
+            (self.run(budget, &mut scribe), scribe.recorder.finish())
+        } else {
+            let mut scribe = Scribe::<false>::new(recording);
+            (self.run(budget, &mut scribe), scribe.recorder.finish())
+        }
+    }
+
+    fn is_rebuilding(&self) -> bool {
+        false
+    }
+
+    /// The whole tree, since the only way to go on elsewhere is to start over.
+    fn span(&self) -> Span {
+        Span::default()
+    }
+
+    fn split(&mut self, _: Option<u64>) -> Option<Span> {
+        None
+    }
+
+    fn path(&self) -> Vec<schema::Step> {
+        let mut steps = Vec::new();
+        self.path(|step| steps.push(step.into()));
+        steps
+    }
+}
+
+/// A recorder for a game.
+struct Scribe<const TRACES: bool> {
+    recorder: Recorder<TRACES>,
+    lists_solutions: bool,
+}
+
+impl<const TRACES: bool> Scribe<TRACES> {
+    fn new(recording: Recording) -> Self {
+        Self { recorder: Recorder::new(recording), lists_solutions: recording.solutions }
+    }
+}
+
+impl<G: Game, const TRACES: bool> Spectator<G> for Scribe<TRACES>
+where
+    Line<G>: Into<solution::Kind>,
+{
+    const TRACES: bool = TRACES;
+
+    fn step(&mut self, step: Step<'_>) {
+        self.recorder.record_step(step);
+    }
+
+    fn line(&mut self, line: &Line<G>) -> bool {
+        !self.lists_solutions
+            || self.recorder.record_solution(line.clone().into(), || line.end.picture())
+    }
+
+    fn is_full(&self) -> bool {
+        self.recorder.is_full()
+    }
+}
