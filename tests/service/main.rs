@@ -4,6 +4,8 @@
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod harness;
 
+mod checkers;
+mod chess_mate;
 mod contract;
 mod crashes;
 mod data_folder;

@@ -8,6 +8,8 @@ mod node;
 mod ordering;
 mod score;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use negamax::Negamax;
 pub use ordering::MoveCode;
