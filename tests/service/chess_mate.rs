@@ -6,6 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::harness::schema::solution::Kind;
+use crate::harness::schema::solve_response::Event;
 use crate::harness::schema::{Action, ChessMateSolution, Outcome, StopReason};
 use crate::harness::*;
 
@@ -159,19 +160,24 @@ async fn goals_traces_and_counters_change_no_mate() {
 }
 
 #[tokio::test]
-async fn a_search_without_end_shows_its_moves_and_stops_on_time() {
-    let server = Server::start(&[]).await;
-    let options = json!({"time_limit": "0.3s", "progress_interval": "0.01s"});
-    let stream = server.solve(&mate(OPENING, 20), options).await;
-    assert_eq!(stream.ending(), (Outcome::Unknown, StopReason::TimeLimit));
-    for (progress, _) in &stream.progress {
-        let mut board = Board::startpos();
-        for (depth, step) in (1..).zip(&progress.path) {
-            assert_eq!((step.action(), step.depth, step.cell), (Action::Choose, depth, None));
-            board.play(parse_uci_move(&board, &step.value).unwrap());
+async fn a_search_without_end_shows_its_moves_and_heeds_its_time_limit() {
+    let (server, problem) = (Server::start(&[]).await, mate(OPENING, 20));
+    let mut responses = server.open(&problem, json!({"progress_interval": "0.01s"})).await.unwrap();
+    let progress = loop {
+        match responses.message().await.unwrap().unwrap().event {
+            Some(Event::Progress(progress)) if progress.path.len() > 2 => break progress,
+            _ => {}
         }
-        assert_eq!((progress.fraction_done, &*progress.resume_token), (None, ""));
+    };
+    let mut board = Board::startpos();
+    for (depth, step) in (1..).zip(&progress.path) {
+        assert_eq!((step.action(), step.depth, step.cell), (Action::Choose, depth, None));
+        board.play(parse_uci_move(&board, &step.value).unwrap());
     }
+    assert_eq!((progress.fraction_done, &*progress.resume_token), (None, ""));
+
+    let stopped = server.solve(&problem, json!({"time_limit": "0.05s"})).await;
+    assert_eq!(stopped.ending(), (Outcome::Unknown, StopReason::TimeLimit));
 }
 
 #[tokio::test]

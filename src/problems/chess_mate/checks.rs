@@ -22,8 +22,8 @@ impl Checks {
         let (diagonal, straight) =
             (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
 
-        // Promotion, en passant and castling change more than two squares' worth of lines. They
-        // are rare, so all of them count. Castling is written as the king taking its own rook.
+        // Promotion, en passant and castling can check in ways of their own. They are rare, so
+        // all of them count. Castling is written as the king taking its own rook.
         let promotions = Rank::Eighth.relative_to(side).bitboard();
         let passed = board.en_passant().map_or(BitBoard::EMPTY, |file| {
             Square::new(file, Rank::Sixth.relative_to(side)).bitboard()

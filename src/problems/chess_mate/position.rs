@@ -74,7 +74,7 @@ impl Position {
 impl Game for Position {
     type Move = Move;
 
-    const POSITION_TICKS: u64 = 80;
+    const POSITION_TICKS: u64 = 130;
 
     fn list_moves(&self, mut offer: impl FnMut(Move, u8)) {
         let checks = Checks::new(&self.0);

@@ -4,6 +4,8 @@
 //! on its move `next - 1`. Nothing that the search decides depends on where it was paused or on
 //! who watches, so it always gives the same lines in the same order.
 
+use std::cmp::Reverse;
+
 use super::node::Node;
 use super::ordering::Ordering;
 use super::score::{Stake, Window};
@@ -98,6 +100,7 @@ impl<G: Game> Negamax<G> {
     /// Starts the next pass, if there is one. Each leaves hints that make the next one cheap.
     fn deepen(&mut self) -> Option<Pause> {
         let (depth, alpha) = if self.analysis.wanted == Wanted::WinningMoves {
+            // A win is an odd number of plies away, and nothing less than a win counts.
             let next_odd = (self.depth + 1) | 1;
             (next_odd, Score::win_in(next_odd as i16 + 1))
         } else {
@@ -119,10 +122,9 @@ impl<G: Game> Negamax<G> {
     fn choose<S: Spectator<G>>(&mut self, spectator: &mut S) {
         let node = self.nodes.last_mut().expect("a pass is under way");
         let untried = &mut self.moves[node.next..];
-        if !node.trusts_next || node.next == node.first {
-            let highest = (0..untried.len()).max_by_key(|&index| untried[index].1);
-            untried.swap(0, highest.expect("a move is left"));
-        }
+        // Of equals this takes the first, so a move that was put back is the one taken again.
+        let highest = (0..untried.len()).min_by_key(|&index| Reverse(untried[index].1));
+        untried.swap(0, highest.expect("a move is left"));
         let child = node.child(untried[0].0);
         node.next += 1;
         node.trusts_next = false;
@@ -155,6 +157,7 @@ impl<G: Game> Negamax<G> {
         {
             return Recalled::Score(score);
         }
+        // Failing that, the last pass may have met this position with one ply less to go.
         let entry = entry.or_else(|| self.table.get(node.key(node.depth - 1)));
         Recalled::Hint(entry.map(|entry| entry.best).unwrap_or_default())
     }
@@ -203,6 +206,7 @@ impl<G: Game> Negamax<G> {
             return;
         }
         if node.is_principal && !child.is_principal && score < node.window.beta {
+            // A scout shows that the move is better, but not by how much. Put it back.
             node.next -= 1;
             node.trusts_next = true;
             return;
@@ -227,6 +231,7 @@ impl<G: Game> Negamax<G> {
 
     fn end_pass(&mut self, root: Node<G>) {
         if self.analysis.wanted == Wanted::WinningMoves {
+            // The winners have been reported, and without them the root's score means nothing.
             return;
         }
         self.table.insert(root.entry());

@@ -64,6 +64,7 @@ impl<G: Game> Node<G> {
             _ if self.depth > 0 => None,
             _ if self.depth == 0 && self.position.is_lost() => Some(Score::loss_in(0)),
             Stake::Score => self.position.is_quiet().then(|| self.position.evaluate()),
+            // It has not lost yet, so this is the worst that can come.
             Stake::Win | Stake::Loss => Some(Score::loss_in(2)),
         }
     }
