@@ -5,6 +5,7 @@
 #[path = "../../tests/service/harness/mod.rs"]
 mod harness;
 
+mod games;
 mod jobs;
 mod measure;
 mod queens;
@@ -24,5 +25,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, streams, jobs);
+    run!(queens, word_search, word_hunt, games, streams, jobs);
 }

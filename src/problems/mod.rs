@@ -1,6 +1,8 @@
 //! One module a problem: its input, its rules and, if it has one, its fast kernel.
 
 pub mod arrangements;
+pub mod checkers;
+pub mod chess_mate;
 pub mod exact_cover;
 pub mod maze;
 pub mod n_queens;

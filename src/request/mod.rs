@@ -2,6 +2,8 @@
 //! message and writes its solution's.
 
 mod arrangements;
+mod checkers;
+mod chess_mate;
 mod exact_cover;
 pub mod fields;
 mod maze;
@@ -110,6 +112,8 @@ fn question(kind: &problem::Kind) -> &dyn Question {
         problem::Kind::Maze(question) => question,
         problem::Kind::Permutations(question) => question,
         problem::Kind::Combinations(question) => question,
+        problem::Kind::ChessMate(question) => question,
+        problem::Kind::Checkers(question) => question,
     }
 }
 

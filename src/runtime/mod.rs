@@ -4,6 +4,7 @@
 //! and a `Solve` ties a run to the pool on one side and to a reader of [`Events`] on the other.
 
 mod batch;
+mod game_task;
 mod outbox;
 mod parts;
 mod plan;

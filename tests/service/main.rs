@@ -5,6 +5,8 @@
 mod harness;
 
 mod batch;
+mod checkers;
+mod chess_mate;
 mod contract;
 mod crashes;
 mod data_folder;
