@@ -8,6 +8,7 @@ mod harness;
 mod games;
 mod jobs;
 mod measure;
+mod puzzles;
 mod queens;
 mod streams;
 mod word_hunt;
@@ -25,5 +26,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, games, streams, jobs);
+    run!(queens, word_search, word_hunt, puzzles, games, streams, jobs);
 }

@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod harness;
 
+mod arrangements;
 mod batch;
 mod checkers;
 mod chess_mate;
@@ -11,10 +12,13 @@ mod contract;
 mod crashes;
 mod data_folder;
 mod dictionaries;
+mod exact_cover;
 mod jobs;
+mod maze;
 mod n_queens;
 mod process;
 mod requests;
 mod streams;
+mod sudoku;
 mod word_hunt;
 mod word_search;

@@ -1,0 +1,125 @@
+//! Sudoku, exact cover and mazes.
+//!
+//! `SUDOKUS` may name a file of 9x9 puzzles to use, one a line.
+
+mod covers;
+mod plain;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::harness::message;
+use crate::harness::schema::solution::Kind;
+use crate::harness::schema::{BatchSolveRequest, StopReason};
+use crate::measure::*;
+
+fn sudoku(line: &str) -> Value {
+    json!({"sudoku": {"grid": [line]}})
+}
+
+/// The hardest tenth of 2,000 random puzzles from which no given can be taken.
+async fn hard_sudokus(daemon: &Daemon) -> Vec<String> {
+    let (mut random, mut puzzles) = (Rng::with_seed(1), Vec::new());
+    for seed in 0..2_000 {
+        let Kind::Sudoku(filled) =
+            daemon.solve(&sudoku(&".".repeat(81)), json!({"seed": seed})).await.kinds().remove(0)
+        else {
+            unreachable!()
+        };
+        let (mut cells, mut order) = (filled.grid.concat().into_bytes(), Vec::from_iter(0..81));
+        random.shuffle(&mut order);
+        for cell in order {
+            let given = std::mem::replace(&mut cells[cell], b'.');
+            if plain::count_sudoku(&cells).0 > 1 {
+                cells[cell] = given;
+            }
+        }
+        puzzles.push((plain::count_sudoku(&cells).1, String::from_utf8(cells).unwrap()));
+    }
+    puzzles.sort();
+    puzzles.split_off(1_800).into_iter().map(|(_, puzzle)| puzzle).collect()
+}
+
+async fn uniqueness() {
+    let puzzles = match outside_file("SUDOKUS") {
+        Some(file) => file.lines().take(10_000).map(String::from).collect(),
+        None => hard_sudokus(&Daemon::start(&[]).await).await,
+    };
+    let count_all = async {
+        puzzles.iter().map(|puzzle| plain::count_sudoku(puzzle.as_bytes()).0).sum::<i64>()
+    };
+    let (plain, expected) = wall_seconds(count_all).await;
+    report(
+        "proving Sudoku unique, a plain search in process",
+        1e6 * plain / puzzles.len() as f64,
+        "µs each",
+    );
+
+    let problems: Vec<_> = puzzles.iter().map(|puzzle| sudoku(puzzle)).collect();
+    let request: BatchSolveRequest = message(
+        json!({"problems": problems, "options": {"goal": "GOAL_COUNT", "max_solutions": 2}}),
+    );
+    for simd in simd_choices().filter(|&simd| simd != "avx512") {
+        let daemon = Daemon::start(&["--simd", simd]).await;
+        let seconds = best_of(10, async || {
+            let (seconds, reply) =
+                daemon.processor_seconds(daemon.solver().batch_solve(request.clone())).await;
+            let summaries =
+                reply.unwrap().into_inner().answers.into_iter().flat_map(|answer| answer.summary);
+            assert_eq!(summaries.map(|summary| summary.solution_count).sum::<i64>(), expected);
+            seconds
+        })
+        .await;
+        let unit = format!("µs each, {:.0} times plain", plain / seconds);
+        report(
+            &format!("the same in a batch, --simd {simd}"),
+            1e6 * seconds / puzzles.len() as f64,
+            &unit,
+        );
+    }
+}
+
+pub async fn run() {
+    uniqueness().await;
+    let daemon = Daemon::start(&[]).await;
+    let mut slowest = 0f64;
+    for seed in 0..20 {
+        let (seconds, stream) =
+            wall_seconds(daemon.solve(&sudoku(&".".repeat(625)), json!({"seed": seed}))).await;
+        assert_eq!(stream.solutions.len(), 1);
+        slowest = slowest.max(seconds);
+    }
+    report("filling an empty 25x25 Sudoku, the slowest of 20 seeds", slowest, "s");
+
+    for (name, cover) in [
+        ("pentominoes 6x10", covers::pentominoes()),
+        ("Langford 12", covers::langford(12)),
+        ("13 queens", covers::queens(13)),
+    ] {
+        let (plain, expected) =
+            wall_seconds(async { plain::DancingLinks::new(&cover).count() }).await;
+        let (seconds, count) = daemon
+            .processor_seconds(daemon.count(&cover.to_problem(), json!({"threads": 1})))
+            .await;
+        assert_eq!(count, expected);
+        report(
+            &format!("{name} as exact cover"),
+            seconds,
+            &format!("s, {:.1} times dancing links ({plain:.2} s)", plain / seconds),
+        );
+    }
+
+    for (name, wall) in [("open", "."), ("sealed", "#")] {
+        let mut grid = vec![".".repeat(1_000); 1_000];
+        (grid[0], grid[998], grid[999]) =
+            ("S".to_owned() + &".".repeat(999), wall.repeat(1_000), ".".repeat(999) + "G");
+        for strategy in ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"] {
+            let (seconds, stream) = wall_seconds(
+                daemon.solve(&json!({"maze": {"grid": grid}}), json!({"strategy": strategy})),
+            )
+            .await;
+            assert_eq!(stream.summary.stop_reason() == StopReason::Exhausted, name == "sealed");
+            report(&format!("a maze of a million cells, {name}, {strategy}"), seconds, "s");
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Sudoku. The textbook search, whose trace is checked here, is the measure of the fast ones.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::harness::schema::solution::Kind;
+use crate::harness::schema::{Action, Outcome};
+use crate::harness::*;
+
+fn sudoku(grid: &[impl AsRef<str>]) -> Value {
+    json!({"sudoku": {"grid": grid.iter().map(AsRef::as_ref).collect::<Vec<_>>()}})
+}
+
+/// Each solution as one line.
+fn grids(stream: &Stream) -> Vec<String> {
+    let line = |kind| {
+        if let Kind::Sudoku(found) = kind { found.grid.concat() } else { panic!("{kind:?}") }
+    };
+    stream.kinds().into_iter().map(line).collect()
+}
+
+fn is_filled_right(line: &str) -> bool {
+    let (cells, side) = (line.as_bytes(), line.len().isqrt());
+    let (high, wide) = (side.isqrt(), side / side.isqrt());
+    let units =
+        |cell: usize| [cell / side, cell % side, cell / side / high * side + cell % side / wide];
+    let clash = |one, other| {
+        cells[one] == cells[other] && units(one).iter().zip(units(other)).any(|(a, b)| *a == b)
+    };
+    let is_value = |symbol: &u8| b"123456789ABCDEFGHIJKLMNOP"[..side].contains(symbol);
+    cells.iter().all(is_value)
+        && (0..cells.len()).all(|one| (0..one).all(|other| !clash(one, other)))
+}
+
+async fn filled(server: &Server, side: usize, seed: i64) -> String {
+    let options = json!({"seed": seed, "node_limit": 200_000});
+    grids(&server.solve(&sudoku(&[".".repeat(side * side)]), options).await).remove(0)
+}
+
+fn blanked(line: &str, share: f64, random: &mut Rng) -> String {
+    line.chars().map(|symbol| if random.f64() < share { '.' } else { symbol }).collect()
+}
+
+#[tokio::test]
+async fn empty_grids_of_every_side_are_filled_another_way_for_each_seed() {
+    let server = Server::start(&[]).await;
+    for side in [4, 6, 9, 16, 25] {
+        let [one, same, other] = [
+            filled(&server, side, 1).await,
+            filled(&server, side, 1).await,
+            filled(&server, side, -2).await,
+        ];
+        assert!(
+            is_filled_right(&one) && is_filled_right(&other) && one == same && one != other,
+            "{side}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn random_puzzles_have_the_textbook_solutions_and_steps_that_spell_them() {
+    let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
+    let mut random = Rng::with_seed(8);
+    for round in 0..150 {
+        let (side, share) = [(4, 0.8), (6, 0.7), (9, 0.6), (9, 0.64), (16, 0.4)][round % 5];
+        let mut puzzle =
+            blanked(&filled(&servers[0], side, round as i64).await, share, &mut random);
+        if round % 3 == 0 {
+            // A wrong given, which seldom clashes outright.
+            let cell = random.usize(..puzzle.len());
+            puzzle.replace_range(cell..=cell, "1");
+        }
+        let problem = sudoku(&[&puzzle]);
+        let expected = grids(
+            &servers[0]
+                .solve(&problem, json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK"}))
+                .await,
+        );
+        assert!(expected.iter().take(3).all(|line| is_filled_right(line)));
+
+        let traced = servers[round % 2]
+            .solve(&problem, json!({"goal": "GOAL_ALL", "trace": "TRACE_STEPS"}))
+            .await;
+        let mut found = grids(&traced);
+        for (line, writes) in found.iter().zip(&traced.standing) {
+            let mut replayed = puzzle.clone();
+            for (cell, value) in writes {
+                let cell = cell.map(|(row, column)| row as usize * side + column as usize).unwrap();
+                assert_eq!(&replayed[cell..=cell], ".");
+                replayed.replace_range(cell..=cell, value);
+            }
+            assert_eq!(&replayed, line);
+        }
+        found.sort();
+        assert_eq!(found, expected, "{puzzle}");
+        let first = grids(&servers[0].solve(&problem, json!({"seed": round})).await);
+        assert!(
+            first.first().map_or(expected.is_empty(), |line| expected.contains(line)),
+            "{puzzle}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_textbook_trace_is_exact() {
+    let server = Server::start(&[]).await;
+    let options =
+        json!({"strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS", "pictures": true});
+    let stream = server.solve(&sudoku(&["1.34", "3412", "2.43", "4321"]), options).await;
+    let steps: Vec<_> = stream
+        .steps
+        .iter()
+        .map(|step| (step.action(), step.cell.unwrap().row, step.value.as_str()))
+        .collect();
+    assert_eq!(
+        steps,
+        [(Action::Reject, 0, "1"), (Action::Choose, 0, "2"), (Action::Choose, 2, "1")]
+    );
+    assert_eq!(
+        (stream.started.board[0].as_str(), stream.solutions[0].picture[0].as_str()),
+        ("1 . 3 4", "1 2 3 4")
+    );
+}
+
+#[tokio::test]
+async fn grids_as_people_type_them_read_alike() {
+    let server = Server::start(&[]).await;
+    let board = async |grid: &[String]| {
+        server.solve(&sudoku(grid), json!({"node_limit": 1})).await.started.board
+    };
+    let expected = ["1 . . 4", ". . . .", ". 1 . .", "4 . . ."];
+    for form in [
+        "1..4.....1..4...",
+        "\u{FEFF}1004\r\n0000\r\n\r\n_1**\r\n4...\r\n",
+        "+-----+-----+\n| 1 . | . 4 |\n| . . | . . |\n+-----+-----+\n| . 1 | . . |\n| 4 . | . . |\n*-----------*",
+        "1.│.4\n..│..\n──┼──\n.1│..\n4.│..",
+        "1,,,4\n,,,\n, 1 ,,\n4,0,.,",
+        "1\t\t\t4\n\t\t\t\n\t1\t\t\n4\t\t\t\n",
+        "1;;;4;;;;;;1;;;4;;;",
+        "1. .4\n.. ..\n.1 ..\n4. ..",
+    ] {
+        assert_eq!(board(&[form.to_owned()]).await, expected, "{form}");
+    }
+
+    let letters = blanked(&filled(&server, 16, 1).await, 0.3, &mut Rng::with_seed(9));
+    let numbers: Vec<_> =
+        letters.chars().map(|symbol| symbol.to_digit(17).unwrap_or(0).to_string()).collect();
+    let expected = board(std::slice::from_ref(&letters)).await;
+    for form in [
+        vec![letters.to_lowercase()],
+        vec![numbers.join(" ")],
+        numbers.chunks(16).map(|row| row.join("  ")).collect(),
+    ] {
+        assert_eq!(board(&form).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn faults_are_named() {
+    let server = Server::start(&[]).await;
+    for (grid, expected) in [
+        (".".repeat(80), "has 80 cells in one line"),
+        ("....\n....\n....".to_owned(), "has 3 rows"),
+        ("....\n....\n...\n....".to_owned(), "row 2 has 3 cells"),
+        ("....\n.5..\n....\n....".to_owned(), "cell (1, 1) is \"5\""),
+        ("é".repeat(16), "cell (0, 0) is \"é\""),
+        ("1".repeat(3_000_000), "has 1000 or more cells"),
+        ("---".to_owned(), "there is no row"),
+    ] {
+        let message = server.invalid(&sudoku(&[grid]), json!({})).await;
+        assert!(message.starts_with(&format!("problem.sudoku.grid: {expected}")), "{message}");
+    }
+    for (grid, conflict) in
+        [("1....1..........", vec![(0, 0), (1, 1)]), ("123....4........", vec![(0, 3)])]
+    {
+        let summary = server.solve(&sudoku(&[grid]), json!({})).await.summary;
+        assert_eq!((summary.outcome(), pairs(&summary.conflict)), (Outcome::Unsolvable, conflict));
+    }
+}
