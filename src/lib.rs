@@ -26,6 +26,8 @@ mod problems;
 mod error;
 mod schema;
 
+mod metrics;
+
 mod runtime;
 
 mod request;
@@ -40,6 +42,8 @@ mod rpc;
 
 mod daemon;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

@@ -7,9 +7,11 @@ mod harness;
 
 mod games;
 mod jobs;
+mod load;
 mod measure;
 mod puzzles;
 mod queens;
+mod soak;
 mod streams;
 mod word_hunt;
 mod word_search;
@@ -26,5 +28,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, puzzles, games, streams, jobs);
+    run!(queens, word_search, word_hunt, puzzles, games, streams, jobs, load, soak);
 }

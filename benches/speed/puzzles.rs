@@ -59,7 +59,7 @@ async fn uniqueness() {
     let request: BatchSolveRequest = message(
         json!({"problems": problems, "options": {"goal": "GOAL_COUNT", "max_solutions": 2}}),
     );
-    for simd in simd_choices().filter(|&simd| simd != "avx512") {
+    for simd in simd_choices() {
         let daemon = Daemon::start(&["--simd", simd]).await;
         let seconds = best_of(10, async || {
             let (seconds, reply) =

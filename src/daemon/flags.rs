@@ -2,17 +2,23 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::TypedValueParser;
 use clap::{Parser, ValueEnum};
+use humantime::parse_duration;
 
+use super::access::AccessFlags;
 use crate::input::check_name;
 use crate::jobs::JobLimits;
 use crate::search::Simd;
 
 /// So that on a small machine a short job seldom waits behind long ones.
 const MIN_DEFAULT_RUNNING_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
+/// Thirty years, which any clock can still add.
+const NEVER: Duration = Duration::from_hours(30 * 365 * 24);
 
 /// Solves problems by backtracking, and streams the search over gRPC.
 ///
@@ -61,6 +67,35 @@ pub struct Flags {
     /// The most solutions that one job may store, such as 50MB or 2GiB
     #[arg(long, env = "BACKTRACKD_MAX_JOB_SIZE", value_name = "SIZE", default_value = "1GiB")]
     max_job_size: ByteSize,
+
+    /// How many Solve and BatchSolve calls may run at once; 0 means any number
+    #[arg(long, env = "BACKTRACKD_MAX_SOLVES", value_name = "CALLS", default_value_t = 512)]
+    max_solves: usize,
+
+    /// End a solve whose client reads nothing, or an upload that sends nothing, for this long; 0 means never
+    #[arg(long, env = "BACKTRACKD_IDLE_TIMEOUT", value_name = "TIME", default_value = "10m", value_parser = parse_duration)]
+    idle_timeout: Duration,
+
+    /// How long open connections get to finish at shutdown
+    #[arg(long, env = "BACKTRACKD_DRAIN_TIMEOUT", value_name = "TIME", default_value = "3s", value_parser = parse_duration)]
+    pub drain_timeout: Duration,
+
+    /// Serve Prometheus metrics at http://ADDRESS/metrics
+    #[arg(long, env = "BACKTRACKD_METRICS_LISTEN", value_name = "ADDRESS")]
+    pub metrics_listen: Option<String>,
+
+    /// How log lines are written
+    #[arg(long, env = "BACKTRACKD_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
+    pub log_format: LogFormat,
+
+    #[command(flatten)]
+    pub access: AccessFlags,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -84,6 +119,14 @@ impl Flags {
             running: self.max_running_jobs.unwrap_or(usual),
             solution_bytes: self.max_job_size.as_u64(),
         }
+    }
+
+    pub fn max_solves(&self) -> usize {
+        if self.max_solves == 0 { usize::MAX } else { self.max_solves }
+    }
+
+    pub fn idle_timeout(&self) -> Duration {
+        if self.idle_timeout.is_zero() { NEVER } else { self.idle_timeout.min(NEVER) }
     }
 
     pub fn index_cache_bytes(&self) -> usize {

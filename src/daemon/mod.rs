@@ -1,6 +1,8 @@
 //! Puts the daemon together from its flags.
 
+mod access;
 mod flags;
+mod metrics_page;
 mod process;
 
 use std::error::Error;
@@ -12,9 +14,10 @@ pub use process::run_daemon;
 
 use self::flags::Flags;
 use crate::dictionaries::Library;
-use crate::jobs::{JobLimits, Jobs};
-use crate::rpc;
-use crate::runtime::Runtime;
+use crate::jobs::Jobs;
+use crate::metrics::Metrics;
+use crate::rpc::{self, Access, Dictionaries, Services, Solver};
+use crate::runtime::{Admission, Runtime};
 use crate::search::Simd;
 use crate::store::Store;
 
@@ -31,58 +34,77 @@ impl DaemonError {
 
 /// A daemon that is ready to serve.
 pub struct Daemon {
-    runtime: Arc<Runtime>,
-    library: Arc<Library>,
+    flags: Flags,
+    access: Access,
     simd: Simd,
+    metrics: Arc<Metrics>,
     store: Arc<Store>,
-    job_limits: JobLimits,
+    library: Arc<Library>,
+    runtime: Arc<Runtime>,
 }
 
 impl Daemon {
     /// Opens a daemon with the flags of `backtrackd`, such as `["--threads", "2"]`, and with its
-    /// environment variables. `--listen` is ignored.
+    /// environment variables. `--listen`, `--metrics-listen` and `--log-format` are ignored.
     pub fn open(flags: impl IntoIterator<Item: Into<OsString>>) -> Result<Self, DaemonError> {
         let arguments =
             std::iter::once("backtrackd".into()).chain(flags.into_iter().map(Into::into));
-        Self::with(&Flags::try_parse_from::<_, OsString>(arguments).map_err(DaemonError::new)?)
+        Self::with(Flags::try_parse_from::<_, OsString>(arguments).map_err(DaemonError::new)?)
+            .map_err(DaemonError::new)
     }
 
-    fn with(flags: &Flags) -> Result<Self, DaemonError> {
-        let (simd, threads) = (flags.simd().map_err(DaemonError::new)?, flags.threads());
-        let data_dir = flags.data_dir().map_err(DaemonError::new)?;
-        let store = Arc::new(Store::open(&data_dir).map_err(DaemonError::new)?);
-        let library = Library::open(store.clone(), &flags.dictionaries, flags.index_cache_bytes());
-        let library = Arc::new(library.map_err(DaemonError::new)?);
-        let runtime = Runtime::new(threads).map_err(|error| {
-            DaemonError::new(format!("cannot start {threads} workers: {error}"))
-        })?;
+    fn with(flags: Flags) -> Result<Self, String> {
+        let (access, simd, threads, data_dir) =
+            (flags.access.load()?, flags.simd()?, flags.threads(), flags.data_dir()?);
+        let metrics = Arc::new(Metrics::new());
+        let store = Arc::new(Store::open(&data_dir)?);
+        let library =
+            Arc::new(Library::open(store.clone(), &flags.dictionaries, flags.index_cache_bytes())?);
+        let runtime = Runtime::new(threads, metrics.clone());
+        let runtime =
+            Arc::new(runtime.map_err(|error| format!("cannot start {threads} workers: {error}"))?);
         tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
-        Ok(Self {
-            runtime: Arc::new(runtime),
-            library,
-            simd,
-            store,
-            job_limits: flags.job_limits(),
-        })
+        Ok(Self { flags, access, simd, metrics, store, library, runtime })
     }
 
     /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries,
-    /// jobs their checkpoints, and open connections a few seconds to finish. It must be called within a Tokio runtime.
+    /// jobs their checkpoints, and open connections a few seconds to finish. It must be called
+    /// within a Tokio runtime.
     pub async fn serve(
         self,
         listener: std::net::TcpListener,
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), DaemonError> {
+        let Self { flags, access, simd, metrics, store, library, runtime } = self;
+        flags
+            .access
+            .check_address(listener.local_addr().map_err(DaemonError::new)?)
+            .map_err(DaemonError::new)?;
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
-        let Self { runtime, library, simd, store, job_limits } = self;
         let jobs =
-            Jobs::start(store.clone(), runtime.clone(), library.clone(), simd, job_limits).await;
+            Jobs::start(store.clone(), runtime.clone(), library.clone(), simd, flags.job_limits())
+                .await;
         let jobs = jobs.map_err(|status| DaemonError::new(status.message()))?;
 
-        let solver = rpc::Solver { runtime: runtime.clone(), library, simd };
-        let mut serving =
-            std::pin::pin!(rpc::serve(listener, solver, jobs.clone(), runtime.shutdown_token()));
+        let (admission, idle_timeout) = (
+            Admission::new(flags.max_solves(), metrics.active_solves.clone()),
+            flags.idle_timeout(),
+        );
+        let services = Services {
+            solver: Solver {
+                runtime: runtime.clone(),
+                library: library.clone(),
+                simd,
+                admission,
+                idle_timeout,
+            },
+            jobs: jobs.clone(),
+            dictionaries: Dictionaries::new(library, idle_timeout),
+            metrics,
+        };
+        let ending = (runtime.shutdown_token(), flags.drain_timeout);
+        let mut serving = std::pin::pin!(rpc::serve(listener, services, access, ending));
         let failed = tokio::select! {
             served = &mut serving => Some(served),
             () = shutdown => None,

@@ -30,6 +30,10 @@ impl Upload {
         Ok(Self { permits: reserve(&library, 0)?, library, name, encoding, bytes: Vec::new() })
     }
 
+    pub fn too_many() -> Status {
+        Status::resource_exhausted("too many uploads are under way: try again later")
+    }
+
     pub fn add(&mut self, chunk: &[u8]) -> Result<(), Status> {
         if self.bytes.len() + chunk.len() > file::MAX_FILE_BYTES {
             return Err(InputError::new("chunk", file::too_large()).into());
@@ -64,6 +68,5 @@ impl Upload {
 
 fn reserve(library: &Library, bytes: usize) -> Result<OwnedSemaphorePermit, Status> {
     let reserved = library.upload_bytes.clone().try_acquire_many_owned(bytes as u32);
-    reserved
-        .map_err(|_| Status::resource_exhausted("too many uploads are under way: try again later"))
+    reserved.map_err(|_| Upload::too_many())
 }

@@ -81,6 +81,7 @@ impl Jobs {
             runners,
             shutdown,
         });
+        jobs.count_jobs(&jobs.queue.lock());
         for record in jobs.blocking(|jobs| Ok(jobs.store.unfinished_jobs()?)).await? {
             jobs.enqueue(record);
         }
@@ -210,7 +211,9 @@ impl Jobs {
                 return Err(not_found(&record.id));
             }
             jobs.store.delete_job(record)?;
-            jobs.queue.lock().forget(record);
+            let mut queue = jobs.queue.lock();
+            queue.forget(record);
+            jobs.count_jobs(&queue);
             Ok(())
         })
         .await

@@ -61,6 +61,16 @@ impl Jobs {
         {
             self.run(queue, job);
         }
+        self.count_jobs(queue);
+    }
+
+    pub(super) fn count_jobs(&self, queue: &Queue) {
+        let failed = queue.live.len().saturating_sub(queue.running + queue.waiting.len());
+        for (state, count) in
+            [("queued", queue.waiting.len()), ("running", queue.running), ("failed", failed)]
+        {
+            self.runtime.metrics.set_jobs(state, count);
+        }
     }
 
     fn run(self: &Arc<Self>, queue: &mut Queue, job: Arc<Job>) {

@@ -83,7 +83,7 @@ impl Runner {
         plan.reporting.progress_interval =
             Some(watchers_interval.unwrap_or(Duration::MAX).min(CHECKPOINT_INTERVAL));
         plan.job = Some(self.record.id.clone());
-        let mut events = self.jobs.runtime.start(plan, began);
+        let mut events = self.jobs.runtime.start(plan, began, None);
         let (mut last_stored, mut last_announced) = (Duration::ZERO, Duration::ZERO);
         loop {
             let event = match self.job.cancelled.run_until_cancelled(events.next()).await {

@@ -117,6 +117,11 @@ fn question(kind: &problem::Kind) -> &dyn Question {
     }
 }
 
+/// The problem's field, for metrics.
+pub fn name(problem: &Problem) -> &'static str {
+    problem.kind.as_ref().map_or("", |kind| question(kind).name())
+}
+
 /// The dictionary to put on the shelf before `problem` is planned.
 pub fn need(problem: &Problem) -> Option<Need<'_>> {
     question(problem.kind.as_ref()?).need()

@@ -1,25 +1,48 @@
 //! `DictionaryService`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use tonic::{Request, Response, Streaming};
+use tokio::sync::Semaphore;
+use tonic::{Request, Response, Status, Streaming};
 
 use super::Reply;
 use crate::dictionaries::{Library, Upload};
 use crate::schema::dictionary_service_server::DictionaryService;
 use crate::schema::*;
 
+/// Each may hold a message of 4 MiB before it counts toward the library's bound.
+const MAX_UPLOADS: usize = 64;
+
+pub struct Dictionaries {
+    library: Arc<Library>,
+    idle_timeout: Duration,
+    uploads: Semaphore,
+}
+
+impl Dictionaries {
+    pub fn new(library: Arc<Library>, idle_timeout: Duration) -> Self {
+        Self { library, idle_timeout, uploads: Semaphore::new(MAX_UPLOADS) }
+    }
+
+    async fn next_part<T>(&self, parts: &mut Streaming<T>) -> Result<Option<T>, Status> {
+        let stalled = |_| Status::deadline_exceeded("the upload sent nothing for too long");
+        tokio::time::timeout(self.idle_timeout, parts.message()).await.map_err(stalled)?
+    }
+}
+
 #[tonic::async_trait]
-impl DictionaryService for Arc<Library> {
+impl DictionaryService for Dictionaries {
     async fn upload_dictionary(
         &self,
         request: Request<Streaming<UploadDictionaryRequest>>,
     ) -> Reply<UploadDictionaryResponse> {
         let mut parts = request.into_inner();
-        let first = parts.message().await?.unwrap_or_default();
-        let mut upload = Upload::begin(self.clone(), first.name, &first.encoding)?;
+        let _place = self.uploads.try_acquire().map_err(|_| Upload::too_many())?;
+        let first = self.next_part(&mut parts).await?.unwrap_or_default();
+        let mut upload = Upload::begin(self.library.clone(), first.name, &first.encoding)?;
         upload.add(&first.chunk)?;
-        while let Some(part) = parts.message().await? {
+        while let Some(part) = self.next_part(&mut parts).await? {
             upload.add(&part.chunk)?;
         }
         // tonic ends a cancelled stream like a complete one. hyper looks for the cancellation only
@@ -32,14 +55,14 @@ impl DictionaryService for Arc<Library> {
         &self,
         _: Request<ListDictionariesRequest>,
     ) -> Reply<ListDictionariesResponse> {
-        Ok(Response::new(ListDictionariesResponse { dictionaries: self.list() }))
+        Ok(Response::new(ListDictionariesResponse { dictionaries: self.library.list() }))
     }
 
     async fn delete_dictionary(
         &self,
         request: Request<DeleteDictionaryRequest>,
     ) -> Reply<DeleteDictionaryResponse> {
-        self.delete(request.into_inner().name).await?;
+        self.library.delete(request.into_inner().name).await?;
         Ok(Response::new(DeleteDictionaryResponse {}))
     }
 }

@@ -2,11 +2,16 @@
 
 mod deadline;
 mod dictionaries;
+mod gate;
 mod jobs;
+mod listener;
 mod server;
 mod solver;
+mod tokens;
 
-pub use server::serve;
+pub use dictionaries::Dictionaries;
+pub use server::{Access, Services, serve};
 pub use solver::Solver;
+pub use tokens::Tokens;
 
 type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

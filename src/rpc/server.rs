@@ -6,16 +6,25 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+use tonic::service::Routes;
 use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 
-use super::Solver;
+use super::gate::Gate;
+use super::{Dictionaries, Solver, Tokens, listener};
 use crate::jobs::Jobs;
+use crate::metrics::Metrics;
 use crate::schema::{self, dictionary_service_server, job_service_server, solver_service_server};
 
-/// Open streams, health watches and silent connections would hold up a graceful end for ever.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(3);
+/// A connection that does not answer a ping is closed, which cancels its calls.
+const PING_INTERVAL: Duration = Duration::from_secs(60);
+const PING_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// A client's further calls wait on its side.
+const MAX_STREAMS_PER_CONNECTION: u32 = 1_024;
+
+/// For health and reflection, whose requests are a name.
+const MAX_SMALL_REQUEST_BYTES: usize = 16 << 10;
 
 /// The empty name stands for the whole server.
 const SERVICE_NAMES: [&str; 4] = [
@@ -25,11 +34,27 @@ const SERVICE_NAMES: [&str; 4] = [
     dictionary_service_server::SERVICE_NAME,
 ];
 
+pub struct Services {
+    pub solver: Solver,
+    pub jobs: Arc<Jobs>,
+    pub dictionaries: Dictionaries,
+    pub metrics: Arc<Metrics>,
+}
+
+/// Who may call.
+pub struct Access {
+    /// With TLS set up, if there is any.
+    pub server: Server,
+    pub tokens: Option<Tokens>,
+}
+
+/// Open streams, health watches and silent connections would hold up a graceful end for ever, so
+/// they get only `drain_timeout`.
 pub async fn serve(
     listener: TcpListener,
-    solver: Solver,
-    jobs: Arc<Jobs>,
-    shutdown: CancellationToken,
+    Services { solver, jobs, dictionaries, metrics }: Services,
+    access: Access,
+    (shutdown, drain_timeout): (CancellationToken, Duration),
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let (health, health_service) = tonic_health::server::health_reporter();
     let report = async |status| {
@@ -39,26 +64,35 @@ pub async fn serve(
     };
     report(ServingStatus::Serving).await;
 
-    // The server's own `tcp_nodelay` does not reach a listener that it did not bind.
-    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-    let serving = Server::builder()
-        .add_service(health_service)
-        .add_service(reflection(schema::DESCRIPTORS).build_v1()?)
+    let small = MAX_SMALL_REQUEST_BYTES;
+    let routes = Routes::new(health_service.max_decoding_message_size(small))
+        .add_service(reflection(schema::DESCRIPTORS).build_v1()?.max_decoding_message_size(small))
         // Python asks v1alpha, and its pool refuses to be given a file with comments a second time,
         // as happens when two files import it. grpcurl, which shows the comments, asks v1.
-        .add_service(reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?)
-        .add_service(dictionary_service_server::DictionaryServiceServer::new(
-            solver.library.clone(),
-        ))
+        .add_service(
+            reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?.max_decoding_message_size(small),
+        )
         .add_service(solver_service_server::SolverServiceServer::new(solver))
         .add_service(job_service_server::JobServiceServer::new(jobs))
-        .serve_with_incoming_shutdown(incoming, async {
+        .add_service(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
+    let gate = axum::middleware::from_fn_with_state(
+        Arc::new(Gate::new(access.tokens, metrics)),
+        Gate::pass,
+    );
+
+    // There is no limit on a connection's age, since a count may stream for days.
+    let serving = (access.server)
+        .http2_keepalive_interval(Some(PING_INTERVAL))
+        .http2_keepalive_timeout(Some(PING_TIMEOUT))
+        .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
+        .add_routes(routes.into_axum_router().layer(gate).into())
+        .serve_with_incoming_shutdown(listener::connections(listener), async {
             shutdown.cancelled().await;
             report(ServingStatus::NotServing).await;
         });
     let drained = async {
         shutdown.cancelled().await;
-        tokio::time::sleep(DRAIN_TIMEOUT).await;
+        tokio::time::sleep(drain_timeout).await;
     };
     tokio::select! {
         served = serving => served?,

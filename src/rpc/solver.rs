@@ -10,7 +10,7 @@ use tonic::{Request, Response, Status};
 use super::{Reply, deadline};
 use crate::dictionaries::Library;
 use crate::request::{self, Planner, Purpose};
-use crate::runtime::{BatchPlan, Plan, Runtime};
+use crate::runtime::{Admission, BatchPlan, Caller, Plan, Runtime};
 use crate::schema::solver_service_server::SolverService;
 use crate::schema::{BatchSolveRequest, BatchSolveResponse, SolveRequest, SolveResponse};
 use crate::search::Simd;
@@ -19,6 +19,8 @@ pub struct Solver {
     pub runtime: Arc<Runtime>,
     pub library: Arc<Library>,
     pub simd: Simd,
+    pub admission: Admission,
+    pub idle_timeout: Duration,
 }
 
 #[tonic::async_trait]
@@ -27,16 +29,22 @@ impl SolverService for Solver {
 
     async fn solve(&self, request: Request<SolveRequest>) -> Reply<Self::SolveStream> {
         let began = Instant::now();
+        let ticket = self.admission.admit().inspect_err(log_refusal)?;
         let time_left = deadline::time_limit(request.metadata());
         let plan =
             self.plan(request.into_inner(), began, time_left).await.inspect_err(log_refusal)?;
-        let events = self.runtime.start(plan, began);
+        let events = self.runtime.start(
+            plan,
+            began,
+            Some(Caller { ticket, idle_timeout: self.idle_timeout }),
+        );
         Ok(Response::new(Box::pin(events.map(|event| Ok(SolveResponse { event: Some(event?) })))))
     }
 
     async fn batch_solve(&self, request: Request<BatchSolveRequest>) -> Reply<BatchSolveResponse> {
         let began = Instant::now();
         let time_left = deadline::time_limit(request.metadata());
+        let _ticket = self.admission.admit().inspect_err(log_refusal)?;
         let BatchSolveRequest { problems, options } = request.into_inner();
         let options = options.unwrap_or_default();
         let threads = request::check_batch(&problems, &options)
@@ -47,7 +55,7 @@ impl SolverService for Solver {
 
         let planner =
             Planner { simd: self.simd, shelf: self.library.lend(&problems, deadline).await };
-        let count = problems.len();
+        let names: Vec<_> = problems.iter().map(request::name).collect();
         let planning = Box::new(move |number: usize, in_haste| {
             planner.plan(
                 &problems[number],
@@ -57,9 +65,9 @@ impl SolverService for Solver {
         });
         let answers = self
             .runtime
-            .solve_batch(BatchPlan { planning, problems: count, threads, deadline })
+            .solve_batch(BatchPlan { planning, problems: names, threads, deadline })
             .await?;
-        tracing::info!(problems = count, elapsed = ?began.elapsed(), "batch ended");
+        tracing::info!(problems = answers.len(), elapsed = ?began.elapsed(), "batch ended");
         Ok(Response::new(BatchSolveResponse { answers }))
     }
 }

@@ -44,7 +44,8 @@ pub type Planning = Box<dyn Fn(usize, bool) -> Result<Plan, Status> + Send + Syn
 
 pub struct BatchPlan {
     pub planning: Planning,
-    pub problems: usize,
+    /// Each one's field name.
+    pub problems: Vec<&'static str>,
     pub threads: usize,
     pub deadline: Option<Instant>,
 }
@@ -88,17 +89,16 @@ pub async fn solve(
     pool: Arc<Pool>,
     shutdown: CancellationToken,
 ) -> Result<Vec<Answer>, Status> {
-    let (reply, answers) = oneshot::channel();
+    let ((reply, answers), count) = (oneshot::channel(), plan.problems.len());
     let state = State {
-        unbegun: (0..plan.problems).collect(),
+        unbegun: (0..count).collect(),
         paused: VecDeque::new(),
         workers: 0,
         is_queued: true,
-        answers: vec![Answer::default(); plan.problems],
-        used: vec![0; plan.problems],
+        answers: vec![Answer::default(); count],
+        used: vec![0; count],
         all_used: 0,
-        capacity: (MAX_REPLY_BYTES - SPARE_BYTES).saturating_sub(SUMMARY_BYTES * plan.problems)
-            as u64,
+        capacity: (MAX_REPLY_BYTES - SPARE_BYTES).saturating_sub(SUMMARY_BYTES * count) as u64,
         first_cut: None,
         last_share: None,
         stopped: None,

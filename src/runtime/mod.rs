@@ -3,6 +3,7 @@
 //! A [`Plan`] says what to search. A `Run` deals it out in slices and adds up what comes back,
 //! and a `Solve` ties a run to the pool on one side and to a reader of [`Events`] on the other.
 
+mod admission;
 mod batch;
 mod game_task;
 mod outbox;
@@ -22,16 +23,20 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Instant;
 
+pub use admission::Admission;
 pub use batch::BatchPlan;
 pub use plan::{Limits, Plan, Reporting};
-pub use solve::Events;
+pub use solve::{Caller, Events};
 pub use task::Tree;
 pub use token::{Fingerprint, MAX_TOKEN_BYTES, Position};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use self::plan::PositionCheck;
+pub use self::plan::PositionCheck;
 use self::pool::Pool;
+#[cfg(any(fuzzing, test))]
+pub use self::{run::Run, token::seal_for_fuzzing};
+use crate::metrics::Metrics;
 use crate::schema::Answer;
 pub use crate::schema::solve_response::Event;
 
@@ -40,12 +45,13 @@ const SLICE_TICKS: u64 = 1_000_000;
 
 pub struct Runtime {
     pool: Arc<Pool>,
+    pub metrics: Arc<Metrics>,
     shutdown: CancellationToken,
 }
 
 impl Runtime {
-    pub fn new(threads: NonZeroUsize) -> std::io::Result<Self> {
-        Ok(Self { pool: Pool::start(threads)?, shutdown: CancellationToken::new() })
+    pub fn new(threads: NonZeroUsize, metrics: Arc<Metrics>) -> std::io::Result<Self> {
+        Ok(Self { pool: Pool::start(threads)?, metrics, shutdown: CancellationToken::new() })
     }
 
     /// Makes a plan on the workers, since reading a large problem would stall the network, and
@@ -66,14 +72,28 @@ impl Runtime {
     }
 
     /// Starts the search. Its time counts from `began`, and dropping the events cancels it.
-    pub fn start(&self, plan: Plan, began: Instant) -> Events {
-        Events::start(plan, began, self.pool.clone(), self.shutdown.clone())
+    pub fn start(&self, plan: Plan, began: Instant, caller: Option<Caller>) -> Events {
+        Events::start(plan, began, caller, self)
     }
 
     /// Dropping the future cancels the batch.
     pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<Answer>, Status> {
         plan.threads = plan.threads.min(self.pool.threads());
-        batch::solve(plan, self.pool.clone(), self.shutdown.clone()).await
+        let problems = plan.problems.clone();
+        let answers = batch::solve(plan, self.pool.clone(), self.shutdown.clone()).await?;
+        let ended = problems
+            .iter()
+            .zip(&answers)
+            .filter_map(|(&problem, answer)| Some((problem, answer.summary.as_ref()?)));
+        // Neighbours are mostly alike, and counting each alone would show in a batch of small ones.
+        for alike in ended
+            .collect::<Vec<_>>()
+            .chunk_by(|one, other| (one.0, one.1.outcome) == (other.0, other.1.outcome))
+        {
+            let nodes = alike.iter().map(|(_, summary)| summary.nodes as u64).sum();
+            self.metrics.note_solves(alike[0].0, alike[0].1.outcome(), alike.len() as u64, nodes);
+        }
+        Ok(answers)
     }
 
     /// Ends every search, and every later one, as `SHUTDOWN`.

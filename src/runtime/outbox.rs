@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::task::{Context, Poll, Waker};
+use std::time::Instant;
 
 use tonic::Status;
 
@@ -16,6 +17,8 @@ pub struct Outbox {
     events: VecDeque<(Result<Event, Status>, u64)>,
     bytes: u64,
     holds_progress: bool,
+    /// Since when the reader has had something to read, and has not.
+    unread_since: Option<Instant>,
     closed: bool,
     reader: Option<Waker>,
 }
@@ -23,6 +26,10 @@ pub struct Outbox {
 impl Outbox {
     pub fn has_room(&self) -> bool {
         self.bytes < CAPACITY_BYTES
+    }
+
+    pub fn unread_since(&self) -> Option<Instant> {
+        self.unread_since
     }
 
     /// Takes the event even if there is no room: it is the search that heeds the bound.
@@ -50,6 +57,7 @@ impl Outbox {
     fn append(&mut self, event: Result<Event, Status>, bytes: u64) {
         self.events.push_back((event, bytes));
         self.bytes += bytes;
+        self.unread_since.get_or_insert_with(Instant::now);
         if let Some(reader) = self.reader.take() {
             reader.wake();
         }
@@ -59,6 +67,7 @@ impl Outbox {
         match self.events.pop_front() {
             Some((event, bytes)) => {
                 self.bytes -= bytes;
+                self.unread_since = (!self.events.is_empty()).then(Instant::now);
                 self.holds_progress &= !matches!(event, Ok(Event::Progress(_)));
                 Poll::Ready(Some(event))
             }

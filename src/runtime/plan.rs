@@ -87,7 +87,7 @@ impl Plan {
 }
 
 /// Walks down to the start of each span of a token, to see that it is there.
-pub(super) struct PositionCheck {
+pub struct PositionCheck {
     tree: Arc<dyn Tree>,
     shard: Shard,
     spans: Vec<Span>,

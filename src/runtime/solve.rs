@@ -6,18 +6,20 @@
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio_stream::Stream;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
+use super::admission::Ticket;
 use super::outbox::Outbox;
 use super::pool::{Pool, Work};
 use super::run::Run;
-use super::{Event, Plan};
+use super::{Event, Plan, Runtime};
 use crate::error;
+use crate::metrics::Metrics;
 use crate::schema::{StopReason, Summary};
 
 /// A job holds its solutions in memory until a progress comes to store them with.
@@ -29,6 +31,12 @@ pub struct Events {
     watchdog: tokio::task::AbortHandle,
 }
 
+/// The client that waits for a solve. A job has none.
+pub struct Caller {
+    pub ticket: Ticket,
+    pub idle_timeout: Duration,
+}
+
 struct Solve {
     pool: Arc<Pool>,
     state: Mutex<State>,
@@ -37,6 +45,9 @@ struct Solve {
 struct State {
     /// `None` once the outbox is closed, so that a slow reader does not keep the search's memory.
     run: Option<Run>,
+    /// Given up with the run.
+    ticket: Option<Ticket>,
+    metrics: Arc<Metrics>,
     outbox: Outbox,
     is_queued: bool,
     /// The time and the bytes of solutions at the last progress.
@@ -49,26 +60,29 @@ impl Events {
     pub(super) fn start(
         mut plan: Plan,
         began: Instant,
-        pool: Arc<Pool>,
-        shutdown: CancellationToken,
+        caller: Option<Caller>,
+        runtime: &Runtime,
     ) -> Self {
         let mut outbox = Outbox::default();
         outbox.push(Event::Started(std::mem::take(&mut plan.started)), 0);
-        let run = Run::new(plan, began, pool.threads());
+        let run = Run::new(plan, began, runtime.pool.threads());
         let deadline = run.deadline();
+        let (ticket, idle_timeout) =
+            caller.map(|caller| (caller.ticket, caller.idle_timeout)).unzip();
         let state = State {
             run: Some(run),
+            ticket,
+            metrics: runtime.metrics.clone(),
             outbox,
             is_queued: true,
             last_progress: (began, 0),
             is_progress_due: false,
         };
-        let solve = Arc::new(Solve { pool, state: Mutex::new(state) });
+        let solve = Arc::new(Solve { pool: runtime.pool.clone(), state: Mutex::new(state) });
         solve.pool.submit(solve.clone());
-        Self {
-            watchdog: tokio::spawn(solve.clone().watch(deadline, shutdown)).abort_handle(),
-            solve,
-        }
+        let watchdog =
+            tokio::spawn(solve.clone().watch(deadline, idle_timeout, runtime.shutdown.clone()));
+        Self { watchdog: watchdog.abort_handle(), solve }
     }
 
     /// Ends the search early. Its events so far and its summary are still to be read.
@@ -107,14 +121,42 @@ impl Solve {
     }
 
     /// Ends a search that no worker is looking at, because it waits for its reader or its turn.
-    async fn watch(self: Arc<Self>, deadline: Option<Instant>, shutdown: CancellationToken) {
-        if let Some(deadline) = deadline
-            && tokio::time::timeout_at(deadline.into(), shutdown.cancelled()).await.is_err()
-        {
+    async fn watch(
+        self: Arc<Self>,
+        deadline: Option<Instant>,
+        idle_timeout: Option<Duration>,
+        shutdown: CancellationToken,
+    ) {
+        let out_of_time = async {
+            tokio::time::sleep_until(deadline?.into()).await;
             self.state.lock().report();
+            // The run decides, since a resumed one may go on for a little.
+            None::<()>
+        };
+        let idle = async {
+            self.wait_until_idle(idle_timeout?).await;
+            Some(())
+        };
+        tokio::select! {
+            Some(()) = out_of_time => {}
+            Some(()) = idle => self.stop(StopReason::Idle),
+            () = shutdown.cancelled() => self.stop(StopReason::Shutdown),
         }
-        shutdown.cancelled().await;
-        self.stop(StopReason::Shutdown);
+    }
+
+    async fn wait_until_idle(&self, timeout: Duration) {
+        loop {
+            let waited = self
+                .state
+                .lock()
+                .outbox
+                .unread_since()
+                .map_or(Duration::ZERO, |since| since.elapsed());
+            if waited >= timeout {
+                return;
+            }
+            tokio::time::sleep(timeout - waited).await;
+        }
     }
 }
 
@@ -143,6 +185,7 @@ impl Work for Solve {
         let mut state = self.state.lock();
         if let Some(run) = state.run.take() {
             tracing::error!(problem = run.plan.problem, "solve panicked");
+            state.ticket = None;
             state.outbox.close(Err(error::internal()));
         }
     }
@@ -170,8 +213,9 @@ impl State {
         if run.is_over() {
             let summary = run.summary();
             log(&run.plan, &summary);
+            self.metrics.note_solve(run.plan.problem, &summary);
             self.outbox.close(Ok(Event::Summary(summary)));
-            self.run = None;
+            (self.run, self.ticket) = (None, None);
             return;
         }
         let interval = run.plan.reporting.progress_interval;

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use tokio_stream::StreamExt;
 use tonic::Code;
 
-use super::run::Run;
 use super::*;
 use crate::problems::n_queens::Placement;
 use crate::schema::{Solution, StopReason, Summary};
@@ -109,7 +108,7 @@ fn a_shared_list_stops_at_its_limits_exactly_where_one_walk_does() {
 /// Each has the right checksum and fingerprint, so only the checks of its spans stand in the way.
 #[tokio::test]
 async fn a_made_up_token_is_refused_or_runs_without_a_panic() {
-    let runtime = Runtime::new(NonZeroUsize::MIN).unwrap();
+    let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
     let (mut random, mut refused, mut ran) = (Rng::with_seed(3), 0, 0);
     for (problem, strategy) in cases() {
         for round in 0..60 {
@@ -184,17 +183,18 @@ impl Problem for Faulty {
 
 #[tokio::test]
 async fn a_panic_ends_its_own_solve_and_no_other() {
-    let runtime = Runtime::new(NonZeroUsize::MIN).unwrap();
+    let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
     let sound = || plan(&json!({"n_queens": {"n": 12}}), &json!({"goal": "GOAL_COUNT"})).unwrap();
     let last = async |events: Events| events.collect::<Vec<_>>().await.pop().unwrap();
 
-    let beside = runtime.start(sound(), Instant::now());
-    let faulty = runtime.start(Plan { tree: Some(Arc::new(Faulty)), ..sound() }, Instant::now());
+    let beside = runtime.start(sound(), Instant::now(), None);
+    let faulty =
+        runtime.start(Plan { tree: Some(Arc::new(Faulty)), ..sound() }, Instant::now(), None);
     assert_eq!(last(faulty).await.unwrap_err().code(), Code::Internal);
     let in_set_up = runtime.prepare(|| panic!("another, on purpose")).await;
     assert_eq!(in_set_up.err().unwrap().code(), Code::Internal);
 
-    for events in [beside, runtime.start(sound(), Instant::now())] {
+    for events in [beside, runtime.start(sound(), Instant::now(), None)] {
         assert!(
             matches!(last(events).await, Ok(Event::Summary(summary)) if summary.stop_reason() == StopReason::Exhausted)
         );

@@ -83,7 +83,7 @@ impl Position {
         for level in self.spans.iter().flat_map(|span| &span.levels) {
             body.levels.extend([level.next, level.end, level.width]);
         }
-        seal(FORMAT_VERSION, &body)
+        seal(FORMAT_VERSION, &body.encode_to_vec())
     }
 
     /// Reads a token of the search that `fingerprint` names. Whether its spans exist in that
@@ -158,9 +158,19 @@ impl Body {
     }
 }
 
-fn seal(format: u8, body: &Body) -> String {
-    let mut bytes = vec![format];
-    bytes.extend(body.encode_to_vec());
+/// A token that passes every check up to its spans, which are whatever `fields` decodes to.
+#[cfg(any(fuzzing, test))]
+pub fn seal_for_fuzzing(fingerprint: &Fingerprint, fields: &[u8]) -> String {
+    let body = Body {
+        tree_version: fingerprint.tree_version,
+        request_hash: fingerprint.hash.to_vec(),
+        ..Body::default()
+    };
+    seal(FORMAT_VERSION, &[&body.encode_to_vec(), fields].concat())
+}
+
+fn seal(format: u8, body: &[u8]) -> String {
+    let mut bytes = [&[format], body].concat();
     bytes.extend(hash::<CHECKSUM_BYTES>(&bytes));
     URL_SAFE_NO_PAD.encode(bytes)
 }
@@ -194,17 +204,17 @@ mod tests {
         assert_eq!(code(of_version(1)), None);
         assert_eq!(code(of_version(2)), Some(Code::FailedPrecondition));
         assert_eq!(code(of_version(0)), Some(Code::InvalidArgument));
-        assert_eq!(
-            code(seal(FORMAT_VERSION + 1, &Body::default())),
-            Some(Code::FailedPrecondition)
-        );
+        assert_eq!(code(seal(FORMAT_VERSION + 1, &[])), Some(Code::FailedPrecondition));
 
         let body = Body { tree_version: 1, request_hash: ours.hash.to_vec(), ..Body::default() };
         for (depths, levels) in
             [(vec![u32::MAX], vec![0; 3]), (vec![1], vec![0; 4]), (vec![0; 5_000], vec![])]
         {
             assert_eq!(
-                code(seal(FORMAT_VERSION, &Body { depths, levels, ..body.clone() })),
+                code(seal(
+                    FORMAT_VERSION,
+                    &Body { depths, levels, ..body.clone() }.encode_to_vec()
+                )),
                 Some(Code::InvalidArgument)
             );
         }

@@ -66,7 +66,7 @@ async fn a_count_is_exact_up_to_int64_and_stops_there() {
     let server = Server::start(&[]).await;
     let distinct = |count: usize| json!({"permutations": {"items": (0..count).map(|item| item.to_string()).collect::<Vec<_>>()}});
     assert_eq!(server.count(&distinct(20), json!({})).await, (1..=20).product::<i64>());
-    let halves = json!({"permutations": {"items": ["a", "b"].repeat(500)}});
+    let halves = json!({"permutations": {"items": (["a", "b"].repeat(500))}});
     for problem in [distinct(21), distinct(1_000), halves] {
         let stream = server.solve(&problem, json!({"goal": "GOAL_COUNT"})).await;
         assert_eq!(

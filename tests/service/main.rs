@@ -4,6 +4,8 @@
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod harness;
 
+mod access;
+mod arbitrary;
 mod arrangements;
 mod batch;
 mod checkers;
@@ -14,6 +16,7 @@ mod data_folder;
 mod dictionaries;
 mod exact_cover;
 mod jobs;
+mod limits;
 mod maze;
 mod n_queens;
 mod process;

@@ -62,7 +62,7 @@ async fn random_puzzles_have_the_textbook_solutions_and_steps_that_spell_them() 
     let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
     let mut random = Rng::with_seed(8);
     for round in 0..150 {
-        let (side, share) = [(4, 0.8), (6, 0.7), (9, 0.6), (9, 0.64), (16, 0.4)][round % 5];
+        let (side, share) = [(4, 0.8), (6, 0.6), (9, 0.55), (9, 0.58), (16, 0.3)][round % 5];
         let mut puzzle =
             blanked(&filled(&servers[0], side, round as i64).await, share, &mut random);
         if round % 3 == 0 {

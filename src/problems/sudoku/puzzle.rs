@@ -1,5 +1,7 @@
 //! The givens, and the shape of the grid.
 
+use std::sync::OnceLock;
+
 use super::{Filled, reading};
 use crate::problems::{Drawing, Obstacle};
 use crate::search::{Cell, Write};
@@ -10,7 +12,7 @@ const SYMBOLS: &str = "123456789ABCDEFGHIJKLMNOP";
 #[derive(Debug)]
 pub struct Puzzle {
     pub side: usize,
-    box_height: usize,
+    units: &'static [[u8; 3]],
     /// Row by row, with values from 0.
     pub(super) givens: Vec<Option<u8>>,
 }
@@ -19,15 +21,13 @@ impl Puzzle {
     pub fn read(grid: &[String]) -> Result<Self, String> {
         let givens = reading::read(grid)?;
         let side = givens.len().isqrt();
-        Ok(Self { side, box_height: side.isqrt(), givens })
+        Ok(Self { side, units: units_of_cells(side), givens })
     }
 
     /// The row, the column and the box of a cell, each numbered among all `3 * side` units.
     #[inline]
     pub(super) fn units(&self, cell: usize) -> [usize; 3] {
-        let (side, high) = (self.side as u16, self.box_height as u16);
-        let (row, column) = (cell as u16 / side, cell as u16 % side);
-        [row, side + column, 2 * side + row / high * high + column / (side / high)].map(usize::from)
+        self.units[cell].map(usize::from)
     }
 
     pub(super) fn given_cells(&self) -> impl Iterator<Item = (usize, u8)> {
@@ -114,6 +114,15 @@ impl Filled {
         let symbol = |cell: Cell| &self.rows[cell.row as usize][cell.column as usize..][..1];
         Drawing::new(self.rows.len(), self.rows.len(), symbol).lines
     }
+}
+
+/// Kept for each side, since these divisions would cost more than solving an easy puzzle.
+fn units_of_cells(side: usize) -> &'static [[u8; 3]] {
+    static BY_SIDE: [OnceLock<Vec<[u8; 3]>>; 26] = [const { OnceLock::new() }; _];
+    let (high, wide) = (side.isqrt(), side / side.isqrt());
+    let units = |(row, column)| [row, side + column, 2 * side + row / high * high + column / wide];
+    let cells = (0..side * side).map(|cell| (cell / side, cell % side));
+    BY_SIDE[side].get_or_init(|| cells.map(|cell| units(cell).map(|unit| unit as u8)).collect())
 }
 
 fn symbol(value: usize) -> &'static str {

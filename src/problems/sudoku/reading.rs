@@ -12,6 +12,9 @@ const TOO_MANY: usize = 1_000;
 
 /// The cells row by row, with values from 0. Their number is the square of a side.
 pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
+    if let Some(cells) = read_plain(grid) {
+        return Ok(cells);
+    }
     let all_lines = || {
         grid.iter().flat_map(|text| lines(text)).map(|line| line.trim_matches([' ', '\u{FEFF}']))
     };
@@ -63,6 +66,14 @@ pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
             })
     };
     rows.iter().flatten().enumerate().map(read_cell).collect()
+}
+
+/// The commonest form, one line of 81 digits and dots. A batch has thousands.
+fn read_plain(grid: &[String]) -> Option<Vec<Option<u8>>> {
+    let [line] = grid else { return None };
+    let is_plain =
+        line.len() == 81 && line.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
+    is_plain.then(|| line.bytes().map(|byte| byte.checked_sub(b'1')).collect())
 }
 
 fn counted(count: usize) -> String {

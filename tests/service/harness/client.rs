@@ -14,7 +14,7 @@ use super::schema::solver_service_client::SolverServiceClient;
 use super::schema::*;
 use super::{Stream, with};
 
-static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
+pub static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
     DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/schema.bin"))[..]).unwrap()
 });
 

@@ -7,7 +7,7 @@ mod stream;
 use std::net::TcpListener;
 use std::ops::Deref;
 
-pub use client::{Client, message};
+pub use client::{Client, SCHEMA, message};
 pub use process::Process;
 use serde_json::{Value, json};
 pub use stream::Stream;

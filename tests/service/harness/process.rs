@@ -1,7 +1,8 @@
 //! The real `backtrackd`, for what only a process has: signals, exit codes, logs and a clock.
 
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{BufRead, BufReader};
 use std::ops::Deref;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -20,7 +21,7 @@ pub struct Process {
 impl Process {
     pub fn command(data_dir: &Path, flags: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_backtrackd"));
-        command.args(["--listen", "127.0.0.1:0"]).args(flags);
+        command.env("BACKTRACKD_LISTEN", "127.0.0.1:0").args(flags);
         command.env("BACKTRACKD_DATA_DIR", data_dir).env_remove("RUST_LOG");
         command
     }
@@ -52,6 +53,10 @@ impl Process {
         said
     }
 
+    pub fn log(&self) -> String {
+        read_log(&self.log)
+    }
+
     pub fn pid(&self) -> Pid {
         Pid::from_child(&self.child)
     }
@@ -81,17 +86,22 @@ impl Process {
 
     /// The most memory that it has held. Linux only.
     pub fn peak_mebibytes(&self) -> f64 {
+        self.mebibytes("VmHWM:")
+    }
+
+    /// One of the sizes in its `/proc` status.
+    pub fn mebibytes(&self, field: &str) -> f64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
 }
 
-fn read_log(mut log: &std::fs::File) -> String {
-    let mut text = String::new();
-    log.rewind().unwrap();
-    log.read_to_string(&mut text).unwrap();
-    text
+/// Without seeking, since the daemon writes at the same offset.
+fn read_log(log: &std::fs::File) -> String {
+    let mut bytes = vec![0; log.metadata().unwrap().len() as usize];
+    log.read_exact_at(&mut bytes, 0).unwrap();
+    String::from_utf8(bytes).unwrap()
 }
 
 impl Deref for Process {

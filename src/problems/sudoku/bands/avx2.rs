@@ -29,6 +29,7 @@ fn examine(lanes: Avx2, candidates: &mut Candidates) -> Outlook {
 
 impl Lanes for Avx2 {
     type Vector = __m256i;
+    const SWAPS: usize = 1;
 
     #[inline(always)]
     fn load(self, candidates: &Candidates, index: usize) -> __m256i {
@@ -43,10 +44,10 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn first_value(self, vector: __m256i) -> [u32; 3] {
-        // SAFETY: a vector is eight plain numbers.
-        let [first, second, third, ..]: [u32; 8] = unsafe { std::mem::transmute(vector) };
-        [first, second, third]
+    fn first_value(self, vector: __m256i) -> [u32; 4] {
+        // SAFETY: a vector is only plain numbers.
+        let values: [[u32; 4]; 2] = unsafe { std::mem::transmute(vector) };
+        values[0]
     }
 
     #[inline(always)]
@@ -104,7 +105,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn other_value(self, vector: __m256i) -> __m256i {
+    fn swap_values(self, vector: __m256i, _: usize) -> __m256i {
         // SAFETY: `self` proves the instructions.
         unsafe { _mm256_permute2x128_si256::<1>(vector, vector) }
     }

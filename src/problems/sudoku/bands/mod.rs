@@ -6,6 +6,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod plain;
 mod rules;
 
@@ -61,7 +63,9 @@ impl Bands {
 /// Takes out what the rules forbid, and picks the cell to try next.
 fn examine(candidates: &mut Candidates, widest: Simd) -> Outlook {
     #[cfg(target_arch = "x86_64")]
-    if let Some(lanes) = avx2::Avx2::detect(widest) {
+    if let Some(lanes) = avx512::Avx512::detect(widest) {
+        return lanes.examine(candidates);
+    } else if let Some(lanes) = avx2::Avx2::detect(widest) {
         return lanes.examine(candidates);
     }
     let _ = widest;
@@ -72,16 +76,23 @@ fn examine(candidates: &mut Candidates, widest: Simd) -> Outlook {
 #[inline(always)]
 fn outlook(candidates: &Candidates, census: Option<Census>) -> Outlook {
     let Some(Census { two_or_more, three_or_more }) = census else { return Outlook::Broken };
-    let pairs = std::array::from_fn(|band| two_or_more[band] & !three_or_more[band]);
-    let mut best = None;
-    for spot in Spot::among(if pairs == [0; 3] { two_or_more } else { pairs }) {
+    let pairs = two_or_more & !three_or_more;
+    let fewest_values =
+        || Spot::among(two_or_more).min_by_key(|&spot| candidates.values(spot).count_ones());
+    // The score goes above the spot, so that one maximum finds both.
+    let mut best = 0;
+    for spot in Spot::among(pairs) {
+        // Taking a value from another pair forces that cell, so such a rival counts three times.
+        let effect = |value| {
+            candidates.rivals(spot, value as usize, u128::MAX)
+                + 2 * candidates.rivals(spot, value as usize, pairs)
+        };
         let values = candidates.values(spot);
-        let (first, second) = (values.trailing_zeros(), (values & (values - 1)).trailing_zeros());
-        let rivals =
-            candidates.rivals(spot, first as usize) * candidates.rivals(spot, second as usize);
-        best = best.max(Some((9 - values.count_ones(), rivals, spot)));
+        let score = effect(values.trailing_zeros()) * effect(values.ilog2());
+        best = best.max(score << 8 | u32::from(spot.0));
     }
-    best.map_or(Outlook::Solved, |(_, _, next)| Outlook::Open { next })
+    let next = if pairs == 0 { fewest_values() } else { Some(Spot(best as u8)) };
+    next.map_or(Outlook::Solved, |next| Outlook::Open { next })
 }
 
 impl Problem for Bands {
@@ -152,19 +163,20 @@ mod tests {
     proptest! {
         #![proptest_config(crate::testing::seeded(500))]
 
-        // Without AVX2 both sides run the plain code.
+        // Only a processor with AVX-512 puts all three to the test.
         #[test]
-        fn avx2_narrows_like_the_plain_code(givens in prop::collection::vec((0..81usize, 0..9usize), 0..24)) {
+        fn every_kernel_narrows_like_the_plain_code(givens in prop::collection::vec((0..81usize, 0..9usize), 0..24)) {
             let mut candidates = Candidates::ALL;
             for (cell, value) in givens {
                 candidates.keep_only(Spot::of(cell), value);
-                let mut twin = candidates;
+                let mut twins = [candidates; 2];
                 let outlook = examine(&mut candidates, Simd::Off);
-                prop_assert_eq!(examine(&mut twin, Simd::Avx2), outlook);
+                prop_assert_eq!(examine(&mut twins[0], Simd::Avx2), outlook);
+                prop_assert_eq!(examine(&mut twins[1], Simd::Avx512), outlook);
+                prop_assert_eq!(twins, [candidates; 2]);
                 if outlook == Outlook::Broken {
                     break;
                 }
-                prop_assert_eq!(twin, candidates);
             }
         }
     }

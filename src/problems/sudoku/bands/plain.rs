@@ -11,6 +11,7 @@ type Vector = [u32; 4];
 
 impl Lanes for Plain {
     type Vector = Vector;
+    const SWAPS: usize = 0;
 
     fn load(self, candidates: &Candidates, index: usize) -> Vector {
         candidates.0[index]
@@ -20,8 +21,8 @@ impl Lanes for Plain {
         candidates.0[index] = vector;
     }
 
-    fn first_value(self, [first, second, third, _]: Vector) -> [u32; 3] {
-        [first, second, third]
+    fn first_value(self, vector: Vector) -> [u32; 4] {
+        vector
     }
 
     fn splat(self, bits: u32) -> Vector {
@@ -60,8 +61,8 @@ impl Lanes for Plain {
         [second, third, first, unused]
     }
 
-    fn other_value(self, _: Vector) -> Vector {
-        [0; 4]
+    fn swap_values(self, _: Vector, _: usize) -> Vector {
+        unreachable!("a vector holds one value")
     }
 
     fn is_zero(self, vector: Vector) -> bool {

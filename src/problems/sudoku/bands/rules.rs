@@ -23,19 +23,18 @@ const CELLS: u32 = SPARE_BITS - ROW_STARTS;
 const BOX_STARTS: u32 = 0b001_001_001;
 const STRETCHES: u32 = BOX_STARTS * ROW_STARTS;
 
-/// A tenth value with no places fills the last vector of two.
+/// Three more values, with no places, fill the last vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-pub struct Candidates(pub [[u32; 4]; 10]);
+pub struct Candidates(pub [[u32; 4]; 12]);
 
 /// A cell, as its band and its bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot(u8);
+pub struct Spot(pub u8);
 
-/// Which cells have how many candidates, by band.
+/// Which cells have how many candidates, a bit a [`Spot`].
 pub struct Census {
-    pub two_or_more: [u32; 3],
-    pub three_or_more: [u32; 3],
+    pub two_or_more: u128,
+    pub three_or_more: u128,
 }
 
 impl Spot {
@@ -48,8 +47,7 @@ impl Spot {
     }
 
     #[inline(always)]
-    pub fn among([first, second, third]: [u32; 3]) -> impl Iterator<Item = Self> {
-        let mut cells = u128::from(first) | u128::from(second) << 32 | u128::from(third) << 64;
+    pub fn among(mut cells: u128) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let spot = (cells != 0).then(|| Self(cells.trailing_zeros() as u8));
             cells &= cells.wrapping_sub(1);
@@ -83,8 +81,8 @@ static PEERS: [u128; 96] = {
 
 impl Candidates {
     pub const ALL: Self = {
-        let mut all = [[CELLS, CELLS, CELLS, 0]; 10];
-        all[9] = [0; 4];
+        let mut all = [[CELLS, CELLS, CELLS, 0]; 12];
+        [all[9], all[10], all[11]] = [[0; 4]; 3];
         Self(all)
     };
 
@@ -96,11 +94,10 @@ impl Candidates {
         })
     }
 
-    /// How many cells in the spot's row, column and box may hold `value`.
+    /// How many of `cells` in the spot's row, column and box may hold `value`.
     #[inline(always)]
-    pub fn rivals(&self, spot: Spot, value: usize) -> u32 {
-        let places = self.0[value].iter().rev().fold(0, |all, &band| all << 32 | u128::from(band));
-        (places & PEERS[usize::from(spot.0)]).count_ones()
+    pub fn rivals(&self, spot: Spot, value: usize, cells: u128) -> u32 {
+        (join(self.0[value]) & PEERS[usize::from(spot.0)] & cells).count_ones()
     }
 
     /// Leaves `value` no other place in the cell's row, and the cell no other value.
@@ -112,13 +109,20 @@ impl Candidates {
     }
 }
 
+#[inline(always)]
+fn join(bands: [u32; 4]) -> u128 {
+    bands.iter().rev().fold(0, |all, &band| all << 32 | u128::from(band))
+}
+
 /// Operations on the lanes of some values. A value of this type proves that the processor has them.
 pub trait Lanes: Copy {
     type Vector: Copy;
+    /// The logarithm of how many values a vector holds.
+    const SWAPS: usize;
 
     fn load(self, candidates: &Candidates, index: usize) -> Self::Vector;
     fn store(self, vector: Self::Vector, candidates: &mut Candidates, index: usize);
-    fn first_value(self, vector: Self::Vector) -> [u32; 3];
+    fn first_value(self, vector: Self::Vector) -> [u32; 4];
     fn splat(self, bits: u32) -> Self::Vector;
     fn and(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn or(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
@@ -129,8 +133,8 @@ pub trait Lanes: Copy {
     fn right<const BITS: i32>(self, vector: Self::Vector) -> Self::Vector;
     /// Gives each band the next one's lane.
     fn next_band(self, vector: Self::Vector) -> Self::Vector;
-    /// Swaps the two values of a vector. One that holds a single value gives zeros.
-    fn other_value(self, vector: Self::Vector) -> Self::Vector;
+    /// Swap 0 exchanges neighbouring values, and swap 1 neighbouring pairs of them.
+    fn swap_values(self, vector: Self::Vector, swap: usize) -> Self::Vector;
     fn is_zero(self, vector: Self::Vector) -> bool;
 }
 
@@ -162,7 +166,9 @@ pub fn narrow<L: Lanes, const VECTORS: usize>(
             is_missing = lanes.or(is_missing, missing);
         }
         // A value's last place in a row is no place for any other.
-        all_alone = lanes.or(all_alone, lanes.other_value(all_alone));
+        for swap in 0..L::SWAPS {
+            all_alone = lanes.or(all_alone, lanes.swap_values(all_alone, swap));
+        }
         let mut lost = zero;
         for index in 0..VECTORS {
             places[index] = lanes.or(lanes.without(places[index], all_alone), alone[index]);
@@ -180,8 +186,8 @@ pub fn narrow<L: Lanes, const VECTORS: usize>(
                 lanes.store(places[index], candidates, index);
             }
             return Some(Census {
-                two_or_more: lanes.first_value(counts[1]),
-                three_or_more: lanes.first_value(counts[2]),
+                two_or_more: join(lanes.first_value(counts[1])),
+                three_or_more: join(lanes.first_value(counts[2])),
             });
         }
     }
@@ -196,13 +202,14 @@ fn count<L: Lanes>(lanes: L, places: &[L::Vector]) -> [L::Vector; 3] {
         two = lanes.or(two, lanes.and(one, cells));
         one = lanes.or(one, cells);
     }
-    let (other_one, other_two) = (lanes.other_value(one), lanes.other_value(two));
-    let mixed = lanes.or(lanes.and(one, other_two), lanes.and(two, other_one));
-    [
-        lanes.or(one, other_one),
-        lanes.or(lanes.or(two, other_two), lanes.and(one, other_one)),
-        lanes.or(lanes.or(three, lanes.other_value(three)), mixed),
-    ]
+    for swap in 0..L::SWAPS {
+        let (other_one, other_two) = (lanes.swap_values(one, swap), lanes.swap_values(two, swap));
+        let mixed = lanes.or(lanes.and(one, other_two), lanes.and(two, other_one));
+        three = lanes.or(lanes.or(three, lanes.swap_values(three, swap)), mixed);
+        two = lanes.or(lanes.or(two, other_two), lanes.and(one, other_one));
+        one = lanes.or(one, other_one);
+    }
+    [one, two, three]
 }
 
 /// Every cell of each row that has one of `cells`.

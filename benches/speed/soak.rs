@@ -1,0 +1,105 @@
+//! Mixes solves, stalls, cancels, jobs and kills, checks every answer, and watches the memory.
+//!
+//! `SOAK_SECONDS` sets how long each of its three daemons lives. The default is 15.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::harness::schema::Solution;
+use crate::harness::*;
+use crate::measure::report;
+
+struct Soak {
+    /// Each problem with its solutions, as an idle daemon gave them.
+    cases: Vec<(Value, Vec<Solution>)>,
+    /// The jobs that have not been checked, each with its case.
+    jobs: VecDeque<(String, usize)>,
+    stalled: VecDeque<tonic::Streaming<schema::SolveResponse>>,
+    random: Rng,
+    calls: usize,
+}
+
+impl Soak {
+    async fn one_call(&mut self, client: &Client) {
+        let case = self.random.usize(..self.cases.len());
+        let ((problem, solutions), all) = (&self.cases[case], json!({"goal": "GOAL_ALL"}));
+        self.calls += 1;
+        match self.random.u8(..20) {
+            0 => {
+                let options = json!({"strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS"});
+                self.stalled.push_front(
+                    Client::connect(&client.address)
+                        .await
+                        .open(&queens(40), options)
+                        .await
+                        .unwrap(),
+                );
+                self.stalled.truncate(5);
+            }
+            1..=2 => drop(client.open(&queens(25), json!({"goal": "GOAL_COUNT"})).await.unwrap()),
+            3..=4 => {
+                self.jobs.push_back((client.create_job("", problem, all).await.unwrap().id, case));
+                self.check_jobs(client, 10).await;
+            }
+            5..=6 => assert!(
+                client
+                    .batch(&vec![problem.clone(); 3], all)
+                    .await
+                    .unwrap()
+                    .iter()
+                    .all(|answer| answer.solutions == *solutions)
+            ),
+            7..=12 => assert_eq!(client.count(problem, json!({})).await, solutions.len() as i64),
+            _ => assert!(client.solve(problem, all).await.solutions == *solutions),
+        }
+    }
+
+    async fn check_jobs(&mut self, client: &Client, keep: usize) {
+        for (id, case) in self.jobs.drain(..self.jobs.len().saturating_sub(keep)) {
+            assert!(client.watch(&id, 0).await.unwrap().solutions == self.cases[case].1);
+            client.delete_job(&id).await.unwrap();
+        }
+    }
+}
+
+pub async fn run() {
+    let life = Duration::from_secs(
+        std::env::var("SOAK_SECONDS").map_or(15, |seconds| seconds.parse().unwrap()),
+    );
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let mut daemon = Process::start(folder.path(), &[]).await;
+    let mut soak = Soak {
+        cases: Vec::new(),
+        jobs: VecDeque::new(),
+        stalled: VecDeque::new(),
+        random: Rng::with_seed(1),
+        calls: 0,
+    };
+    for problem in samples().chain([queens(11)]) {
+        let solutions = daemon.solve(&problem, json!({"goal": "GOAL_ALL"})).await.solutions;
+        soak.cases.push((problem, solutions));
+    }
+
+    for number in 1..=3 {
+        let (began, mut memory) = (Instant::now(), Vec::new());
+        for fifth in 1..=5 {
+            while began.elapsed() < life * fifth / 5 {
+                soak.one_call(&daemon).await;
+            }
+            memory.push(format!("{:.0}", daemon.mebibytes("VmRSS:")));
+        }
+        let unit = format!("calls; MiB after each fifth: {}", memory.join(", "));
+        report(
+            &format!("daemon {number}, then killed"),
+            std::mem::take(&mut soak.calls) as f64,
+            &unit,
+        );
+        daemon.stop(Signal::KILL).await;
+        daemon = Process::start(folder.path(), &[]).await;
+    }
+    soak.check_jobs(&daemon, 0).await;
+}

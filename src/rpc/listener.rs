@@ -1,0 +1,36 @@
+//! Accepts connections.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpStream};
+use tokio_stream::Stream;
+
+const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
+
+pub fn connections(listener: TcpListener) -> impl Stream<Item = Result<TcpStream, Infallible>> {
+    futures_util::stream::unfold(listener, async |listener| {
+        Some((Ok(accept(&listener).await), listener))
+    })
+}
+
+async fn accept(listener: &TcpListener) -> TcpStream {
+    let mut has_warned = false;
+    loop {
+        match listener.accept().await {
+            Ok((connection, _)) => {
+                // Without this a small call takes 44 ms, waiting for an acknowledgement. It fails
+                // only for a connection that is already dead.
+                let _ = connection.set_nodelay(true);
+                return connection;
+            }
+            // Out of file descriptors, the same error would come back at once, for ever.
+            Err(error) => {
+                if !std::mem::replace(&mut has_warned, true) {
+                    tracing::warn!(%error, "cannot accept a connection");
+                }
+                tokio::time::sleep(PAUSE_AFTER_ERROR).await;
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Tokens, TLS and client certificates.
+
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rustix::process::Signal;
+use serde_json::json;
+use tempfile::TempDir;
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Identity};
+use tonic::{Code, Request};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
+use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
+
+use crate::harness::schema::{ListDictionariesRequest, ListJobsRequest};
+use crate::harness::*;
+
+/// A folder of an authority's certificate, and a certificate and key that it signed.
+pub struct Credentials(TempDir);
+
+impl Credentials {
+    pub fn new() -> Self {
+        let mut parameters = CertificateParams::default();
+        parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        let authority =
+            CertifiedIssuer::self_signed(parameters, KeyPair::generate().unwrap()).unwrap();
+        let key = KeyPair::generate().unwrap();
+        let certificate = CertificateParams::new(["127.0.0.1".to_owned()])
+            .unwrap()
+            .signed_by(&key, &authority)
+            .unwrap();
+        let credentials = Self(tempfile::tempdir().unwrap());
+        for (name, pem) in
+            [("ca", authority.pem()), ("cert", certificate.pem()), ("key", key.serialize_pem())]
+        {
+            credentials.write(name, &pem);
+        }
+        credentials
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> String {
+        std::fs::write(self.path(name), text).unwrap();
+        self.path(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
+
+#[tokio::test]
+async fn a_token_guards_all_but_health_and_is_never_logged() {
+    let files = Credentials::new();
+    let tokens = files.write("tokens", "\u{FEFF}first-secret\r\n\r\n second-secret \r\n");
+    let daemon = Process::start(files.path("data").as_ref(), &["--token-file", &tokens]).await;
+    for (header, is_admitted) in [
+        ("Bearer first-secret", true),
+        ("bearer second-secret", true),
+        ("Bearer first-secre", false),
+        ("Bearer ", false),
+        ("first-secret", false),
+    ] {
+        let mut request = Request::new(ListJobsRequest::default());
+        request.metadata_mut().insert("authorization", header.parse().unwrap());
+        let code = daemon.jobs().list_jobs(request).await.err().map(|status| status.code());
+        assert_eq!(code, (!is_admitted).then_some(Code::Unauthenticated), "{header}");
+    }
+
+    let mut reflection = ServerReflectionClient::new(daemon.channel.clone());
+    let refusals = [
+        daemon.open(&queens(4), json!({})).await.unwrap_err(),
+        daemon.dictionaries().list_dictionaries(ListDictionariesRequest {}).await.unwrap_err(),
+        reflection.server_reflection_info(tokio_stream::empty()).await.unwrap_err(),
+    ];
+    assert!(refusals.iter().all(|status| status.code() == Code::Unauthenticated));
+    HealthClient::new(daemon.channel.clone()).check(HealthCheckRequest::default()).await.unwrap();
+    assert!(!daemon.stop(Signal::TERM).await.1.contains("secre"));
+}
+
+#[tokio::test]
+async fn tls_admits_only_the_certificates_of_its_authority() {
+    let (ours, others) = (Credentials::new(), Credentials::new());
+    let flags = [
+        "--tls-cert",
+        &ours.path("cert"),
+        "--tls-key",
+        &ours.path("key"),
+        "--tls-client-ca",
+        &ours.path("ca"),
+    ];
+    for needs_certificate in [false, true] {
+        let server = Server::start(&flags[..if needs_certificate { 6 } else { 4 }]).await;
+        assert!(server.open(&queens(4), json!({})).await.is_err(), "plain text was served");
+        for (identity, is_ours) in [(None, false), (Some(&others), false), (Some(&ours), true)] {
+            let mut tls =
+                ClientTlsConfig::new().ca_certificate(Certificate::from_pem(ours.read("ca")));
+            if let Some(files) = identity {
+                tls = tls.identity(Identity::from_pem(files.read("cert"), files.read("key")));
+            }
+            let endpoint = Channel::from_shared(format!("https://{}", server.address))
+                .unwrap()
+                .tls_config(tls)
+                .unwrap();
+            let client =
+                Client { address: server.address.clone(), channel: endpoint.connect_lazy() };
+            assert_eq!(
+                client.open(&queens(4), json!({})).await.is_ok(),
+                is_ours || !needs_certificate
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_stops_the_daemon_with_its_name() {
+    let (files, others) = (Credentials::new(), Credentials::new());
+    let (certificate, key) = (files.path("cert"), files.path("key"));
+    let broken =
+        files.write("broken", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n");
+    let (empty, missing, other_key) =
+        (files.write("empty", "\n"), files.path("missing"), others.path("key"));
+    let cases: [&[&str]; 8] = [
+        &["--token-file", &missing],
+        &["--token-file", &empty],
+        &["--token-file", &broken],
+        &["--tls-key", &key, "--tls-cert", &broken],
+        &["--tls-cert", &certificate, "--tls-key", &empty],
+        &["--tls-cert", &certificate, "--tls-key", &other_key],
+        &["--tls-cert", &certificate, "--tls-key", &key, "--tls-client-ca", &broken],
+        &["--tls-cert", &certificate, "--tls-key", &key, "--tls-client-ca", &empty],
+    ];
+    for flags in cases {
+        assert!(
+            Process::refusal(files.path("data").as_ref(), flags).contains(flags[flags.len() - 1]),
+            "{flags:?}"
+        );
+    }
+    assert!(
+        Process::refusal(files.path("data").as_ref(), &["--tls-cert", &certificate])
+            .contains("--tls-key")
+    );
+}
+
+/// The address is one set aside for documentation, which no machine has and so none can bind.
+#[test]
+fn an_open_daemon_stays_on_loopback() {
+    let folder = tempfile::tempdir().unwrap();
+    for flag in ["--listen", "--metrics-listen"] {
+        assert!(
+            Process::refusal(folder.path(), &[flag, "192.0.2.1:0"])
+                .contains("--allow-unauthenticated")
+        );
+    }
+}

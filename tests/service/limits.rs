@@ -1,0 +1,121 @@
+//! What a shared daemon bounds, and what it shows of itself.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+use tokio_stream::StreamExt;
+use tonic::Code;
+
+use crate::harness::schema::{StopReason, UploadDictionaryRequest};
+use crate::harness::*;
+
+#[tokio::test]
+async fn a_full_daemon_refuses_solves_but_not_jobs_and_recovers() {
+    let server = Server::start(&["--max-solves", "2"]).await;
+    let endless = async || server.open(&queens(25), json!({"goal": "GOAL_COUNT"})).await;
+    let (first, _second) = (endless().await.unwrap(), endless().await.unwrap());
+    assert_eq!(endless().await.unwrap_err().code(), Code::ResourceExhausted);
+    assert_eq!(
+        server.batch(&[queens(4)], json!({})).await.unwrap_err().code(),
+        Code::ResourceExhausted
+    );
+    server.create_job("job", &queens(4), json!({})).await.unwrap();
+    assert_eq!(server.watch("job", 0).await.unwrap().solutions.len(), 1);
+
+    drop(first);
+    until(async || server.batch(&[], json!({})).await.ok()).await;
+    // Neither a refusal nor a solve that has ended keeps its place.
+    for _ in 0..20 {
+        server.invalid(&queens(0), json!({})).await;
+        assert_eq!(server.count(&queens(8), json!({})).await, 92);
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_has_stalled_loses_its_place() {
+    let server = Server::start(&["--max-solves", "1", "--idle-timeout", "300ms"]).await;
+    let options =
+        json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS"});
+    let stalled = Client::connect(&server.address).await.open(&queens(40), options).await.unwrap();
+    until(async || server.batch(&[], json!({})).await.ok()).await;
+    let summary = Stream::read(stalled).await.unwrap().summary;
+    assert!(summary.stop_reason() == StopReason::Idle && !summary.resume_token.is_empty());
+
+    // A client that waits for a search with nothing to say is not idle.
+    let silent = server
+        .solve(
+            &queens(25),
+            json!({"goal": "GOAL_COUNT", "trace": "TRACE_NONE", "time_limit": "0.7s"}),
+        )
+        .await;
+    assert_eq!(silent.summary.stop_reason(), StopReason::TimeLimit);
+
+    let first = UploadDictionaryRequest { name: "slow".into(), ..Default::default() };
+    let upload = server
+        .dictionaries()
+        .upload_dictionary(tokio_stream::once(first).chain(tokio_stream::pending()))
+        .await;
+    assert_eq!(upload.unwrap_err().code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
+async fn large_requests_take_turns_on_one_connection_and_oversized_ones_are_refused() {
+    let server = Server::start(&[]).await;
+    let padded = |spaces| word_search(&["AB"], &("AB".to_owned() + &" ".repeat(spaces)));
+    let mut calls = tokio::task::JoinSet::new();
+    for _ in 0..8 {
+        let client = Client::clone(&server);
+        calls.spawn(async move { client.count(&padded(4_000_000), json!({})).await });
+    }
+    assert_eq!(calls.join_all().await, [1; 8]);
+    assert_eq!(
+        server.open(&padded(4 << 20), json!({})).await.unwrap_err().code(),
+        Code::OutOfRange
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn running_out_of_file_descriptors_passes() {
+    use rustix::process::{Resource, Rlimit, prlimit};
+
+    let folder = tempfile::tempdir().unwrap();
+    let daemon = Process::start(folder.path(), &[]).await;
+    prlimit(Some(daemon.pid()), Resource::Nofile, Rlimit { current: Some(40), maximum: Some(40) })
+        .unwrap();
+    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&daemon.address).unwrap()).collect();
+    until(async || daemon.log().contains("cannot accept").then_some(())).await;
+    drop(crowd);
+    assert_eq!(Client::connect(&daemon.address).await.count(&queens(8), json!({})).await, 92);
+}
+
+#[tokio::test]
+async fn metrics_and_json_logs_tell_what_happened() {
+    let folder = tempfile::tempdir().unwrap();
+    let daemon =
+        Process::start(folder.path(), &["--metrics-listen", "127.0.0.1:0", "--log-format", "json"])
+            .await;
+    daemon.count(&queens(8), json!({})).await;
+    daemon.batch(&[queens(3), queens(2), queens(4), queens(0)], json!({})).await.unwrap();
+    daemon.invalid(&word_search(&["a", "\u{1b}\"\n}"], "a"), json!({})).await;
+    daemon.create_job("long", &queens(25), json!({"goal": "GOAL_COUNT"})).await.unwrap();
+    let _endless = daemon.open(&queens(25), json!({"goal": "GOAL_COUNT"})).await.unwrap();
+
+    let lines: Vec<Value> = json_lines(&daemon.log()).collect();
+    assert!(lines.iter().any(|line| line["message"] == "solve ended" && line["solutions"] == 92));
+    let address = lines.iter().find_map(|line| line["address"].as_str()).unwrap();
+    let (mut connection, mut page) = (TcpStream::connect(address).unwrap(), String::new());
+    connection.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
+    connection.read_to_string(&mut page).unwrap();
+    for line in [
+        r#"backtrack_solves_total{problem="n_queens",outcome="solved"} 2"#,
+        r#"backtrack_solves_total{problem="n_queens",outcome="unsolvable"} 2"#,
+        r#"backtrack_solve_duration_seconds_count{problem="n_queens"} 1"#,
+        r#"backtrack_refusals_total{code="InvalidArgument"} 1"#,
+        r#"backtrack_jobs{state="running"} 1"#,
+        "backtrack_active_solves 1",
+    ] {
+        assert!(page.lines().any(|found| found == line), "{line} is not in {page}");
+    }
+}
