@@ -5,6 +5,7 @@
 #[path = "../../tests/service/harness/mod.rs"]
 mod harness;
 
+mod crossword;
 mod jobs;
 mod measure;
 mod queens;
@@ -23,5 +24,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, streams, jobs);
+    run!(queens, word_search, crossword, streams, jobs);
 }

@@ -1,5 +1,6 @@
 //! One module a problem: its input, its rules and, if it has one, its fast kernel.
 
+pub mod crossword;
 pub mod n_queens;
 pub mod word_hunt;
 pub mod word_search;

@@ -1,6 +1,7 @@
 //! Checks a request and turns it into a plan. Each problem has a file here, which reads its
 //! message and writes its solution's.
 
+mod crossword;
 pub mod fields;
 mod n_queens;
 mod options;
@@ -99,6 +100,7 @@ fn question(kind: &problem::Kind) -> &dyn Question {
         problem::Kind::WordSearch(question) => question,
         problem::Kind::NQueens(question) => question,
         problem::Kind::WordHunt(question) => question,
+        problem::Kind::Crossword(question) => question,
     }
 }
 

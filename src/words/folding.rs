@@ -62,6 +62,15 @@ impl Folding {
         compose.normalize(&plain).into_owned()
     }
 
+    /// `text` in the upper case of the language, or as it is if case matters.
+    pub fn upper_case(&self, text: &str) -> String {
+        match (self.case_sensitive, self.language) {
+            (true, _) => text.to_owned(),
+            (false, Language::Turkic) => text.replace('i', "İ").to_uppercase(),
+            (false, _) => text.to_uppercase(),
+        }
+    }
+
     fn without_accents(&self, decomposed: &str) -> String {
         let mut plain = String::with_capacity(decomposed.len());
         for character in decomposed.chars() {

@@ -34,6 +34,18 @@ impl Alphabet {
         letters(folded).map(|letter| self.numbers.get(letter).copied()).collect()
     }
 
+    /// The number of one folded letter.
+    pub fn number(&self, letter: &str) -> Option<Letter> {
+        self.numbers.get(letter).copied()
+    }
+
+    /// Each letter's folded text, in the order of their numbers.
+    pub fn texts(&self) -> Vec<&str> {
+        let mut texts = vec![""; self.len()];
+        self.numbers.iter().for_each(|(text, &letter)| texts[letter as usize] = text);
+        texts
+    }
+
     pub fn bytes(&self) -> usize {
         64 * self.numbers.capacity()
     }

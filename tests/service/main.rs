@@ -6,6 +6,7 @@ mod harness;
 
 mod contract;
 mod crashes;
+mod crossword;
 mod data_folder;
 mod jobs;
 mod n_queens;

@@ -1,0 +1,201 @@
+//! One good fill, or ever better ones.
+//!
+//! The search writes the likeliest letter of the square that is least in doubt, and starts over
+//! when it meets too many dead ends. Once it has a fill, most attempts keep all but a patch of it,
+//! as their first choice. Those prove nothing, so they restart before the root can run out. Only an
+//! attempt on the whole grid, for a score above the best, ends the search.
+
+use super::dice::Dice;
+use super::forecast::Forecast;
+use super::polish::Draft;
+use super::{Board, Fill};
+use crate::search::{Attempts, Problem, Write};
+use crate::words::Letter;
+
+/// The dead ends allowed in the first attempt on the whole grid, and in each on a patch.
+const FIRST_DEAD_ENDS: u64 = 100;
+const PATCH_DEAD_ENDS: u64 = 100;
+
+/// The whole grid is tried again once patches have made this many choices in vain for each dead end
+/// that it may meet. So a proof is put off by a constant factor at most.
+const PATIENCE: u64 = 8;
+
+/// How much more a word weighs than one a grade below it: at first, and once there is a fill.
+const FIRST_GREED: f32 = 0.1;
+const POLISHING_GREED: f32 = 0.25;
+
+/// What is left of the greed after a failed attempt. A hard grid needs its poor words too.
+const GREED_KEPT: f32 = 0.8;
+
+/// What a dead end adds to its slot's blame, and what is left of that after a restart.
+const BLAME: f32 = 0.3;
+const BLAME_KEPT: f32 = 0.9;
+
+const SQUARE_TICKS: u64 = 4;
+
+#[derive(Clone)]
+pub struct Quest {
+    board: Board,
+    forecast: Forecast,
+    dice: Dice,
+    /// Those on the whole grid.
+    attempts: Attempts,
+    /// By slot: how often it has lately run out of words.
+    blame: Vec<f32>,
+    /// The last fill found. It scores as much as any before it.
+    draft: Option<Draft>,
+    /// Whether the board holds a fill that scores more than any before it.
+    is_better: bool,
+    /// The letters that this attempt keeps. Empty if it is on the whole grid.
+    kept: Vec<(usize, Letter)>,
+    /// The choices made in patches since a better fill, or an attempt on the whole grid.
+    choices_in_vain: u64,
+}
+
+pub enum Fork {
+    /// One branch, which writes the kept letters.
+    Keep,
+    /// A branch for each letter.
+    Square(usize, Vec<Letter>),
+    Leaf,
+}
+
+impl Quest {
+    pub fn new(mut board: Board, seed: u64) -> Self {
+        let mut quest = Self {
+            forecast: Forecast::new(&mut board, FIRST_GREED),
+            dice: Dice::new(seed),
+            attempts: Attempts::new(FIRST_DEAD_ENDS),
+            blame: vec![0.0; board.domains().len()],
+            draft: None,
+            is_better: false,
+            kept: Vec::new(),
+            choices_in_vain: 0,
+            board,
+        };
+        quest.learn_from_node();
+        quest
+    }
+
+    fn learn_from_node(&mut self) {
+        self.is_better = false;
+        if let Some(slot) = self.board.dead_slot() {
+            self.blame[slot] += BLAME;
+        } else if self.board.is_filled() {
+            let fill = Draft::of(&self.board);
+            self.is_better = self.draft.as_ref().is_none_or(|draft| draft.score < fill.score);
+            self.board.floor = fill.score + 1;
+            self.draft = Some(fill);
+        }
+        self.choices_in_vain = if self.is_better { 0 } else { self.choices_in_vain + 1 };
+    }
+
+    /// The square where a guess is the likeliest to be right and the cheapest to refute. Blame
+    /// draws the search to a hard corner before easy ones have hemmed it in.
+    fn surest_square(&self) -> Option<usize> {
+        let risk = |square: usize| {
+            let slots = self.board.puzzle.squares[square].slots.into_iter().flatten();
+            let blame: f32 = slots.map(|slot| self.blame[slot]).sum();
+            let letters = self.board.classes(square).count_ones() as f32;
+            self.forecast.doubt(square) * letters / (2.0 + blame)
+        };
+        let risks = self.board.empty_squares().map(|square| (risk(square), square));
+        risks.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, square)| square)
+    }
+
+    /// The seed may put a letter ahead of one that is up to twice as likely.
+    fn likeliest_first(&mut self, square: usize) -> Vec<Letter> {
+        let letters = self.board.candidates(square).into_iter();
+        let luck = |letter| self.forecast.odds(square, letter) * (1.0 + self.dice.fraction());
+        let mut ranked: Vec<_> = letters.clone().map(luck).zip(letters).collect();
+        self.board.ticks += 40 * ranked.len() as u64;
+        ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+        ranked.into_iter().map(|(_, letter)| letter).collect()
+    }
+}
+
+impl Problem for Quest {
+    type Fork = Fork;
+    type Solution = Fill;
+
+    fn fork(&mut self) -> (Fork, u32) {
+        if !self.board.is_alive() {
+            return (Fork::Leaf, 0);
+        }
+        if self.board.depth() == 0 && !self.kept.is_empty() {
+            return (Fork::Keep, 1);
+        }
+        self.board.ticks += SQUARE_TICKS * self.board.puzzle.squares.len() as u64;
+        let square = self.surest_square().expect("a fill raises the floor above itself");
+        let letters = self.likeliest_first(square);
+        let width = letters.len() as u32;
+        (Fork::Square(square, letters), width)
+    }
+
+    fn is_worth_trying(&self, _: &Fork, _: u32) -> bool {
+        self.board.is_alive()
+    }
+
+    fn choose(&mut self, fork: &Fork, branch: u32) {
+        match fork {
+            Fork::Keep => self.board.choose(self.kept.iter().copied()),
+            Fork::Square(square, letters) => {
+                self.board.choose([(*square, letters[branch as usize])]);
+            }
+            Fork::Leaf => unreachable!("a leaf has no branch"),
+        }
+        self.learn_from_node();
+        self.forecast.choose(&mut self.board);
+    }
+
+    fn unchoose(&mut self) {
+        self.is_better = false;
+        self.board.unchoose();
+        self.forecast.unchoose();
+    }
+
+    fn writes(&self, depth: usize, write: impl FnMut(Write<'_>)) {
+        self.board.writes(depth, write);
+    }
+
+    fn is_solved(&self) -> bool {
+        self.is_better
+    }
+
+    fn solution(&self) -> Fill {
+        self.board.fill()
+    }
+
+    fn picture(&self) -> Vec<String> {
+        self.board.picture()
+    }
+
+    fn wants_restart(&self, dead_ends: u64) -> bool {
+        match self.kept.is_empty() {
+            true => self.attempts.is_spent(dead_ends),
+            false => self.board.depth() == 1 || dead_ends > PATCH_DEAD_ENDS,
+        }
+    }
+
+    fn restart(&mut self) {
+        if self.kept.is_empty() {
+            self.attempts.begin_next();
+            self.choices_in_vain = 0;
+        }
+        self.blame.iter_mut().for_each(|blame| *blame *= BLAME_KEPT);
+        let Some(draft) = &self.draft else {
+            return self.forecast.set_greed(&mut self.board, self.forecast.greed() * GREED_KEPT);
+        };
+        self.kept = match self.attempts.is_spent(self.choices_in_vain / PATIENCE) {
+            true => Vec::new(),
+            false => draft.outside_a_patch(&self.board, &mut self.dice),
+        };
+        // A patch may be refilled for the same score: that gives its neighbours new chances.
+        self.board.floor = draft.score + i64::from(self.kept.is_empty());
+        self.forecast.set_greed(&mut self.board, POLISHING_GREED);
+    }
+
+    fn take_ticks(&mut self) -> u64 {
+        std::mem::take(&mut self.board.ticks)
+    }
+}
