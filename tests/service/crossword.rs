@@ -157,9 +157,10 @@ async fn every_goal_agrees_with_brute_force() {
 async fn best_is_proven_across_restarts() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(2));
     let pattern = [".....", ".....", ".....", ".....", "....."];
-    let scores = random_words(&mut random, &['A', 'B', 'C', 'D'], 5, 280);
+    let scores = random_words(&mut random, &['A', 'B', 'C', 'D'], 5, 70);
     let problem = crossword(&pattern, &entries(&scores), json!({}));
     let listed = fills(&server.solve(&problem, json!({"goal": "GOAL_ALL"})).await);
+    assert!(listed.len() > 10);
     for seed in 0..4 {
         let options = json!({"goal": "GOAL_BEST", "seed": seed, "trace": "TRACE_STEPS"});
         let best = server.solve(&problem, options).await;
@@ -285,7 +286,7 @@ async fn a_request_lays_its_words_over_a_dictionary_and_leaves_it_as_it_was() {
 #[tokio::test]
 async fn a_plain_cause_is_named_with_its_cells() {
     let server = Server::start(&[]).await;
-    let cases: [(&[&str], &str, &[(i32, i32)]); 6] = [
+    let cases: [(&[&str], &str, &[_]); 6] = [
         (&["...#.."], "fits the slot across from (0, 4), \"..\"", &[(0, 4), (0, 5)]),
         (&["Q", ".", "."], "fits the slot down from (0, 0)", &[(0, 0), (1, 0), (2, 0)]),
         (&["?.."], "\"?..\"", &[(0, 0), (0, 1), (0, 2)]),

@@ -5,7 +5,7 @@ use crate::search::{Problem, Write};
 use crate::words::Letter;
 
 /// What it takes to write one entry of a solution.
-pub const ENTRY_TICKS: u64 = 150;
+const ENTRY_TICKS: u64 = 150;
 
 #[derive(Clone)]
 pub struct Census {

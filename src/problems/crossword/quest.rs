@@ -6,8 +6,8 @@
 //! attempt on the whole grid, for a score above the best, ends the search.
 
 use super::dice::Dice;
+use super::draft::Draft;
 use super::forecast::Forecast;
-use super::polish::Draft;
 use super::{Board, Fill};
 use crate::search::{Attempts, Problem, Write};
 use crate::words::Letter;

@@ -82,9 +82,11 @@ impl Board {
         Ok(())
     }
 
+    /// Drops the words that a slot can no longer take, and passes the news on.
     fn narrow(&mut self, puzzle: &Puzzle, index: usize) -> Result<(), DeadEnd> {
         let (slot, old) = (&puzzle.slots[index], self.domains[index]);
         let (stock, start) = (puzzle.stock(slot), self.stack.len());
+        // Whether some of its words may still lack a letter that has been written.
         let is_news = |(position, letter): (usize, Letter)| {
             let support = self.supports[slot.squares[position]][slot.direction];
             support & (puzzle.shared_classes | !(1 << class_of(letter))) != 0
