@@ -195,6 +195,21 @@ async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time()
     assert_eq!(server.solve(&problem, options).await.solutions, traced.solutions);
 }
 
+/// Nine rooms, each of which takes many dead ends: starting all of them over would seldom end.
+#[tokio::test]
+async fn a_restart_keeps_the_parts_that_were_filled() {
+    let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(6));
+    let band = [".....#.....#....."; 5];
+    let pattern = [&band[..]; 3].join(&"#################");
+    let scores = random_words(&mut random, &['A', 'B', 'C', 'D', 'E'], 5, 280);
+    let problem = crossword(&pattern, &entries(&scores), json!({}));
+    let options = json!({"trace": "TRACE_STEPS", "node_limit": 100_000});
+    let stream = server.solve(&problem, options).await;
+    assert_eq!(checked(&pattern, &stream, &scores, false).len(), 1);
+    let levels = stream.steps.chunk_by(|_, next| next.action() == Action::Infer);
+    assert!(levels.map(<[_]>::len).max() > Some(50), "no choice wrote back two rooms");
+}
+
 #[tokio::test]
 async fn thousands_of_letters_are_told_apart() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(4));

@@ -1,4 +1,4 @@
-//! Improves a fill by clearing a patch of it, for the search to fill anew.
+//! What an attempt leaves for later ones, which clear a patch of it and fill that anew.
 
 use super::Board;
 use super::dice::Dice;
@@ -21,6 +21,16 @@ pub struct Draft {
     pub score: i64,
 }
 
+/// Part of a fill, with a slot that it left without a word.
+#[derive(Clone)]
+pub struct Impasse {
+    /// By square.
+    letters: Vec<Option<Letter>>,
+    dead_slot: usize,
+    /// How many squares have a letter.
+    pub reach: usize,
+}
+
 impl Draft {
     /// The board must be filled.
     pub fn of(board: &Board) -> Self {
@@ -31,27 +41,47 @@ impl Draft {
         }
     }
 
-    /// The letters that stay when a patch around a weak word is cleared, with their squares. The
-    /// board must stand at its root, and have a slot.
-    pub fn outside_a_patch(&self, board: &Board, dice: &mut Dice) -> Vec<(usize, Letter)> {
-        let puzzle = &board.puzzle;
-        let shortfall = |&slot: &usize| {
-            i64::from(board.domains()[slot].top_score) - i64::from(self.scores[slot])
-        };
-        let drawn = [(); 2].map(|()| dice.below(puzzle.slots.len()));
-        let mut touched = Vec::from_iter(drawn.into_iter().max_by_key(shortfall));
+    /// What stays when a patch around a weak word is cleared. The board must have a slot.
+    pub fn kept(&self, board: &Board, dice: &mut Dice) -> Vec<(usize, Letter)> {
+        let shortfall =
+            |slot: usize| i64::from(board.domains()[slot].top_score) - i64::from(self.scores[slot]);
+        let [one, other] = [(); 2].map(|()| dice.below(self.scores.len()));
+        let weaker = if shortfall(one) > shortfall(other) { one } else { other };
+        outside_a_patch(&self.letters, weaker, board, dice)
+    }
+}
 
-        let size = LEAST_PATCH + dice.below(MOST_PATCH - LEAST_PATCH);
-        let (mut letters, mut cleared) = (self.letters[..puzzle.squares.len()].to_vec(), 0);
-        while cleared < size && !touched.is_empty() {
-            let slot = &puzzle.slots[touched.remove(dice.below(touched.len().min(NEAREST_SLOTS)))];
-            for &square in &slot.squares {
-                if letters.get_mut(square).and_then(Option::take).is_some() {
-                    cleared += 1;
-                    touched.extend(puzzle.squares[square].slots[1 - slot.direction]);
-                }
+impl Impasse {
+    pub fn of(board: &Board, dead_slot: usize) -> Self {
+        Self { letters: board.letters().to_vec(), dead_slot, reach: board.written_count() }
+    }
+
+    /// What stays when a patch around the dead slot is cleared.
+    pub fn kept(&self, board: &Board, dice: &mut Dice) -> Vec<(usize, Letter)> {
+        outside_a_patch(&self.letters, self.dead_slot, board, dice)
+    }
+}
+
+/// The squares and letters outside a random patch. The board must stand at its root.
+fn outside_a_patch(
+    letters: &[Option<Letter>],
+    middle_slot: usize,
+    board: &Board,
+    dice: &mut Dice,
+) -> Vec<(usize, Letter)> {
+    let puzzle = &board.puzzle;
+    let size = LEAST_PATCH + dice.below(MOST_PATCH - LEAST_PATCH);
+    let mut is_kept = vec![true; puzzle.squares.len()];
+    let (mut touched, mut cleared) = (vec![middle_slot], 0);
+    while cleared < size && !touched.is_empty() {
+        let slot = &puzzle.slots[touched.remove(dice.below(touched.len().min(NEAREST_SLOTS)))];
+        for &square in &slot.squares {
+            if is_kept.get_mut(square).is_some_and(std::mem::take) {
+                cleared += 1;
+                touched.extend(puzzle.squares[square].slots[1 - slot.direction]);
             }
         }
-        board.empty_squares().filter_map(|square| Some((square, letters[square]?))).collect()
     }
+    let kept = board.empty_squares().filter(|&square| is_kept[square]);
+    kept.filter_map(|square| Some((square, letters[square]?))).collect()
 }

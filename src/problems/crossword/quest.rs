@@ -1,12 +1,13 @@
 //! One good fill, or ever better ones.
 //!
 //! The search writes the likeliest letter of the square that is least in doubt, and starts over
-//! when it meets too many dead ends. Once it has a fill, most attempts keep all but a patch of it,
-//! as their first choice. Those prove nothing, so they restart before the root can run out. Only an
-//! attempt on the whole grid, for a score above the best, ends the search.
+//! when it meets too many dead ends. Most attempts keep, as their first choice, all but a patch of
+//! what an earlier one wrote: a fill to improve, or until there is one, a part to mend. Those prove
+//! nothing, so they restart before the root can run out. Only an attempt on the whole grid, for a
+//! score above the best, ends the search.
 
 use super::dice::Dice;
-use super::draft::Draft;
+use super::draft::{Draft, Impasse};
 use super::forecast::Forecast;
 use super::{Board, Fill};
 use crate::search::{Attempts, Problem, Write};
@@ -18,13 +19,14 @@ const PATCH_DEAD_ENDS: u64 = 100;
 
 /// The whole grid is tried again once patches have made this many choices in vain for each dead end
 /// that it may meet. So a proof is put off by a constant factor at most.
-const PATIENCE: u64 = 8;
+const MENDING_PATIENCE: u64 = 2;
+const POLISHING_PATIENCE: u64 = 8;
 
 /// How much more a word weighs than one a grade below it: at first, and once there is a fill.
 const FIRST_GREED: f32 = 0.1;
 const POLISHING_GREED: f32 = 0.25;
 
-/// What is left of the greed after a failed attempt. A hard grid needs its poor words too.
+/// What is left of the greed when the whole grid has failed. A hard one needs poor words too.
 const GREED_KEPT: f32 = 0.8;
 
 /// What a dead end adds to its slot's blame, and what is left of that after a restart.
@@ -42,13 +44,17 @@ pub struct Quest {
     attempts: Attempts,
     /// By slot: how often it has lately run out of words.
     blame: Vec<f32>,
+    /// The furthest that this attempt has got, while there is no fill.
+    impasse: Option<Impasse>,
+    /// The most squares that any attempt has written.
+    reach: usize,
     /// The last fill found. It scores as much as any before it.
     draft: Option<Draft>,
     /// Whether the board holds a fill that scores more than any before it.
     is_better: bool,
     /// The letters that this attempt keeps. Empty if it is on the whole grid.
     kept: Vec<(usize, Letter)>,
-    /// The choices made in patches since a better fill, or an attempt on the whole grid.
+    /// The choices made in patches since the last progress, or an attempt on the whole grid.
     choices_in_vain: u64,
 }
 
@@ -67,6 +73,8 @@ impl Quest {
             dice: Dice::new(seed),
             attempts: Attempts::new(FIRST_DEAD_ENDS),
             blame: vec![0.0; board.domains().len()],
+            impasse: None,
+            reach: 0,
             draft: None,
             is_better: false,
             kept: Vec::new(),
@@ -81,13 +89,32 @@ impl Quest {
         self.is_better = false;
         if let Some(slot) = self.board.dead_slot() {
             self.blame[slot] += BLAME;
+            let reach = self.board.written_count();
+            if self.draft.is_none() && self.impasse.as_ref().is_none_or(|old| old.reach < reach) {
+                self.impasse = Some(Impasse::of(&self.board, slot));
+            }
         } else if self.board.is_filled() {
             let fill = Draft::of(&self.board);
             self.is_better = self.draft.as_ref().is_none_or(|draft| draft.score < fill.score);
             self.board.floor = fill.score + 1;
             self.draft = Some(fill);
         }
-        self.choices_in_vain = if self.is_better { 0 } else { self.choices_in_vain + 1 };
+        let is_progress = self.is_better || self.board.written_count() > self.reach;
+        self.reach = self.reach.max(self.board.written_count());
+        self.choices_in_vain = if is_progress { 0 } else { self.choices_in_vain + 1 };
+    }
+
+    fn letters_to_keep(&mut self) -> Vec<(usize, Letter)> {
+        let impasse = self.impasse.take();
+        let patience = if self.draft.is_some() { POLISHING_PATIENCE } else { MENDING_PATIENCE };
+        if self.attempts.is_spent(self.choices_in_vain / patience) {
+            return Vec::new();
+        }
+        match (&self.draft, impasse) {
+            (Some(draft), _) => draft.kept(&self.board, &mut self.dice),
+            (None, Some(impasse)) => impasse.kept(&self.board, &mut self.dice),
+            (None, None) => Vec::new(),
+        }
     }
 
     /// The square where a guess is the likeliest to be right and the cheapest to refute. Blame
@@ -178,21 +205,20 @@ impl Problem for Quest {
     }
 
     fn restart(&mut self) {
+        let mut greed = self.forecast.greed();
         if self.kept.is_empty() {
             self.attempts.begin_next();
             self.choices_in_vain = 0;
+            greed *= GREED_KEPT;
         }
         self.blame.iter_mut().for_each(|blame| *blame *= BLAME_KEPT);
-        let Some(draft) = &self.draft else {
-            return self.forecast.set_greed(&mut self.board, self.forecast.greed() * GREED_KEPT);
-        };
-        self.kept = match self.attempts.is_spent(self.choices_in_vain / PATIENCE) {
-            true => Vec::new(),
-            false => draft.outside_a_patch(&self.board, &mut self.dice),
-        };
-        // A patch may be refilled for the same score: that gives its neighbours new chances.
-        self.board.floor = draft.score + i64::from(self.kept.is_empty());
-        self.forecast.set_greed(&mut self.board, POLISHING_GREED);
+        self.kept = self.letters_to_keep();
+        if let Some(draft) = &self.draft {
+            // A patch may be refilled for the same score: that gives its neighbours new chances.
+            self.board.floor = draft.score + i64::from(self.kept.is_empty());
+            greed = POLISHING_GREED;
+        }
+        self.forecast.set_greed(&mut self.board, greed);
     }
 
     fn take_ticks(&mut self) -> u64 {

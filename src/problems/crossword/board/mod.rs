@@ -174,6 +174,15 @@ impl Board {
         self.old_domains[self.levels[self.depth()].old_domains..].iter().map(|&(slot, _)| slot)
     }
 
+    pub(super) fn written_count(&self) -> usize {
+        self.written.len()
+    }
+
+    /// Whether a word is wanted, and not used up.
+    pub(super) fn is_free(&self, stock: usize, word: Word) -> bool {
+        self.is_free[stock][word as usize]
+    }
+
     pub(super) fn empty_squares(&self) -> impl Iterator<Item = usize> {
         (0..self.puzzle.squares.len()).filter(|&square| self.letters[square].is_none())
     }

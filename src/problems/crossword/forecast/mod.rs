@@ -179,7 +179,7 @@ impl Forecast {
         let (stock, words) = (board.puzzle.stock(slot), board.words(index, SAMPLED_WORDS));
         let ticks = tallies.len() * (SQUARE_TICKS + 2 * words.len());
         let is_sample = words.len() < board.domains()[index].count as usize;
-        for word in words {
+        for word in words.filter(|&word| board.is_free(slot.stock, word)) {
             add_word(&mut tallies, self.taste.weight(slot.stock, word), stock.classes(word));
         }
 
