@@ -195,13 +195,13 @@ async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time()
     assert_eq!(server.solve(&problem, options).await.solutions, traced.solutions);
 }
 
-/// Nine rooms, each of which takes many dead ends: starting all of them over would seldom end.
+/// Nine rooms that share too few words for the first attempt to fill them all.
 #[tokio::test]
 async fn a_restart_keeps_the_parts_that_were_filled() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(6));
     let band = [".....#.....#....."; 5];
     let pattern = [&band[..]; 3].join(&"#################");
-    let scores = random_words(&mut random, &['A', 'B', 'C', 'D', 'E'], 5, 280);
+    let scores = random_words(&mut random, &['A', 'B', 'C', 'D', 'E'], 5, 150);
     let problem = crossword(&pattern, &entries(&scores), json!({}));
     let options = json!({"trace": "TRACE_STEPS", "node_limit": 100_000});
     let stream = server.solve(&problem, options).await;
