@@ -57,6 +57,7 @@ pub fn grids(bytes: &[u8]) {
         }
         2 => Kind::RegionQueens(RegionQueens { regions: grid }),
         3 => Kind::Maze(Maze { grid, start: None, goal: None }),
+        6 => Kind::Crossword(Crossword { grid, word_list, matching, ..Crossword::default() }),
         4 => {
             let (primary, secondary) = word.split_once('|').unwrap_or((word, ""));
             let subsets = grid[0].lines().map(|line| Subset { items: names(line) }).collect();

@@ -5,6 +5,7 @@
 #[path = "../../tests/service/harness/mod.rs"]
 mod harness;
 
+mod crossword;
 mod games;
 mod jobs;
 mod load;
@@ -28,5 +29,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, puzzles, games, streams, jobs, load, soak);
+    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs, load, soak);
 }

@@ -100,6 +100,50 @@ async fn a_count_keeps_its_checkpoint_through_a_kill_and_its_limit_through_a_res
     assert_eq!((summary.stop_reason(), summary.nodes), (StopReason::NodeLimit, 3_000_000));
 }
 
+#[tokio::test]
+async fn searches_for_the_best_add_only_better_solutions_after_kills() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(15);
+    let mut word = |_| {
+        format!(
+            "{};{}",
+            String::from_iter((0..4).map(|_| random.char('a'..'g'))),
+            random.u8(1..100)
+        )
+    };
+    let crossword = json!({"crossword": {"grid": (["...."; 4]), "word_list": {"words": Vec::from_iter((0..700).map(&mut word))}}});
+    let checkers = json!({"checkers": {"plies": 14}});
+    let options = json!({"goal": "GOAL_BEST", "progress_interval": "0.01s", "time_limit": "3s"});
+    for _ in 0..4 {
+        let daemon = Process::start(folder.path(), &[]).await;
+        daemon.create_job("fill", &crossword, options.clone()).await.unwrap();
+        daemon
+            .create_job("line", &checkers, with(&options, json!({"time_limit": "0s"})))
+            .await
+            .unwrap();
+        tokio::time::sleep(Duration::from_millis(random.u64(20..80))).await;
+        daemon.stop(Signal::KILL).await;
+    }
+
+    let daemon = Process::start(folder.path(), &[]).await;
+    assert_eq!(
+        daemon.watch("line", 0).await.unwrap().solutions,
+        daemon.solve(&checkers, json!({})).await.solutions
+    );
+    let fills = daemon.watch("fill", 0).await.unwrap();
+    let score = |kind| {
+        if let schema::solution::Kind::Crossword(fill) = kind {
+            fill.score
+        } else {
+            panic!("{kind:?}")
+        }
+    };
+    assert!(fills.kinds().into_iter().map(score).is_sorted_by(|one, later| one < later));
+    assert!(
+        !fills.solutions.is_empty() && fills.summary.solution_count == fills.solutions.len() as i64
+    );
+}
+
 /// A limit on the size of the daemon's files stands in for the disk.
 #[cfg(target_os = "linux")]
 #[tokio::test]
