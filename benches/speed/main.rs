@@ -5,6 +5,7 @@
 #[path = "../../tests/service/harness/mod.rs"]
 mod harness;
 
+mod crossword;
 mod games;
 mod jobs;
 mod measure;
@@ -26,5 +27,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, puzzles, games, streams, jobs);
+    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs);
 }

@@ -3,6 +3,7 @@
 pub mod arrangements;
 pub mod checkers;
 pub mod chess_mate;
+pub mod crossword;
 pub mod exact_cover;
 pub mod maze;
 pub mod n_queens;

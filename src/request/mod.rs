@@ -4,6 +4,7 @@
 mod arrangements;
 mod checkers;
 mod chess_mate;
+mod crossword;
 mod exact_cover;
 pub mod fields;
 mod maze;
@@ -114,6 +115,7 @@ fn question(kind: &problem::Kind) -> &dyn Question {
         problem::Kind::Combinations(question) => question,
         problem::Kind::ChessMate(question) => question,
         problem::Kind::Checkers(question) => question,
+        problem::Kind::Crossword(question) => question,
     }
 }
 

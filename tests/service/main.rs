@@ -10,6 +10,7 @@ mod checkers;
 mod chess_mate;
 mod contract;
 mod crashes;
+mod crossword;
 mod data_folder;
 mod dictionaries;
 mod exact_cover;
