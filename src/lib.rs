@@ -40,7 +40,10 @@ mod rpc;
 
 mod daemon;
 
+mod cli;
+
 #[cfg(test)]
 mod testing;
 
+pub use cli::run_client;
 pub use daemon::{Daemon, DaemonError, run_daemon};

@@ -1,0 +1,5 @@
+//! The Backtrack command-line client.
+
+fn main() -> std::process::ExitCode {
+    backtrack::run_client()
+}

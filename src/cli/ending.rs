@@ -1,0 +1,95 @@
+//! How a command ends: with a verdict, which is its exit code, or with a fault.
+
+use std::error::Error;
+use std::fmt::Display;
+use std::io;
+
+use tonic::{Code, Status};
+
+use crate::schema::{Outcome, Summary};
+
+/// From the best to the worst, so that the verdict on many puzzles is the greatest of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Success,
+    Unsolvable,
+    Unknown,
+    Failed,
+}
+
+impl Verdict {
+    pub fn of(summary: &Summary) -> Self {
+        match summary.outcome() {
+            Outcome::Solved => Self::Success,
+            Outcome::Unsolvable => Self::Unsolvable,
+            Outcome::Unknown | Outcome::Unspecified => Self::Unknown,
+        }
+    }
+
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Unsolvable => 1,
+            Self::Failed => 2,
+            Self::Unknown => 3,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("{0}")]
+    Message(String),
+    /// Whoever read the output has had enough, which deserves no message.
+    #[error("the output was closed")]
+    ClosedPipe,
+}
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::Message(message.into())
+    }
+
+    /// A fault of a file or of a server as a whole.
+    pub fn of(name: impl Display, cause: impl Display) -> Self {
+        Self::Message(format!("{name}: {cause}"))
+    }
+
+    pub fn at(file: &str, line: usize, cause: impl Display) -> Self {
+        Self::Message(format!("{file}, line {line}: {cause}"))
+    }
+}
+
+/// For writing only. A fault in reading names its file.
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::of("cannot write the output", error),
+        }
+    }
+}
+
+impl From<Status> for Fault {
+    fn from(status: Status) -> Self {
+        let message = status.message();
+        Self::Message(match (status.code(), status.source()) {
+            (Code::Unauthenticated, _) => {
+                format!("{message} (give a token with --token-file or BACKTRACK_TOKEN)")
+            }
+            (_, Some(cause)) => format!(
+                "the connection to the server failed: {} (if it uses TLS, see the --tls flags)",
+                root_cause(cause)
+            ),
+            (code, None) if message.is_empty() => code.description().to_owned(),
+            (_, None) => message.to_owned(),
+        })
+    }
+}
+
+/// The outer layers of a network error say only "transport error".
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

@@ -1,0 +1,78 @@
+//! What all crossword formats have besides the grid, and the numbering that ties clues to it.
+
+use super::{BLOCK, Squares};
+
+#[derive(Default)]
+pub struct Wording {
+    /// The title, the author, the copyright and the notes, as in [`CREDITS`].
+    pub credits: [String; 4],
+    pub clues: Vec<Clue>,
+}
+
+/// As `.ipuz` names them.
+pub const CREDITS: [&str; 4] = ["title", "author", "copyright", "notes"];
+
+pub struct Clue {
+    pub direction: Direction,
+    pub label: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Across,
+    Down,
+}
+
+pub struct Slot {
+    pub number: usize,
+    pub direction: Direction,
+    pub start: (usize, usize),
+}
+
+impl Direction {
+    pub const BOTH: [Self; 2] = [Self::Across, Self::Down];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Across => "Across",
+            Self::Down => "Down",
+        }
+    }
+}
+
+impl Wording {
+    pub fn clues(&self, direction: Direction) -> impl Iterator<Item = &Clue> {
+        self.clues.iter().filter(move |clue| clue.direction == direction)
+    }
+}
+
+impl Clue {
+    pub fn is_for(&self, slot: &Slot) -> bool {
+        self.direction == slot.direction && self.label.parse() == Ok(slot.number)
+    }
+}
+
+/// By number, and across before down, which is the order of the clues in a `.puz` file.
+pub fn slots(squares: &Squares) -> Vec<Slot> {
+    let is_white = |row: usize, column: usize| {
+        squares.get(row).and_then(|tiles| tiles.get(column)).is_some_and(|tile| tile != BLOCK)
+    };
+    let (mut slots, mut number) = (Vec::new(), 0);
+    for (row, tiles) in squares.iter().enumerate() {
+        for column in (0..tiles.len()).filter(|&column| is_white(row, column)) {
+            let starts = [
+                !is_white(row, column.wrapping_sub(1)) && is_white(row, column + 1),
+                !is_white(row.wrapping_sub(1), column) && is_white(row + 1, column),
+            ];
+            number += usize::from(starts.contains(&true));
+            let directions = Direction::BOTH.into_iter().zip(starts).filter(|&(_, starts)| starts);
+            slots.extend(directions.map(|(direction, _)| Slot {
+                number,
+                direction,
+                start: (row, column),
+            }));
+        }
+    }
+    slots
+}

@@ -1,0 +1,134 @@
+//! The `job` commands.
+
+use std::io::Write;
+use std::time::SystemTime;
+
+use futures_util::StreamExt;
+use tokio_util::sync::CancellationToken;
+
+use super::connection::Connection;
+use super::ending::{Result, Verdict};
+use super::flags::{JobCommand, Speed};
+use super::follow::{View, follow};
+use super::interrupt;
+use super::json::JsonLines;
+use super::output::Output;
+use super::printer::{Printer, describe_summary};
+use super::progress::Bar;
+use super::terminal::{counted, inert, tell};
+use super::watch::{self, Watch};
+use crate::schema::solve_response::Event;
+use crate::schema::*;
+
+pub async fn run(command: JobCommand, connection: &Connection, is_json: bool) -> Result<Verdict> {
+    let mut service = connection.jobs();
+    match command {
+        JobCommand::List => {
+            let mut page_token = String::new();
+            loop {
+                let request = ListJobsRequest { page_size: 0, page_token };
+                let page = service.list_jobs(request).await?.into_inner();
+                print(&page.jobs, is_json)?;
+                page_token = page.next_page_token;
+                if page_token.is_empty() {
+                    break;
+                }
+            }
+        }
+        JobCommand::Get { id } => {
+            let job = service.get_job(GetJobRequest { id }).await?.into_inner().job;
+            print(job.as_slice(), is_json)?;
+        }
+        JobCommand::Cancel { id } => {
+            let job = service.cancel_job(CancelJobRequest { id }).await?.into_inner().job;
+            print(job.as_slice(), is_json)?;
+        }
+        JobCommand::Delete { id } => drop(service.delete_job(DeleteJobRequest { id }).await?),
+        JobCommand::Watch { id, from_solution, watch } => {
+            let watcher = Watcher { from_solution, is_json, animates: watch };
+            return watcher.watch(&id, connection, &interrupt::listen()?).await;
+        }
+    }
+    Ok(Verdict::Success)
+}
+
+pub struct Watcher {
+    pub from_solution: i64,
+    pub is_json: bool,
+    pub animates: bool,
+}
+
+impl Watcher {
+    pub async fn watch(
+        self,
+        id: &str,
+        connection: &Connection,
+        interrupt: &CancellationToken,
+    ) -> Result<Verdict> {
+        let Self { from_solution, is_json, animates } = self;
+        let request = WatchJobRequest { id: id.to_owned(), from_solution };
+        let responses = connection.jobs().watch_job(request).await?.into_inner();
+        let events = responses.map(|response| Ok(response?.event.map(as_solve_event)));
+        let (output, view) = match animates && watch::is_possible() {
+            true => {
+                (Output::deferred()?, View::Watch(Box::new(Watch::open(Speed::Full, interrupt)?)))
+            }
+            false => (Output::standard(), View::Bar(Bar::new(None))),
+        };
+        // Who skips solutions knows that the job is no count.
+        let goal = if from_solution > 0 { Goal::First } else { Goal::Unspecified };
+        let mut printer = Printer::new(output, is_json, goal);
+        let followed = follow(events, &mut printer, view, interrupt).await?;
+        printer.output.finish()?;
+
+        if followed.was_interrupted {
+            let found = counted(followed.summary.solution_count, "solution");
+            let next = followed.last_solution.map_or(from_solution, |last| last.index + 1);
+            let skip = if next > 0 { format!(" --from-solution {next}") } else { String::new() };
+            tell(format_args!("The job goes on, with {found} so far."));
+            tell(format_args!("To resume watching: backtrack job watch {id}{skip}"));
+            return Ok(Verdict::Unknown);
+        }
+        if !is_json {
+            tell(describe_summary(&followed.summary));
+        }
+        Ok(Verdict::of(&followed.summary))
+    }
+}
+
+fn as_solve_event(event: watch_job_response::Event) -> Event {
+    match event {
+        watch_job_response::Event::Started(started) => Event::Started(started),
+        watch_job_response::Event::Progress(progress) => Event::Progress(progress),
+        watch_job_response::Event::Solutions(solutions) => Event::Solutions(solutions),
+        watch_job_response::Event::Summary(summary) => Event::Summary(summary),
+    }
+}
+
+/// A line a job.
+pub fn print(jobs: &[Job], is_json: bool) -> Result<()> {
+    let mut output = Output::standard();
+    for job in jobs {
+        match is_json {
+            true => JsonLines::of("Job").write(job, &mut output)?,
+            false => writeln!(output, "{}", inert(&describe(job)))?,
+        }
+    }
+    output.finish()
+}
+
+fn describe(job: &Job) -> String {
+    let state = job.state().as_str_name().trim_start_matches("JOB_STATE_").to_lowercase();
+    let created = job.create_time.and_then(|time| SystemTime::try_from(time).ok());
+    let created = humantime::format_rfc3339_seconds(created.unwrap_or(SystemTime::UNIX_EPOCH));
+    let standing = match job {
+        Job { error: Some(error), .. } => error.message.clone(),
+        Job { summary: Some(summary), .. } => describe_summary(summary),
+        Job { progress: Some(progress), .. } => {
+            let done = progress.fraction_done.map(|done| format!(", {:.1}% done", 100.0 * done));
+            format!("{}{}", counted(progress.solution_count, "solution"), done.unwrap_or_default())
+        }
+        _ => String::new(),
+    };
+    format!("{}  {state}  {created}  {standing}", job.id).trim_end().to_owned()
+}

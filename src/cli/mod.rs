@@ -1,0 +1,73 @@
+//! `backtrack`, the command-line client. It reaches the solver through the gRPC API alone, even
+//! when it serves that itself.
+//!
+//! Results go to standard output. Summaries, progress and the animation go to standard error.
+
+mod batch;
+mod connection;
+mod dictionaries;
+mod ending;
+mod files;
+mod flags;
+mod follow;
+mod interrupt;
+mod jobs;
+mod json;
+mod output;
+mod own_daemon;
+mod printer;
+mod progress;
+mod solve;
+mod task;
+mod terminal;
+mod watch;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::connection::Connection;
+use self::ending::{Fault, Result, Verdict};
+use self::flags::{Command, Flags};
+
+/// The whole of `backtrack`: reads this process's arguments and carries out the command.
+pub fn run_client() -> ExitCode {
+    let flags = Flags::parse();
+    let runtime = tokio::runtime::Runtime::new().map_err(|error| Fault::of("cannot start", error));
+    let ending = runtime.and_then(|runtime| {
+        let ending = runtime.block_on(run(flags));
+        // A search that was given up is not worth waiting for.
+        runtime.shutdown_background();
+        ending
+    });
+    let verdict = match ending {
+        Ok(verdict) => verdict,
+        Err(Fault::ClosedPipe) => Verdict::Success,
+        Err(fault) => {
+            terminal::complain(fault);
+            Verdict::Failed
+        }
+    };
+    verdict.exit_code().into()
+}
+
+async fn run(Flags { command, server, json }: Flags) -> Result<Verdict> {
+    match command {
+        Command::Solve(command) => solve::run(*command, &server, json).await,
+        Command::Job(command) => {
+            jobs::run(command, &Connection::remote(&server, "a job").await?, json).await
+        }
+        Command::Dictionary(command) => {
+            let connection = Connection::remote(&server, "a dictionary").await?;
+            dictionaries::run(command, &connection, json).await
+        }
+        Command::Completions { shell } => {
+            // Into memory first, since the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Flags::command(), "backtrack", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Verdict::Success)
+        }
+    }
+}

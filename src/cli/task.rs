@@ -1,0 +1,108 @@
+//! Turns a command and its files into what there is to solve.
+
+use super::dictionaries::{self, WordFile};
+use super::ending::{Fault, Result};
+use super::files::{Board, Draft, Margins, Origin, Source, Sudokus, dlx, maze};
+use super::flags::{FileFlags, ProblemCommand as Command};
+use crate::schema::problem::Kind;
+use crate::schema::*;
+
+pub enum Task {
+    One(Box<Single>),
+    Many(Box<Sudokus>),
+}
+
+pub struct Single {
+    pub kind: Kind,
+    pub origin: Origin,
+    /// A word list too large to go in the request.
+    pub large_list: Option<WordFile>,
+    /// The crossword file that a fill goes back into.
+    pub draft: Option<Draft>,
+}
+
+pub fn read(command: &Command) -> Result<Task> {
+    let (mut origin, mut large_list, mut draft) = (Origin::default(), None, None);
+    let mut rows = |(rows, read_from)| {
+        origin = read_from;
+        rows
+    };
+    let board = |file| Board::read(open(file)?, Margins::Dropped)?.into_rows();
+    let kind = match command {
+        Command::WordSearch { file, word, adjacency, matching, .. } => {
+            Kind::WordSearch(WordSearch {
+                board: rows(board(file)?),
+                word: word.clone(),
+                adjacency: adjacency.number(),
+                matching: Some(matching.into()),
+            })
+        }
+        Command::WordHunt { file, adjacency, min_length, list, matching, .. } => {
+            check_standard_input(file, list.words.as_deref())?;
+            Kind::WordHunt(WordHunt {
+                board: rows(board(file)?),
+                word_list: Some(dictionaries::word_list(list, &mut large_list)?),
+                adjacency: adjacency.number(),
+                matching: Some(matching.into()),
+                min_length: min_length.unwrap_or_default(),
+            })
+        }
+        Command::Queens { n, placed, blocked, .. } => {
+            Kind::NQueens(NQueens { n: *n, placed: placed.clone(), blocked: blocked.clone() })
+        }
+        Command::RegionQueens { file, .. } => {
+            Kind::RegionQueens(RegionQueens { regions: rows(board(file)?) })
+        }
+        Command::Crossword { file, allow_repeats, region, list, matching, .. } => {
+            check_standard_input(file, list.words.as_deref())?;
+            let draft = draft.insert(Draft::read(open(file)?)?);
+            Kind::Crossword(Crossword {
+                grid: rows(draft.board.clone().into_rows()?),
+                word_list: Some(dictionaries::word_list(list, &mut large_list)?),
+                matching: Some(matching.into()),
+                allow_repeats: *allow_repeats,
+                region: region.clone(),
+            })
+        }
+        Command::Sudoku { file, .. } => {
+            let mut sudokus = Sudokus::new(open(file)?)?;
+            match sudokus.take_only_one()? {
+                Some(only) => Kind::Sudoku(Sudoku { grid: rows(only) }),
+                None => return Ok(Task::Many(Box::new(sudokus))),
+            }
+        }
+        Command::Maze { file, start, goal, .. } => {
+            Kind::Maze(Maze { grid: rows(maze::read(open(file)?)?), start: *start, goal: *goal })
+        }
+        Command::ExactCover { file, .. } => {
+            let cover;
+            (cover, origin) = dlx::read(open(file)?)?;
+            Kind::ExactCover(cover)
+        }
+        Command::Permutations { items, length, .. } => Kind::Permutations(Permutations {
+            items: items.clone(),
+            length: length.unwrap_or_default(),
+        }),
+        Command::Combinations { items, size, .. } => {
+            Kind::Combinations(Combinations { items: items.clone(), size: *size })
+        }
+        Command::ChessMate { fen, mate_in, .. } => {
+            Kind::ChessMate(ChessMate { fen: fen.clone(), mate_in: *mate_in })
+        }
+        Command::Checkers { fen, plies, .. } => {
+            Kind::Checkers(Checkers { fen: fen.clone().unwrap_or_default(), plies: *plies })
+        }
+    };
+    Ok(Task::One(Box::new(Single { kind, origin, large_list, draft })))
+}
+
+fn open(file: &FileFlags) -> Result<Source> {
+    Source::open(&file.path, file.encoding)
+}
+
+fn check_standard_input(file: &FileFlags, words: Option<&std::path::Path>) -> Result<()> {
+    match file.path == *"-" && words == Some(&file.path) {
+        true => Err(Fault::new("FILE and --words cannot both be standard input")),
+        false => Ok(()),
+    }
+}

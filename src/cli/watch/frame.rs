@@ -1,0 +1,118 @@
+//! Lays out one frame: the board, what just happened, the path, and the keys.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crossterm::style::{Color, ContentStyle, Stylize};
+use unicode_width::UnicodeWidthStr;
+
+use super::replay::Replay;
+use super::screen::Size;
+use crate::cli::printer::cells;
+use crate::cli::terminal::{counted, has_colour, inert};
+use crate::schema::{Action, Cell, Step};
+
+const KEYS: &str = "space pause   n step   + faster   - slower   q quit";
+
+/// The lines of a frame that are not the board's.
+const OTHER_LINES: usize = 7;
+
+const MARGIN: &str = "  ";
+
+pub fn compose(replay: &Replay, pace: &str, size: Size) -> Vec<String> {
+    let width = size.columns.saturating_sub(2 * MARGIN.len());
+    let depth = replay.path.last().map_or(0, |step| step.depth);
+    let counts = [counted(replay.nodes, "node"), counted(replay.solution_count, "solution")];
+
+    let mut lines = vec![String::new()];
+    lines.extend(board(replay, width, size.rows.saturating_sub(OTHER_LINES)));
+    lines.extend([
+        String::new(),
+        inert(&replay.caption()).into_owned(),
+        path(&replay.path, width),
+        format!("Depth {depth}, {}, {pace}", counts.join(", ")),
+        String::new(),
+        KEYS.dim().to_string(),
+    ]);
+    lines.into_iter().map(|line| MARGIN.to_owned() + &line).collect()
+}
+
+/// As much of the board as fits, around the latest step.
+fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
+    let place = |step: &Step| step.cell.map(|cell| (cell.row as usize, cell.column as usize));
+    let steps = replay.path.iter().chain(&replay.last_step);
+    let marks: HashMap<_, _> = steps.filter_map(|step| Some((place(step)?, step))).collect();
+    let latest = replay.last_step.as_ref().and_then(place);
+    let focus = replay.path.last().and_then(place).or(latest).unwrap_or_default();
+
+    let tile_width = replay.given.iter().flatten().map(|tile| tile.width()).max().unwrap_or(1);
+    let tile = |at: (usize, usize)| {
+        let given = replay.given.get(at.0).and_then(|row| row.get(at.1));
+        let given = given.map_or(".", String::as_str);
+        let (text, style) = match marks.get(&at) {
+            // A wall stays a wall, whatever was tried there.
+            Some(step) if given == "#" => (given.into(), style_of(step, Some(at) == latest)),
+            Some(step) => (inert(&step.value), style_of(step, Some(at) == latest)),
+            None if given == "." => (given.into(), ContentStyle::new().dim()),
+            None => (given.into(), ContentStyle::new()),
+        };
+        format!("{}{}", style.apply(&text), " ".repeat(1 + tile_width.saturating_sub(text.width())))
+    };
+    let columns = window(replay.columns, width / (tile_width + 1), focus.1);
+    let line = |row| columns.clone().map(|column| tile((row, column))).collect();
+    window(replay.rows, height, focus.0).map(line).collect()
+}
+
+/// The part of `length` that is seen. It moves by half its size, so as not to jump at each step.
+fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
+    let stride = (room / 2).max(1);
+    let start = (focus.saturating_sub(room / 4) / stride * stride).min(length.saturating_sub(room));
+    start..length.min(start + room)
+}
+
+/// Each kind of step differs in more than its colour, which may be off.
+fn style_of(step: &Step, is_latest: bool) -> ContentStyle {
+    let plain = ContentStyle::new();
+    let (style, colour) = match step.action() {
+        Action::Choose => (plain.bold().underlined(), Color::Green),
+        Action::Infer | Action::Unspecified => (plain.underlined(), Color::Cyan),
+        Action::Unchoose => (plain.crossed_out(), Color::Yellow),
+        Action::Reject => (plain, Color::Red),
+    };
+    let style = if is_latest { style.reverse() } else { style };
+    if has_colour() { style.with(colour) } else { style }
+}
+
+/// The latest choices that fit in a line.
+fn path(steps: &[Step], width: usize) -> String {
+    const LABEL: &str = "Path ... ";
+    let describe = |value: &str, cell: Option<Cell>| match cell {
+        Some(cell) => format!("{}({})", inert(value), cells(&[cell])),
+        None => inert(value).into_owned(),
+    };
+    let mut line = String::new();
+    for step in steps.iter().rev().filter(|step| step.action() == Action::Choose) {
+        let longer = format!("{} {line}", describe(&step.value, step.cell));
+        if LABEL.len() + longer.width() > width {
+            return LABEL.to_owned() + &line;
+        }
+        line = longer;
+    }
+    format!("Path {line}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_holds_the_focus_and_stays_on_the_board() {
+        for (length, room) in (1..40).flat_map(|length| (1..20).map(move |room| (length, room))) {
+            for focus in 0..length {
+                let seen = window(length, room, focus);
+                assert!(seen.contains(&focus) && seen.end <= length, "{length} {room} {focus}");
+                assert_eq!(seen.len(), room.min(length));
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The state of a search, rebuilt from its events with one stack.
+
+use crate::cli::printer::{cells, describe_summary};
+use crate::cli::terminal::inert;
+use crate::schema::{Action, Progress, RejectReason, Solution, Started, Step, Summary};
+
+#[derive(Default)]
+pub struct Replay {
+    pub rows: usize,
+    pub columns: usize,
+    /// The tiles as given. Empty for a board too large to be sent.
+    pub given: Vec<Vec<String>>,
+    /// The choices and inferences that stand, oldest first.
+    pub path: Vec<Step>,
+    pub last_step: Option<Step>,
+    /// What has happened since that step, if anything.
+    news: Option<String>,
+    last_picture: Vec<String>,
+    pub nodes: i64,
+    pub solution_count: i64,
+}
+
+impl Replay {
+    pub fn new(started: &Started) -> Self {
+        let (rows, columns) = (started.rows as usize, started.columns as usize);
+        Self { rows, columns, given: tiles(&started.board), ..Self::default() }
+    }
+
+    pub fn take(&mut self, step: &Step) {
+        match step.action() {
+            Action::Choose | Action::Infer => self.path.push(step.clone()),
+            Action::Unchoose => {
+                self.path.truncate(self.path.partition_point(|write| write.depth < step.depth));
+            }
+            Action::Reject | Action::Unspecified => {}
+        }
+        self.nodes += i64::from(step.action() == Action::Choose);
+        (self.last_step, self.news) = (Some(step.clone()), None);
+    }
+
+    /// For a search whose steps are not sent.
+    pub fn jump_to(&mut self, progress: &Progress) {
+        self.path.clone_from(&progress.path);
+        (self.nodes, self.solution_count) = (progress.nodes, progress.solution_count);
+        self.last_step = progress.path.last().cloned();
+        self.news = progress.fraction_done.map(|done| format!("{:.1}% done", 100.0 * done));
+    }
+
+    pub fn note_solution(&mut self, solution: &Solution) {
+        self.solution_count = solution.index + 1;
+        self.news = Some(format!("Solution {}", self.solution_count));
+        self.last_picture.clone_from(&solution.picture);
+    }
+
+    /// If only glimpses were seen, the path is stale, and the last solution takes its place.
+    pub fn end(&mut self, summary: &Summary, was_glimpsed: bool) {
+        (self.nodes, self.solution_count) = (summary.nodes, summary.solution_count);
+        (self.last_step, self.news) = (None, Some(describe_summary(summary)));
+        if was_glimpsed {
+            self.path.clear();
+            if !self.last_picture.is_empty() {
+                self.given = tiles(&self.last_picture);
+            }
+        }
+    }
+
+    /// What just happened, in words.
+    pub fn caption(&self) -> String {
+        let (None, Some(step)) = (&self.news, &self.last_step) else {
+            return self.news.clone().unwrap_or_default();
+        };
+        let what = match step.cell {
+            Some(cell) => format!("{} at {}", step.value, cells(&[cell])),
+            None => step.value.clone(),
+        };
+        match step.action() {
+            Action::Choose => format!("Chose {what}"),
+            Action::Infer => format!("Inferred {what}"),
+            Action::Unchoose => format!("Undid {what}"),
+            Action::Reject => format!("Refused {what}: {}", explain(step.reason())),
+            Action::Unspecified => what,
+        }
+    }
+}
+
+fn explain(reason: RejectReason) -> &'static str {
+    match reason {
+        RejectReason::Mismatch => "it does not match",
+        RejectReason::InUse => "it is in use",
+        RejectReason::Conflict => "it conflicts",
+        RejectReason::Wall => "it is a wall",
+        RejectReason::DeadEnd | RejectReason::Unspecified => "it is a dead end",
+    }
+}
+
+fn tiles(lines: &[String]) -> Vec<Vec<String>> {
+    lines.iter().map(|line| line.split(' ').map(|tile| inert(tile).into()).collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undoing_a_choice_undoes_its_inferences_and_no_others() {
+        let mut replay = Replay::default();
+        let steps = [
+            (Action::Infer, 0, "a"),
+            (Action::Choose, 1, "b"),
+            (Action::Choose, 2, "c"),
+            (Action::Infer, 2, "d"),
+            (Action::Reject, 3, "e"),
+            (Action::Unchoose, 2, "c"),
+        ];
+        for (action, depth, value) in steps {
+            let (action, value) = (action.into(), value.to_owned());
+            replay.take(&Step { action, depth, value, ..Step::default() });
+        }
+        let standing: String = replay.path.iter().map(|step| step.value.as_str()).collect();
+        assert_eq!((standing.as_str(), replay.nodes), ("ab", 2));
+        assert_eq!(replay.caption(), "Undid c");
+    }
+}
