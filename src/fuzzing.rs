@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use prost::Message;
 
+use crate::cli::files::{Board, Draft, Margins, Source, Sudokus, dlx, maze};
 use crate::problems::word_hunt::Trie;
 use crate::request::{Planner, Purpose, Shelf};
 use crate::runtime::{Plan, PositionCheck, Run, seal_for_fuzzing};
@@ -131,6 +132,24 @@ pub fn positions(bytes: &[u8]) {
     search(plan(Kind::Checkers(Checkers { fen, plies: 3 }), &options(*choice)));
 }
 
+/// One byte picks a reader of the command line's, and the rest is the file.
+pub fn files(bytes: &[u8]) {
+    let [choice, file @ ..] = bytes else { return };
+    let source = Source::of_bytes(file);
+    match choice % 8 {
+        0 => drop(Board::read(source, Margins::Dropped).and_then(Board::into_rows)),
+        1 => Sudokus::new(source).into_iter().flatten().for_each(drop),
+        2 => drop(maze::read(source)),
+        3 => drop(dlx::read(source)),
+        _ => drop(Draft::read(source).and_then(|draft| {
+            // Its own grid stands in for a fill, and what is written is read again.
+            let (grid, _) = draft.board.clone().into_rows()?;
+            let name = ["a", "a.puz", "a.ipuz", "a.txt"][usize::from(choice % 4)];
+            Draft::read(Source::of_bytes(&draft.filled(&grid, name.as_ref())?))
+        })),
+    }
+}
+
 /// The seeds are what a fuzzer starts from, and what it has found.
 #[test]
 fn the_seeds_run() {
@@ -139,6 +158,7 @@ fn the_seeds_run() {
         ("word_lists", word_lists),
         ("tokens", tokens),
         ("positions", positions),
+        ("files", files),
     ];
     for (name, target) in targets {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -42,9 +42,12 @@ mod rpc;
 
 mod daemon;
 
+mod cli;
+
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 
+pub use cli::run_client;
 pub use daemon::{Daemon, DaemonError, run_daemon};
