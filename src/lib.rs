@@ -1,7 +1,8 @@
 //! Backtrack solves problems by backtracking, and streams the search over gRPC.
 //!
-//! The product's interface is the schema in `proto/`. This crate exports only a way to run the
-//! daemon, as a process ([`run_daemon`]) or inside another program ([`Daemon`]):
+//! The product's interface is the schema in `proto/`. This crate exports only ways to run the
+//! command-line client ([`run_client`]) and the daemon, as a process ([`run_daemon`]) or inside
+//! another program ([`Daemon`]):
 //!
 //! ```
 //! # #[tokio::main]

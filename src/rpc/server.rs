@@ -85,6 +85,8 @@ pub async fn serve(
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .http2_keepalive_timeout(Some(PING_TIMEOUT))
         .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
+        // The default takes 20 calls that are cancelled at once for an attack, and drops the rest.
+        .http2_max_pending_accept_reset_streams(Some(MAX_STREAMS_PER_CONNECTION as usize))
         .add_routes(routes.into_axum_router().layer(gate).into())
         .serve_with_incoming_shutdown(listener::connections(listener), async {
             shutdown.cancelled().await;

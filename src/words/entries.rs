@@ -8,6 +8,10 @@ use super::{MAX_WORD_LETTERS, letters, lines};
 use crate::input::{InputError, quote};
 
 const DEFAULT_SCORE: i32 = 50;
+
+/// Spaces and marks do not count as letters, and a solution must fit in a reply.
+const MAX_WORD_BYTES: usize = 512 << 10;
+
 const FILE_SEPARATORS: &[char] = &[';', ',', '\t'];
 
 /// Words as they were spelt, with their scores, in the order given. Some may match each other.
@@ -64,6 +68,9 @@ impl Entries {
             && word.split_whitespace().flat_map(letters).count() > MAX_WORD_LETTERS
         {
             return Err(format!("has a word of more than {MAX_WORD_LETTERS} letters"));
+        }
+        if word.len() > MAX_WORD_BYTES {
+            return Err(format!("has a word of more than {MAX_WORD_BYTES} bytes"));
         }
         self.add(&word, score);
         Ok(())
@@ -229,7 +236,9 @@ mod tests {
     #[test]
     fn faults_name_their_line() {
         let long = format!("a\n{}", "é".repeat(10_001));
-        let files: [(&[u8], &str); 7] = [
+        let padded = format!("a{}b", " ".repeat(MAX_WORD_BYTES));
+        let files: [(&[u8], &str); 8] = [
+            (padded.as_bytes(), "line 1 has a word of more than"),
             (b"dog\r\nox\rp\xE5\n", "line 3 is not UTF-8"),
             (b"dog\n\ncat,feline,60", "line 3 has the score \"feline\""),
             (b"dog;1.000", "line 1 has the score"),
