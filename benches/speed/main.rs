@@ -5,6 +5,7 @@
 #[path = "../../tests/service/harness/mod.rs"]
 mod harness;
 
+mod cli;
 mod crossword;
 mod games;
 mod jobs;
@@ -27,5 +28,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs);
+    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs, cli);
 }

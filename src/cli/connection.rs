@@ -37,7 +37,7 @@ impl Connection {
         }
         let daemon = OwnDaemon::start()?;
         let channel = connect(&daemon.address.to_string(), None).await?;
-        let bearer = Bearer::new(Some(&daemon.token))?;
+        let bearer = Bearer(None);
         Ok(Self { service: Service::new(channel, bearer), _own_daemon: Some(daemon) })
     }
 

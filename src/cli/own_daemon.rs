@@ -14,27 +14,20 @@ use crate::Daemon;
 /// Serves until the process ends.
 pub struct OwnDaemon {
     pub address: SocketAddr,
-    /// Other users of the machine can reach a loopback port, but do not know this.
-    pub token: String,
     _folder: Option<TempDir>,
 }
 
 impl OwnDaemon {
     pub fn start() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("backtrack-").tempdir().map_err(fault)?;
-        let token = uuid::Uuid::new_v4().simple().to_string();
-        let token_file = tempfile::NamedTempFile::new().map_err(fault)?;
-        std::fs::write(&token_file, &token).map_err(fault)?;
-        let flags = [("--data-dir", folder.path()), ("--token-file", token_file.path())];
-        let flags = flags.iter().take(1).flat_map(|(name, path)| [name.as_ref(), path.as_os_str()]);
-        let daemon = Daemon::open(flags).map_err(fault)?;
+        let daemon = Daemon::open(["--data-dir".as_ref(), folder.path()]).map_err(fault)?;
 
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(fault)?;
         let address = listener.local_addr().map_err(fault)?;
         tokio::spawn(daemon.serve(listener, std::future::pending()));
         // On Unix the open store outlives its folder. Removing that now means that not even
         // SIGKILL leaves anything behind.
-        Ok(Self { address, token, _folder: cfg!(not(unix)).then_some(folder) })
+        Ok(Self { address, _folder: cfg!(not(unix)).then_some(folder) })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::json::JsonLines;
+use super::json::{JsonLines, write_plain_event};
 use super::output::Output;
 use super::terminal::{counted, inert};
 use crate::schema::solution::Kind;
@@ -46,9 +46,10 @@ impl Printer {
 
     pub fn print(&mut self, event: Event) -> io::Result<()> {
         match (&self.form, event) {
-            (Form::Json(json), event) => {
-                json.write(&SolveResponse { event: Some(event) }, &mut self.output)
-            }
+            (Form::Json(json), event) => match write_plain_event(&event, &mut self.output)? {
+                true => Ok(()),
+                false => json.write(&SolveResponse { event: Some(event) }, &mut self.output),
+            },
             (_, Event::Solutions(batch)) => {
                 batch.solutions.iter().try_for_each(|solution| self.print_solution(solution))
             }
@@ -69,14 +70,9 @@ impl Printer {
     }
 
     fn print_solution(&mut self, solution: &Solution) -> io::Result<()> {
-        let mut lines = solution.picture.clone();
-        lines.extend(
-            solution
-                .kind
-                .iter()
-                .flat_map(|kind| self.describe(kind, !lines.is_empty()))
-                .collect::<Vec<_>>(),
-        );
+        let describe = |kind| self.describe(kind, !solution.picture.is_empty());
+        let description = solution.kind.as_ref().map(describe).unwrap_or_default();
+        let lines: Vec<_> = solution.picture.iter().chain(&description).collect();
         if self.has_printed && lines.len() > 1 {
             writeln!(self.output)?;
         }

@@ -8,6 +8,8 @@ mod arrangements;
 mod batch;
 mod checkers;
 mod chess_mate;
+mod cli;
+mod cli_files;
 mod contract;
 mod crashes;
 mod crossword;

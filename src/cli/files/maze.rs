@@ -34,6 +34,11 @@ pub fn read(source: Source) -> Result<Rows> {
             ));
         }
     }
+    // Where open cells are written as dots, a space after a row is not meant as one.
+    let has_inner = |mark| lines.iter().any(|line| line.text.trim_end().contains(mark));
+    if has_inner('.') && !has_inner(' ') {
+        lines.iter_mut().for_each(|line| line.text.truncate(line.text.trim_end().len()));
+    }
     let origin = Origin { file, lines: lines.iter().map(|line| line.number).collect() };
     Ok((lines.into_iter().map(|line| line.text).collect(), origin))
 }

@@ -25,6 +25,10 @@ pub enum Content {
 impl Content {
     pub fn of(text: &str) -> Self {
         let inner = text.trim();
+        // The form that files of millions have.
+        if inner.len() == 81 && inner.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+            return Self::Puzzle(inner.to_owned());
+        }
         if inner.starts_with('#') || inner.starts_with("//") || is_ruler_line(inner) {
             return Self::Nothing;
         }
@@ -35,6 +39,10 @@ impl Content {
             return Self::Puzzle(puzzle.to_owned());
         }
         match cells(text) {
+            // A spreadsheet's empty row, unless it is as wide as a grid.
+            cells if cells.iter().all(String::is_empty) && !SIDES.contains(&cells.len()) => {
+                Self::Blank
+            }
             cells if is_prose(inner, &cells) => Self::Prose,
             cells if cells.len() > LONGEST_ROW + 1 => Self::Puzzle(write_row(&cells)),
             cells if cells.len() < SHORTEST_ROW => Self::Label(cells),
@@ -77,7 +85,7 @@ fn cells(text: &str) -> Vec<String> {
         let fields = Form::Separated.split(text.trim_matches([' ', '[', ']']));
         let parts = fields.iter().filter(|field| field.is_empty() || !field.chars().all(is_gap));
         let parts = parts.flat_map(|field| field.trim_matches(is_gap).split(is_ruler));
-        let mut cells: Vec<_> = parts.map(|cell| cell.trim().to_owned()).collect();
+        let mut cells: Vec<_> = parts.map(|cell| whole_number(cell.trim()).to_owned()).collect();
         // Empty columns after the grid, or a separator that ends each row.
         let length = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let mut lengths = SIDES.into_iter().chain([81]).rev();
@@ -99,7 +107,16 @@ fn cells(text: &str) -> Vec<String> {
     words.iter().flat_map(|word| word.chars()).map(String::from).collect()
 }
 
+/// A table with gaps in it is often saved with `4.0` for 4.
+fn whole_number(cell: &str) -> &str {
+    cell.strip_suffix(".0").filter(|number| number.parse::<u8>().is_ok()).unwrap_or(cell)
+}
+
 fn is_prose(text: &str, cells: &[String]) -> bool {
+    // A row with `x` for its blanks deserves the solver's message, not to be skipped as a title.
+    if text.chars().filter(|c| c.is_alphabetic()).all(|c| c.eq_ignore_ascii_case(&'x')) {
+        return false;
+    }
     let is_value =
         |cell: &String| cell.len() <= 2 && !cell.contains(|c| matches!(c, 'Q'..='Z' | 'q'..='z'));
     let has_mixed_case = text.contains(char::is_lowercase) && text.contains(char::is_uppercase);

@@ -1,0 +1,167 @@
+//! The files that people bring to the `backtrack` command.
+
+use serde_json::{Value, json};
+
+use crate::cli::run;
+
+const PUZZLE: &str =
+    "1.3.5.7.9.5.7.9.2.7.9.2.4.6.3.5.7.9.5.7.9.2.4.9.2.4.6.3.5.7.9.2.7.9.2.4.9.2.4.6.8";
+
+/// The board as the solver understood it.
+fn board(line: &str, file: impl AsRef<[u8]>) -> Value {
+    let ran = run(&format!("{line} --json"), file);
+    ran.events("started").pop().map_or_else(|| json!(ran.notes), |started| started["board"].clone())
+}
+
+fn rows(separator: &str) -> String {
+    let cells: Vec<_> = PUZZLE.matches(|_| true).collect();
+    cells.chunks(9).map(|row| row.join(separator) + "\n").collect()
+}
+
+#[test]
+fn every_form_of_a_board_reads_alike() {
+    let files = [
+        "\u{FEFF}WXYZ\r\n\r\nABCD\rEFGH",
+        "3x4\nWXYZ\nABCD\nEFGH",
+        "4 3\nW X Y Z\nA B C D\nE F G H",
+        "Quiz\n\nWXYZ\nABCD\nEFGH",
+        "The puzzle of today\nW X Y Z\nA B C D\nE F G H",
+        "sep=;\nMy board;;;;\n;;;;\n;\"W\";X;Y;Z\n;A;B;C;D\n;E;F;G;H\n;;;;",
+        ",0,1,2,3\n0,W,X,Y,Z\n1,A,B,C,D\n2,E,F,G,H",
+        "\"WXYZ\",\n\"ABCD\",\n\"EFGH\",",
+        "| W | X | Y | Z |\n|---|---|---|---|\n| A | B | C | D |\n| E | F | G | H |",
+        r#"{"board": ["WXYZ", "ABCD", "EFGH"]}"#,
+        r#"[["W","X","Y","Z"], ["A","B","C","D"], ["E","F","G","H"]]"#,
+    ];
+    let expected = json!(["W X Y Z", "A B C D", "E F G H"]);
+    for file in files {
+        assert_eq!(board("word-search - A", file), expected, "{file:?}");
+    }
+    let wide: Vec<_> = "WXYZ\nABCD\nEFGH".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(board("word-search - A", wide), expected);
+    assert_eq!(board("word-search - A --encoding latin1", b"A\xE9"), json!(["A é"]));
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_line() {
+    let cases: [(&str, &[u8], &str); 11] = [
+        ("word-search - A", b"WXY\n\nABCD\nEFGH", "line 1: the row has a length of 3"),
+        ("word-search - A", b"WX YZ\nABCD\nEFGH", "line 1"),
+        ("word-search - A", b"4 4\nWXYZ\nABCD\nEFGH", "line 1: reads as a size"),
+        ("word-search - A", b"AB\nC\xE9", "line 2: is not UTF-8"),
+        ("word-search - A", b"[\n\"AB\",\n\"C\"]", "line 3"),
+        ("word-search - A", b"[\n\"AB\"\n\"CD\"]", "line 3: is not a puzzle in JSON"),
+        ("exact-cover -", b"| Comment\na b\n\na\nb z", "line 5"),
+        ("maze -", b"\nS.\n.?\n.G", "line 3"),
+        ("maze -", b"type octile\nheight 2\nwidth 2\nmap\n..\n.", "line 6"),
+        ("sudoku -", b"# Comment\n12..\n....\n..x.\n....", "line 4"),
+        ("sudoku -", b"", "has no Sudoku"),
+    ];
+    for (line, file, cause) in cases {
+        run(line, file).assert_refused(cause);
+    }
+}
+
+#[test]
+fn every_form_of_a_maze_reads_alike() {
+    for file in ["S.#  \n#.G \n", "Level one\n\nS #\n# G", "S,,#\n#,,G", r##"["S.#", "#.G"]"##] {
+        assert_eq!(board("maze -", file), json!(["S . #", "# . G"]), "{file:?}");
+    }
+    let map = "type octile\nheight 2\nwidth 3\nmap\nGST\n@..\n";
+    assert_eq!(board("maze - --start 0,0 --goal 1,2", map), json!(["S . #", "# . G"]));
+}
+
+#[test]
+fn every_form_of_a_sudoku_reads_alike() {
+    let rule = |row: &str| format!("| {} | {} | {} |\n", &row[..3], &row[3..6], &row[6..]);
+    let files = [
+        format!("id,solution,puzzle\n,,\n7,{},{PUZZLE}\n,,\n", "123456789".repeat(9)),
+        format!("#A Me\n[Puzzle]\n{}[State]\n{}", rows(""), rows("")),
+        format!("Grid 01\n{}", rows(" ").replace('\n', "\n\n")),
+        format!("Sudoku,,,,,,,,\n,,,,,,,,\n{}", rows(",").replace('.', "0").replace('1', "1.0")),
+        rows("\t").replace('.', ""),
+        rows("").lines().map(|row| rule(row) + "+-----+-----+-----+\n").collect(),
+        format!("[[{}]]", rows(",").trim().replace('.', "0").replace('\n', "],\n[")),
+    ];
+    for file in files {
+        assert_eq!(board("sudoku -", &file), json!(Vec::from_iter(rows(" ").lines())), "{file}");
+    }
+}
+
+#[test]
+fn a_broken_sudoku_spoils_no_other() {
+    let grid = rows("");
+    let files = [
+        (format!("{PUZZLE}\n{}\n{PUZZLE}", &PUZZLE[1..]), "line 2"),
+        (format!("{PUZZLE}\nnonsense\n{PUZZLE}"), "line 2"),
+        (format!("{grid}{}{grid}", &grid[1..]), "line 10"),
+        (format!("{grid}\n{}\n{grid}", &grid[10..]), "line 11"),
+    ];
+    for (file, line) in files {
+        let ran = run("sudoku -", &file);
+        ran.assert_refused(line);
+        assert_eq!(ran.output.lines().map(str::len).collect::<Vec<_>>(), [81, 81], "{file}");
+    }
+}
+
+#[test]
+fn many_sudoku_are_answered_in_order_across_batches() {
+    let ran = run(
+        "sudoku - --count",
+        "12343412214343..\n11..............\n................\n".repeat(200),
+    );
+    assert_eq!((ran.code, ran.output), (1, "1\n0\n288\n".repeat(200)));
+}
+
+#[test]
+fn solutions_that_overflow_a_batch_are_all_printed() {
+    let ran = run("sudoku - --all --max-solutions 25000", (".".repeat(81) + "\n").repeat(2));
+    assert_eq!(ran.output.lines().filter(|line| line.len() == 81).count(), 50_000);
+}
+
+#[test]
+fn a_crossword_keeps_its_wording_through_every_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    std::fs::write(path("words"), "hearty\nyen\n").unwrap();
+    let fill = |from: &str, to: &str| {
+        run(
+            &format!("crossword {} --words {} --output {}", path(from), path("words"), path(to)),
+            "",
+        )
+    };
+    let text = |grid| {
+        format!("Title: Hook ♥\nAuthor: Me\n\n{grid}\n\nAcross\n1. Warm\n\nDown\n2. Longing\n")
+    };
+    std::fs::write(path("draft.txt"), text("HEART .\n# .\n# .")).unwrap();
+
+    for pair in ["draft.txt", "a.puz", "b.puz", "c.ipuz", "filled.txt"].windows(2) {
+        let ran = fill(pair[0], pair[1]);
+        assert_eq!(ran.code, 0, "{}", ran.notes);
+    }
+    let read = |name| std::fs::read(path(name)).unwrap();
+    assert_eq!(String::from_utf8(read("filled.txt")).unwrap(), text("HEART Y\n# E\n# N"));
+    assert_eq!(read("a.puz"), read("b.puz"));
+
+    std::fs::write(path("short.puz"), &read("a.puz")[..70]).unwrap();
+    fill("short.puz", "never.puz").assert_refused("short.puz: the .puz file is cut short");
+    std::fs::write(path("stuck.txt"), "Q..").unwrap();
+    assert_eq!(fill("stuck.txt", "a.puz").code, 1);
+    assert_eq!(read("a.puz"), read("b.puz"));
+}
+
+#[test]
+fn an_ipuz_file_changes_only_in_its_open_squares() {
+    let folder = tempfile::tempdir().unwrap();
+    let (words, filled) = (folder.path().join("words"), folder.path().join("filled.ipuz"));
+    std::fs::write(&words, "cat").unwrap();
+    let document = |a, t| {
+        json!({"kind": ["http://ipuz.org/crossword#1"], "block": "X", "example.org:mine": [1],
+            "dimensions": {"width": 5, "height": 1}, "puzzle": [[null, 1, 0, 0, "X"]],
+            "solution": [[null, "C", {"value": a, "style": "odd"}, t, "X"]]})
+    };
+    let line = format!("crossword - --words {} --output {}", words.display(), filled.display());
+    assert_eq!(run(&line, document("-", " ").to_string()).code, 0);
+    let written: Value = serde_json::from_slice(&std::fs::read(filled).unwrap()).unwrap();
+    assert_eq!(written, document("A", "T"));
+}
