@@ -26,6 +26,8 @@ mod problems;
 mod error;
 mod schema;
 
+mod metrics;
+
 mod runtime;
 
 mod request;
@@ -42,6 +44,8 @@ mod daemon;
 
 mod cli;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

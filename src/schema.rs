@@ -57,6 +57,14 @@ impl From<&tonic::Status> for Failure {
 }
 
 impl Solution {
+    /// What `GOAL_BEST` raises. A game's lines get deeper instead, and their scores may fall.
+    pub fn score(&self) -> Option<i64> {
+        match &self.kind {
+            Some(solution::Kind::Crossword(fill)) => Some(fill.score),
+            _ => None,
+        }
+    }
+
     pub fn points(&self) -> i64 {
         match &self.kind {
             Some(solution::Kind::WordHunt(found)) => found.points.into(),

@@ -9,9 +9,11 @@ mod cli;
 mod crossword;
 mod games;
 mod jobs;
+mod load;
 mod measure;
 mod puzzles;
 mod queens;
+mod soak;
 mod streams;
 mod word_hunt;
 mod word_search;
@@ -28,5 +30,5 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs, cli);
+    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs, cli, load, soak);
 }

@@ -7,7 +7,7 @@ mod batch;
 mod connection;
 mod dictionaries;
 mod ending;
-mod files;
+pub(crate) mod files;
 mod flags;
 mod follow;
 mod interrupt;

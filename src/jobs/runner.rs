@@ -11,7 +11,7 @@ use super::job::Job;
 use super::{Jobs, not_found};
 use crate::error;
 use crate::runtime::{Event, Plan};
-use crate::schema::{self, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
+use crate::schema::{self, Goal, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
 use crate::store::{Chunk, JobRecord};
 
 /// About the most work that a crash can cost.
@@ -79,11 +79,11 @@ impl Runner {
     }
 
     async fn search(mut self, mut plan: Plan, began: Instant) -> Result<(), Status> {
-        let watchers_interval = plan.reporting.progress_interval;
+        let (goal, watchers_interval) = (plan.goal, plan.reporting.progress_interval);
         plan.reporting.progress_interval =
             Some(watchers_interval.unwrap_or(Duration::MAX).min(CHECKPOINT_INTERVAL));
         plan.job = Some(self.record.id.clone());
-        let mut events = self.jobs.runtime.start(plan, began);
+        let mut events = self.jobs.runtime.start(plan, began, None);
         let (mut last_stored, mut last_announced) = (Duration::ZERO, Duration::ZERO);
         loop {
             let event = match self.job.cancelled.run_until_cancelled(events.next()).await {
@@ -95,7 +95,7 @@ impl Runner {
             };
             match event.ok_or_else(error::internal)?? {
                 Event::Started(_) | Event::Steps(_) => {}
-                Event::Solutions(batch) => self.keep(batch),
+                Event::Solutions(batch) => self.keep(batch, goal),
                 Event::Progress(progress) => {
                     let now = progress.elapsed_time();
                     self.note(progress);
@@ -113,13 +113,27 @@ impl Runner {
         }
     }
 
-    fn keep(&mut self, mut batch: SolutionBatch) {
-        // A search that starts over gives the same solutions in the same order.
-        batch.solutions.retain(|solution| solution.index as u64 >= self.record.solutions_end);
+    /// Says whether a search that started over has passed what it had stored, and if so gives the
+    /// solution the next index.
+    fn admit(&mut self, solution: &mut Solution, goal: Goal) -> bool {
+        let JobRecord { solutions_end, best_score, .. } = &mut self.record;
+        // Most searches repeat their order. One for the best is free to change it between releases.
+        if let Some(score) = solution.score().filter(|_| goal == Goal::Best) {
+            if Some(score) <= *best_score {
+                return false;
+            }
+            (*best_score, solution.index) = (Some(score), *solutions_end as i64);
+        }
+        let is_new = solution.index as u64 >= *solutions_end;
+        *solutions_end = (*solutions_end).max(solution.index as u64 + 1);
+        is_new
+    }
+
+    fn keep(&mut self, mut batch: SolutionBatch, goal: Goal) {
+        batch.solutions.retain_mut(|solution| self.admit(solution, goal));
         self.record.points += batch.solutions.iter().map(Solution::points).sum::<i64>();
         let Some(last) = batch.solutions.last() else { return };
         let (last_index, bytes) = (last.index as u64, batch.encode_to_vec());
-        self.record.solutions_end = last_index + 1;
         self.record.solution_bytes += bytes.len() as u64;
         match self.unstored.last_mut() {
             // Two encoded batches in a row decode as one.
@@ -133,10 +147,15 @@ impl Runner {
 
     /// Takes this run's progress as the whole job's.
     fn note(&mut self, progress: Progress) {
-        let so_far = self.record.progress.fraction_done;
+        let (so_far, stored) =
+            (self.record.progress.fraction_done, self.record.solutions_end as i64);
         self.record.progress = Progress {
             nodes: self.nodes_before.saturating_add(progress.nodes),
-            solution_count: progress.solution_count.max(self.record.solutions_end as i64),
+            solution_count: if self.record.best_score.is_some() {
+                stored
+            } else {
+                progress.solution_count.max(stored)
+            },
             elapsed: schema::duration(self.elapsed_before + progress.elapsed_time()),
             fraction_done: if progress.fraction_done > so_far {
                 progress.fraction_done

@@ -50,6 +50,9 @@ pub struct JobRecord {
     /// The points of the stored solutions.
     #[prost(int64, tag = "11")]
     pub points: i64,
+    /// The score of the last stored solution, in a search for ever better ones that has scores.
+    #[prost(int64, optional, tag = "12")]
+    pub best_score: Option<i64>,
 }
 
 impl JobRecord {

@@ -157,9 +157,10 @@ async fn every_goal_agrees_with_brute_force() {
 async fn best_is_proven_across_restarts() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(2));
     let pattern = [".....", ".....", ".....", ".....", "....."];
-    let scores = random_words(&mut random, &['A', 'B', 'C', 'D'], 5, 280);
+    let scores = random_words(&mut random, &['A', 'B', 'C', 'D'], 5, 70);
     let problem = crossword(&pattern, &entries(&scores), json!({}));
     let listed = fills(&server.solve(&problem, json!({"goal": "GOAL_ALL"})).await);
+    assert!(listed.len() > 10);
     for seed in 0..4 {
         let options = json!({"goal": "GOAL_BEST", "seed": seed, "trace": "TRACE_STEPS"});
         let best = server.solve(&problem, options).await;
@@ -192,6 +193,21 @@ async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time()
     assert_eq!(traced.ending(), (Outcome::Solved, StopReason::NodeLimit));
     assert_eq!(traced.count_steps(Action::Choose), 5_000);
     assert_eq!(server.solve(&problem, options).await.solutions, traced.solutions);
+}
+
+/// Nine rooms that share too few words for the first attempt to fill them all.
+#[tokio::test]
+async fn a_restart_keeps_the_parts_that_were_filled() {
+    let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(6));
+    let band = [".....#.....#....."; 5];
+    let pattern = [&band[..]; 3].join(&"#################");
+    let scores = random_words(&mut random, &['A', 'B', 'C', 'D', 'E'], 5, 150);
+    let problem = crossword(&pattern, &entries(&scores), json!({}));
+    let options = json!({"trace": "TRACE_STEPS", "node_limit": 100_000});
+    let stream = server.solve(&problem, options).await;
+    assert_eq!(checked(&pattern, &stream, &scores, false).len(), 1);
+    let levels = stream.steps.chunk_by(|_, next| next.action() == Action::Infer);
+    assert!(levels.map(<[_]>::len).max() > Some(50), "no choice wrote back two rooms");
 }
 
 #[tokio::test]
@@ -285,7 +301,7 @@ async fn a_request_lays_its_words_over_a_dictionary_and_leaves_it_as_it_was() {
 #[tokio::test]
 async fn a_plain_cause_is_named_with_its_cells() {
     let server = Server::start(&[]).await;
-    let cases: [(&[&str], &str, &[(i32, i32)]); 6] = [
+    let cases: [(&[&str], &str, &[_]); 6] = [
         (&["...#.."], "fits the slot across from (0, 4), \"..\"", &[(0, 4), (0, 5)]),
         (&["Q", ".", "."], "fits the slot down from (0, 0)", &[(0, 0), (1, 0), (2, 0)]),
         (&["?.."], "\"?..\"", &[(0, 0), (0, 1), (0, 2)]),

@@ -64,6 +64,16 @@ impl Source {
         Ok(Self { name, encoding, reader: Box::new(file), size })
     }
 
+    #[cfg(any(fuzzing, test))]
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self {
+            name: String::new(),
+            encoding: None,
+            reader: Box::new(Cursor::new(bytes.to_vec())),
+            size: None,
+        }
+    }
+
     pub fn fault(&self, cause: impl Display) -> Fault {
         Fault::of(&self.name, cause)
     }
