@@ -154,7 +154,7 @@ impl Puz {
     pub fn filled(mut self, squares: &Squares) -> Result<Vec<u8>, String> {
         for (byte, tile) in self.solution.iter_mut().zip(squares.iter().flatten()) {
             match WINDOWS_1252.encode(tile) {
-                _ if tile == BLOCK || tile == OPEN => {}
+                _ if [BLOCK, OPEN, ""].contains(&tile.as_str()) => {}
                 // Of a rebus, the grid has the first letter.
                 (letters, _, false) => *byte = letters[0],
                 _ => return Err(format!("a .puz grid cannot hold {}: use .ipuz", quote(tile))),
