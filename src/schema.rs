@@ -73,6 +73,21 @@ impl Solution {
     }
 }
 
+impl Summary {
+    /// Of a count that ran to its end.
+    pub fn of_whole_count(tally: search::Tally, elapsed: std::time::Duration) -> Self {
+        Self {
+            outcome: if tally.solutions > 0 { Outcome::Solved } else { Outcome::Unsolvable }.into(),
+            stop_reason: StopReason::Exhausted.into(),
+            solution_count: count(tally.solutions),
+            nodes: count(tally.nodes),
+            elapsed: duration(elapsed),
+            points: count(tally.points),
+            ..Self::default()
+        }
+    }
+}
+
 impl Progress {
     pub fn elapsed_time(&self) -> std::time::Duration {
         self.elapsed.unwrap_or_default().try_into().unwrap_or_default()

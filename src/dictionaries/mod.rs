@@ -28,7 +28,7 @@ const SYSTEM_PATHS: [&str; 2] = ["/usr/share/dict/words", "/usr/dict/words"];
 const MAX_UPLOADED: usize = 1_000;
 
 /// The most that all unfinished uploads may hold together.
-const MAX_UPLOADING_BYTES: usize = 4 * file::MAX_FILE_BYTES;
+const MAX_UPLOADING_BYTES: usize = 4 * crate::words::MAX_LIST_BYTES;
 
 type Catalogue = BTreeMap<String, (Dictionary, Source)>;
 

@@ -9,6 +9,7 @@ use tonic::Status;
 use super::{Library, MAX_UPLOADED, file, read_only};
 use crate::input::{InputError, check_name};
 use crate::schema::Dictionary;
+use crate::words::MAX_LIST_BYTES;
 
 pub struct Upload {
     library: Arc<Library>,
@@ -35,7 +36,7 @@ impl Upload {
     }
 
     pub fn add(&mut self, chunk: &[u8]) -> Result<(), Status> {
-        if self.bytes.len() + chunk.len() > file::MAX_FILE_BYTES {
+        if self.bytes.len() + chunk.len() > MAX_LIST_BYTES {
             return Err(InputError::new("chunk", file::too_large()).into());
         }
         self.permits.merge(reserve(&self.library, chunk.len())?);

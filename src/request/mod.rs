@@ -2,6 +2,7 @@
 //! message and writes its solution's.
 
 mod arrangements;
+mod batch;
 mod checkers;
 mod chess_mate;
 mod crossword;
@@ -21,14 +22,15 @@ use std::sync::Arc;
 use prost::Message;
 use tonic::Status;
 
+pub use self::batch::Batch;
 use self::options::Settings;
-pub use self::options::{check_batch, time_limit};
+pub use self::options::{MAX_SHARDS, check_batch, time_limit};
 pub use self::shelf::{ContentsKey, Form, Loan, Need, Shelf};
 use crate::input::InputError;
 use crate::problems::{Drawing, Obstacle};
 use crate::runtime::{Fingerprint, Plan, Position, Tree};
 use crate::schema::{Goal, Options, Problem, Started, problem};
-use crate::search::{Shard, Simd, Span};
+use crate::search::{Shard, Simd, Span, Tally};
 
 /// Leaves a streamed message of 1 MiB room for its framing.
 const MAX_STARTED_BYTES: usize = (1 << 20) - 64;
@@ -92,6 +94,12 @@ trait Question {
 
     /// Errors name their field within the problem's own message.
     fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError>;
+
+    /// The whole count, of a problem so small that setting a search up would be much of its cost.
+    /// `None` leaves it to `set_up`, as must happen if it has a fault or needs more than `ticks`.
+    fn count_outright(&self, _context: &Context<'_>, _ticks: u64) -> Option<Tally> {
+        None
+    }
 }
 
 /// A problem, read and ready to search.

@@ -10,7 +10,7 @@ use crate::search::Shard;
 
 const DEFAULT_PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 const MIN_PROGRESS_INTERVAL: Duration = Duration::from_millis(10);
-const MAX_SHARDS: usize = 1_000_000;
+pub const MAX_SHARDS: usize = 1_000_000;
 const MAX_BATCH_PROBLEMS: usize = 10_000;
 
 /// The goal and the strategy are never `Unspecified`.

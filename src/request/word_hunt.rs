@@ -1,13 +1,15 @@
 //! `word_hunt`, from and to the wire.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::shelf::GivenList;
 use super::{Context, Need, Question, SetUp, Settings, fields};
 use crate::input::InputError;
 use crate::problems::Drawing;
-use crate::problems::word_hunt::{Board, FoundWord, Hunt, Trie, WordList};
+use crate::problems::word_hunt::{Board, FoundWord, Hunt, SmallBoard, Trie, WordList};
 use crate::schema::{self, Goal, WordHunt, WordHuntSolution, solution};
+use crate::search::Tally;
 use crate::words::{Grid, MAX_BOARD_CELLS};
 
 impl Question for WordHunt {
@@ -40,6 +42,17 @@ impl Question for WordHunt {
         let given = context.draw(|| Drawing::of_grid(&grid, |_| true));
         let hunt = Hunt::new(Arc::new(Board::new(grid, adjacency, list)), context.simd);
         Ok(SetUp { given, tree: Some(Arc::new(hunt)), obstacle: None })
+    }
+
+    fn count_outright(&self, context: &Context<'_>, ticks: u64) -> Option<Tally> {
+        let (list, index) = (self.word_list.as_ref()?, context.loan?.index.as_deref()?);
+        let trie: &Trie = (index as &dyn Any).downcast_ref()?;
+        let takes_every_word = list.words.is_empty()
+            && list.exclude.is_empty()
+            && (0..=trie.lowest_score()).contains(&list.min_score);
+        let words = (trie, usize::try_from(self.min_length).ok().filter(|_| takes_every_word)?);
+        let adjacency = fields::adjacency(self.adjacency).ok()?;
+        SmallBoard::of_plain_rows(&self.board, adjacency, words)?.count(context.simd, ticks)
     }
 }
 

@@ -9,7 +9,7 @@ use tonic::{Request, Response, Status};
 
 use super::{Reply, deadline};
 use crate::dictionaries::Library;
-use crate::request::{self, Planner, Purpose};
+use crate::request::{self, Batch, Planner, Purpose};
 use crate::runtime::{Admission, BatchPlan, Caller, Plan, Runtime};
 use crate::schema::solver_service_server::SolverService;
 use crate::schema::{BatchSolveRequest, BatchSolveResponse, SolveRequest, SolveResponse};
@@ -56,17 +56,9 @@ impl SolverService for Solver {
         let planner =
             Planner { simd: self.simd, shelf: self.library.lend(&problems, deadline).await };
         let names: Vec<_> = problems.iter().map(request::name).collect();
-        let planning = Box::new(move |number: usize, in_haste| {
-            planner.plan(
-                &problems[number],
-                &options,
-                if in_haste { Purpose::Token } else { Purpose::Batch },
-            )
-        });
-        let answers = self
-            .runtime
-            .solve_batch(BatchPlan { planning, problems: names, threads, deadline })
-            .await?;
+        let problems = Box::new(Batch { planner, problems, options });
+        let answers =
+            self.runtime.solve_batch(BatchPlan { problems, names, threads, deadline }).await?;
         tracing::info!(problems = answers.len(), elapsed = ?began.elapsed(), "batch ended");
         Ok(Response::new(BatchSolveResponse { answers }))
     }

@@ -2,7 +2,8 @@
 //!
 //! A batch stands in the pool's queue once, like a solve, and a turn works through as many small
 //! problems as fit in a slice. Problems that need longer take turns, so that an endless one does
-//! not starve those after it.
+//! not starve those after it. Small ones are taken by the handful, since workers that met at the
+//! lock after each would spend much of their time there.
 //!
 //! The reply has room for only so many solutions, and gives it out in order. A problem that runs
 //! beside earlier ones cannot know what they will leave, so it takes what is left so far. If that
@@ -21,9 +22,10 @@ use tonic::Status;
 
 use super::pool::{Pool, Work};
 use super::run::Run;
-use super::{Event, Plan};
+use super::{Event, Plan, SLICE_TICKS};
 use crate::error;
-use crate::schema::{Answer, Failure, StopReason};
+use crate::schema::{Answer, Failure, StopReason, Summary};
+use crate::search::Tally;
 
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
@@ -33,19 +35,29 @@ const SPARE_BYTES: usize = 272 << 10;
 
 const TURN: Duration = Duration::from_millis(1);
 
+/// A worker's handful doubles, up to this many, for as long as it takes less than this time.
+const MAX_HANDFUL: usize = 64;
+const HANDFUL_TIME: Duration = Duration::from_micros(125);
+
 /// How many problems may wait half done. Each holds memory.
 const MAX_PAUSED: usize = 12;
 
 /// For this long after a stop, the problems that are left are still read, to report their faults.
 const READING_GRACE: Duration = Duration::from_millis(25);
 
-/// Plans a batch's problem by its number. In haste, it skips whatever takes time.
-pub type Planning = Box<dyn Fn(usize, bool) -> Result<Plan, Status> + Send + Sync>;
+/// A batch's problems, by their numbers.
+pub trait Problems: Send + Sync {
+    /// In haste, it skips whatever takes time.
+    fn plan(&self, number: usize, in_haste: bool) -> Result<Plan, Status>;
+
+    /// The result of a count that needs no plan, and no more than `ticks`.
+    fn count_outright(&self, number: usize, ticks: u64) -> Option<Tally>;
+}
 
 pub struct BatchPlan {
-    pub planning: Planning,
+    pub problems: Box<dyn Problems>,
     /// Each one's field name.
-    pub problems: Vec<&'static str>,
+    pub names: Vec<&'static str>,
     pub threads: usize,
     pub deadline: Option<Instant>,
 }
@@ -60,6 +72,8 @@ struct Batch {
 struct State {
     /// The problems of this round that have not begun, in order.
     unbegun: VecDeque<usize>,
+    /// None from here on has been handed out.
+    untouched: usize,
     paused: VecDeque<Attempt>,
     workers: usize,
     is_queued: bool,
@@ -76,11 +90,22 @@ struct State {
     reply: Option<oneshot::Sender<Vec<Answer>>>,
 }
 
-/// A problem under way.
+/// A problem in a worker's hands, or paused.
 struct Attempt {
     number: usize,
-    run: Option<Run>,
+    /// The most room that it can have, and how much it has used.
+    room: u64,
+    used: u64,
+    /// `None` before it begins and when it is done.
+    run: Option<Box<Run>>,
     answer: Answer,
+}
+
+impl Attempt {
+    fn was_cut(&self) -> bool {
+        let summary = self.answer.summary.as_ref();
+        summary.is_some_and(|summary| summary.stop_reason() == StopReason::SizeLimit)
+    }
 }
 
 /// Dropping the future cancels the batch.
@@ -89,9 +114,10 @@ pub async fn solve(
     pool: Arc<Pool>,
     shutdown: CancellationToken,
 ) -> Result<Vec<Answer>, Status> {
-    let ((reply, answers), count) = (oneshot::channel(), plan.problems.len());
+    let ((reply, answers), count) = (oneshot::channel(), plan.names.len());
     let state = State {
         unbegun: (0..count).collect(),
+        untouched: 0,
         paused: VecDeque::new(),
         workers: 0,
         is_queued: true,
@@ -123,19 +149,21 @@ impl Work for Batch {
         state.workers += 1;
         state.is_queued = false;
 
-        let mut now = began;
-        while now - began < TURN
-            && let Some((mut attempt, room)) = state.next_attempt()
-        {
+        let (mut now, mut handful, mut size) = (began, Vec::new(), 1);
+        while now - began < TURN && state.has_work() {
+            state.hand_out(size, &mut handful);
             if self.claim_place_in_queue(&mut state) {
                 self.pool.resubmit(self.clone());
             }
-            let stopped = state.stopped;
+            let (stopped, taken) = (state.stopped, now);
             drop(state);
-            let used = self.work(&mut attempt, room, stopped, now);
-            now = Instant::now();
+            let worked = self.work_through(&mut handful, stopped, began + TURN, &mut now);
+            if now - taken < HANDFUL_TIME {
+                size = MAX_HANDFUL.min(2 * size);
+            }
             state = self.state.lock();
-            state.put_back(attempt, used);
+            handful.drain(worked..).for_each(|left| state.give_back(left.number));
+            handful.drain(..).for_each(|attempt| state.put_back(attempt));
         }
 
         state.workers -= 1;
@@ -157,26 +185,40 @@ impl Batch {
         claims
     }
 
-    /// Gives a problem one slice, and says how much room it has used. It keeps its run unless it is done.
-    fn work(
+    /// Gives each a slice, until one is not done or the turn is over. Says how many had one.
+    fn work_through(
         &self,
-        attempt: &mut Attempt,
-        room: u64,
+        handful: &mut [Attempt],
         stopped: Option<(StopReason, Instant)>,
-        now: Instant,
-    ) -> u64 {
+        end_of_turn: Instant,
+        now: &mut Instant,
+    ) -> usize {
+        let mut used = 0;
+        let last = handful.iter_mut().position(|attempt| {
+            attempt.room = attempt.room.saturating_sub(used);
+            self.work(attempt, stopped, *now);
+            (used, *now) = (used + attempt.used, Instant::now());
+            attempt.run.is_some() || attempt.was_cut() || *now >= end_of_turn
+        });
+        last.map_or(handful.len(), |last| last + 1)
+    }
+
+    fn work(&self, attempt: &mut Attempt, stopped: Option<(StopReason, Instant)>, now: Instant) {
+        if attempt.run.is_none()
+            && stopped.is_none()
+            && let Some(tally) = self.plan.problems.count_outright(attempt.number, SLICE_TICKS)
+        {
+            return attempt.answer.summary = Some(Summary::of_whole_count(tally, now.elapsed()));
+        }
         let in_haste = stopped.is_some_and(|(_, since)| now - since > READING_GRACE);
-        let run = match &mut attempt.run {
-            Some(run) => run,
-            None => match (self.plan.planning)(attempt.number, in_haste) {
-                Ok(plan) => attempt.run.insert(Run::new(plan, now, 1)),
-                Err(status) => {
-                    attempt.answer.error = Some(Failure::from(&status));
-                    return 0;
-                }
+        let mut run = match attempt.run.take() {
+            Some(run) => *run,
+            None => match self.plan.problems.plan(attempt.number, in_haste) {
+                Ok(plan) => Run::new(plan, now, 1),
+                Err(status) => return attempt.answer.error = Some(Failure::from(&status)),
             },
         };
-        run.plan.limits.solution_bytes = Some(room);
+        run.plan.limits.solution_bytes = Some(attempt.room);
         if let Some((reason, _)) = stopped {
             run.stop(reason);
         }
@@ -187,12 +229,11 @@ impl Batch {
                 }
             });
         }
-        let used = run.solution_bytes();
-        if run.is_over() {
-            attempt.answer.summary = Some(run.summary());
-            attempt.run = None;
+        attempt.used = run.solution_bytes();
+        match run.is_over() {
+            true => attempt.answer.summary = Some(run.summary()),
+            false => attempt.run = Some(Box::new(run)),
         }
-        used
     }
 }
 
@@ -201,37 +242,39 @@ impl State {
         !self.unbegun.is_empty() || !self.paused.is_empty()
     }
 
-    /// The next problem to work on, and the most room that it can have.
-    fn next_attempt(&mut self) -> Option<(Attempt, u64)> {
-        let fresh = self.unbegun.pop_front_if(|_| self.paused.len() < MAX_PAUSED);
-        let (attempt, used_before) = match fresh {
-            Some(number) => {
-                (Attempt { number, run: None, answer: Answer::default() }, self.all_used)
-            }
-            None => {
-                let attempt = self.paused.pop_front()?;
-                let used_before = self.used[..attempt.number].iter().sum();
-                (attempt, used_before)
-            }
+    /// Puts up to `size` new problems in the empty `handful`, or else one that was paused.
+    fn hand_out(&mut self, size: usize, handful: &mut Vec<Attempt>) {
+        let fresh = if self.paused.len() < MAX_PAUSED { size.min(self.unbegun.len()) } else { 0 };
+        let begin =
+            |number| Attempt { number, room: 0, used: 0, run: None, answer: Answer::default() };
+        handful.extend(self.unbegun.drain(..fresh).map(begin));
+        handful.extend(self.paused.pop_front_if(|_| fresh == 0));
+
+        let used_before = match handful[0].number {
+            first if first >= self.untouched => self.all_used,
+            first => self.used[..first].iter().sum(),
         };
-        let room = match self.first_cut {
-            Some(cut) if cut < attempt.number => 0,
-            _ => self.last_share.unwrap_or(self.capacity.saturating_sub(used_before)),
-        };
-        Some((attempt, room))
+        for attempt in handful {
+            self.untouched = self.untouched.max(attempt.number + 1);
+            attempt.room = match self.first_cut {
+                Some(cut) if cut < attempt.number => 0,
+                _ => self.last_share.unwrap_or(self.capacity.saturating_sub(used_before)),
+            };
+        }
     }
 
-    fn put_back(&mut self, attempt: Attempt, used: u64) {
-        self.all_used += used - std::mem::replace(&mut self.used[attempt.number], used);
+    /// In its place, since a handful's room is reckoned from its first problem.
+    fn give_back(&mut self, number: usize) {
+        self.unbegun.insert(self.unbegun.partition_point(|&other| other < number), number);
+    }
+
+    fn put_back(&mut self, attempt: Attempt) {
+        self.all_used +=
+            attempt.used - std::mem::replace(&mut self.used[attempt.number], attempt.used);
         if attempt.run.is_some() {
             return self.paused.push_back(attempt);
         }
-        if attempt
-            .answer
-            .summary
-            .as_ref()
-            .is_some_and(|summary| summary.stop_reason() == StopReason::SizeLimit)
-        {
+        if attempt.was_cut() {
             self.first_cut = self.first_cut.into_iter().chain([attempt.number]).min();
         }
         self.answers[attempt.number] = attempt.answer;

@@ -24,7 +24,7 @@ use std::task::Poll;
 use std::time::Instant;
 
 pub use admission::Admission;
-pub use batch::BatchPlan;
+pub use batch::{BatchPlan, Problems};
 pub use plan::{Limits, Plan, Reporting};
 pub use solve::{Caller, Events};
 pub use task::Tree;
@@ -79,9 +79,9 @@ impl Runtime {
     /// Dropping the future cancels the batch.
     pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<Answer>, Status> {
         plan.threads = plan.threads.min(self.pool.threads());
-        let problems = plan.problems.clone();
+        let names = plan.names.clone();
         let answers = batch::solve(plan, self.pool.clone(), self.shutdown.clone()).await?;
-        let ended = problems
+        let ended = names
             .iter()
             .zip(&answers)
             .filter_map(|(&problem, answer)| Some((problem, answer.summary.as_ref()?)));

@@ -4,15 +4,13 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding};
 
-use super::{MAX_WORD_LETTERS, letters, lines};
+use super::{MAX_WORD_LETTERS, SEPARATORS, letters, lines};
 use crate::input::{InputError, quote};
 
 const DEFAULT_SCORE: i32 = 50;
 
 /// Spaces and marks do not count as letters, and a solution must fit in a reply.
 const MAX_WORD_BYTES: usize = 512 << 10;
-
-const FILE_SEPARATORS: &[char] = &[';', ',', '\t'];
 
 /// Words as they were spelt, with their scores, in the order given. Some may match each other.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +31,7 @@ impl Entries {
                 .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}'));
             if !(line.starts_with('#') || (entries.is_empty() && is_header(line))) {
                 entries
-                    .read_line(line, FILE_SEPARATORS)
+                    .read_line(line, &SEPARATORS)
                     .map_err(|cause| format!("line {number} {cause}"))?;
             }
         }
@@ -138,7 +136,7 @@ fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<String, String> {
 
 /// Whether this is what a spreadsheet puts above a list: Excel's `sep=`, or the columns' names.
 fn is_header(line: &str) -> bool {
-    let mut fields = line.split(FILE_SEPARATORS).map(|field| field.trim().trim_matches('"'));
+    let mut fields = line.split(SEPARATORS).map(|field| field.trim().trim_matches('"'));
     let mut next_is =
         |name: &str| fields.next().is_some_and(|field| field.eq_ignore_ascii_case(name));
     (line.starts_with("sep=") && line.len() <= 5) || (next_is("word") && next_is("score"))

@@ -1,10 +1,8 @@
 //! Reads a rectangle of tiles from rows of text, as people type or paste them.
 
-use super::{MAX_TILE_BYTES, letters};
+use super::{MAX_TILE_BYTES, SEPARATORS, letters};
 use crate::input::quote;
 use crate::search::Cell;
-
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// Tiles as they were given, row by row. An empty tile is an empty cell.
 #[derive(Clone, Debug)]
@@ -27,8 +25,9 @@ enum Form {
 impl Grid {
     /// Reads `given`, or says what is wrong with it.
     pub fn read(given: &[String], max_cells: usize) -> Result<Self, String> {
-        if let Some(grid) = Self::read_plain(given, max_cells) {
-            return Ok(grid);
+        if let Some((rows, columns)) = Self::plain_size(given, max_cells) {
+            let ends = (1..(rows * columns) as u32 + 1).collect();
+            return Ok(Self { rows, columns, text: given.concat(), ends });
         }
         let lines = || given.iter().flat_map(|text| super::lines(text)).map(trim_spaces);
         let form = Form::of(lines().filter(|line| !is_blank(line)));
@@ -52,19 +51,14 @@ impl Grid {
         Ok(grid)
     }
 
-    /// The commonest form, equal rows of ASCII letters and no more. In a batch, reading it the
-    /// general way would take a tenth of the time that solving it does.
-    fn read_plain(given: &[String], max_cells: usize) -> Option<Self> {
+    /// The rows and columns of `given`, if it has the commonest form: equal rows of ASCII letters
+    /// and no more, so that each byte is a tile.
+    pub fn plain_size(given: &[String], max_cells: usize) -> Option<(usize, usize)> {
         let (rows, columns) = (given.len(), given.first()?.len());
         let is_tile = |byte: u8| byte.is_ascii_graphic() && byte != b',' && byte != b';';
         let is_plain = (1..=max_cells).contains(&rows.checked_mul(columns)?)
             && given.iter().all(|row| row.len() == columns && row.bytes().all(is_tile));
-        is_plain.then(|| Self {
-            rows,
-            columns,
-            text: given.concat(),
-            ends: (1..(rows * columns) as u32 + 1).collect(),
-        })
+        is_plain.then_some((rows, columns))
     }
 
     fn push_row<'a>(

@@ -117,6 +117,26 @@ async fn a_full_reply_is_cut_at_the_same_place_whatever_the_threads() {
     );
 }
 
+/// Small problems are taken by the handful, and the larger ones among them break handfuls off.
+#[tokio::test]
+async fn many_small_problems_fill_a_reply_in_order_whatever_the_threads() {
+    let server = Server::start(&["--threads", "4"]).await;
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..3 {
+        let mut size = || if random.u8(..200) == 0 { 10 } else { random.usize(1..=6) };
+        let problems: Vec<_> = (0..10_000).map(|_| queens(size() as _)).collect();
+        let answer = async |threads| {
+            let options = json!({"goal": "GOAL_ALL", "pictures": true, "threads": threads});
+            let answers = server.batch(&problems, options).await.unwrap().into_iter();
+            answers.map(|answer| (stop_reason(&answer), answer.solutions)).collect::<Vec<_>>()
+        };
+        let (alone, shared) = (answer(1).await, answer(4).await);
+        assert!(alone == shared);
+        let cut = alone.iter().position(|(stop, _)| *stop == StopReason::SizeLimit).unwrap();
+        assert!(cut > 1_000 && alone[cut + 1..].iter().all(|(_, found)| found.is_empty()));
+    }
+}
+
 #[tokio::test]
 async fn long_summaries_and_errors_overfill_no_reply() {
     let server = Server::start(&[]).await;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::harness::schema::solution::Kind;
-use crate::harness::schema::{Outcome, StopReason};
+use crate::harness::schema::{Answer, Outcome, StopReason, Summary};
 use crate::harness::*;
 use crate::word_search::{ADJACENCIES, brute_force};
 
@@ -54,6 +54,59 @@ async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
         for server in &servers {
             let counted = server.solve(&problem, json!({"goal": "GOAL_COUNT"})).await.summary;
             assert_eq!((counted.solution_count, counted.points), expected, "{problem}");
+        }
+    }
+}
+
+/// A batch counts small plain boards without a plan, and must tell when it may not.
+#[tokio::test]
+async fn a_batch_counts_what_it_would_list() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut text = |letters: &[u8], length| -> String {
+        (0..length).map(|_| char::from(letters[random.usize(..letters.len())])).collect()
+    };
+    let entry = |number: usize| format!("{};{}\n", text(b"aabcd", 1 + number % 9), 10 + number % 3);
+    let list: String = (0..2_000).map(entry).collect();
+    let variations = [
+        json!({}),
+        json!({"min_length": 4}),
+        json!({"min_length": -1}),
+        json!({"adjacency": 9}),
+        json!({"matching": {"case_sensitive": true}}),
+        json!({"matching": {"language": "?"}}),
+        json!({"word_list": {"dictionary": "absent"}}),
+        json!({"word_list": {"dictionary": "list", "min_score": 10}}),
+        json!({"word_list": {"dictionary": "list", "min_score": 11}}),
+        json!({"word_list": {"dictionary": "list", "min_score": -1}}),
+        json!({"word_list": {"dictionary": "list", "exclude": ["a", "aab"]}}),
+        json!({"word_list": {"dictionary": "list", "words": ["x"]}}),
+        json!({"board": ["ab", "c"]}),
+        json!({"board": ["ab,c", "d,aa"]}),
+        json!({"board": ["x"]}),
+    ];
+    let sizes = [(4, 4), (1, 1), (1, 32), (32, 1), (3, 11), (5, 6), (2, 3)];
+    let problem = |number: usize| {
+        let (rows, columns) = sizes[number % sizes.len()];
+        let board: Vec<_> = (0..rows).map(|_| text(b"aAbcdx.", columns)).collect();
+        let plain = word_hunt(&board, json!({"dictionary": "list"}));
+        let plain = with(&plain, json!({"word_hunt": {"adjacency": ADJACENCIES[number / 105]}}));
+        with(&plain, json!({"word_hunt": variations[number % variations.len()]}))
+    };
+    let problems: Vec<_> = (0..315).map(problem).collect();
+
+    for flags in [&[][..], &["--simd", "off"]] {
+        let server = Server::start(flags).await;
+        server.upload("list", "", list.as_bytes()).await.unwrap();
+        for limit in [0, 3] {
+            let options = |goal| json!({"goal": goal, "max_solutions": limit});
+            let counts = server.batch(&problems, options("GOAL_COUNT")).await.unwrap();
+            // A list goes through no kernel.
+            let lists = server.batch(&problems, options("GOAL_ALL")).await.unwrap();
+            for ((problem, count), list) in problems.iter().zip(counts).zip(lists) {
+                let comparable = |summary| Summary { elapsed: None, nodes: 0, ..summary };
+                let gist = |answer: Answer| (answer.summary.map(comparable), answer.error);
+                assert_eq!(gist(count), gist(list), "{problem}");
+            }
         }
     }
 }

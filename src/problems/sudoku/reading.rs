@@ -2,10 +2,9 @@
 
 use crate::input::quote;
 use crate::search::Cell;
-use crate::words::lines;
+use crate::words::{SEPARATORS, lines};
 
 const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// More than the largest grid has, so that reading a huge text stops early.
 const TOO_MANY: usize = 1_000;

@@ -12,7 +12,7 @@ use crate::words::{Adjacency, Grid, Layout, Letter, Place};
 /// A letter, or from `FIRST_LONG` on a tile of several, or `NO_TILE`.
 pub type Tile = u32;
 
-pub const FIRST_LONG: Tile = 1 << 31;
+const FIRST_LONG: Tile = 1 << 31;
 
 /// The border, an empty cell, or a tile that no word can use.
 pub const NO_TILE: Tile = Tile::MAX;
@@ -65,11 +65,7 @@ impl Reading {
     }
 
     pub fn letters<'a>(&'a self, tile: &'a Tile) -> &'a [Letter] {
-        match *tile {
-            NO_TILE => &[],
-            FIRST_LONG.. => &self.long_tiles[(tile - FIRST_LONG) as usize],
-            _ => std::slice::from_ref(tile),
-        }
+        letters_of(tile, &self.long_tiles)
     }
 
     /// Where `tile` leads from `node`.
@@ -85,5 +81,14 @@ impl Reading {
     #[inline]
     pub fn tile(&self, place: Place) -> Tile {
         self.tiles[place as usize]
+    }
+}
+
+#[inline]
+pub fn letters_of<'a>(tile: &'a Tile, long_tiles: &'a [Vec<Letter>]) -> &'a [Letter] {
+    match *tile {
+        NO_TILE => &[],
+        FIRST_LONG.. => &long_tiles[(tile - FIRST_LONG) as usize],
+        _ => std::slice::from_ref(tile),
     }
 }

@@ -11,12 +11,16 @@ use arrayvec::ArrayVec;
 use super::board::{Board, Reading};
 use super::lookout::Lookout;
 use super::trie::{NodeId, ROOT};
-use super::{FoundWord, kernel};
+use super::{FoundWord, SmallBoard, kernel};
 use crate::problems::Drawing;
 use crate::search::{Cell, Effort, Problem, Settled, Simd, Tally, Thrift, Write};
 use crate::words::{CellSet, Place};
 
 const NODE_TICKS: u64 = 30;
+
+/// A look ahead costs in proportion to the board, and on a large one more than most start cells'
+/// whole search. So it waits until a start has cost a node for each this many places.
+const PLACES_PER_NODE_UNWATCHED: usize = 16;
 
 #[derive(Clone)]
 pub struct Hunt {
@@ -39,6 +43,7 @@ struct Walk {
     /// Whether the last choice spelt a word for the first time.
     is_new_word: bool,
     is_on_board: Vec<bool>,
+    nodes_since_start: usize,
     thrift: Thrift,
     lookout: Option<Lookout>,
 }
@@ -100,6 +105,7 @@ impl Walk {
             marks: Marks(vec![0; reading.trie().nodes().len().div_ceil(4)]),
             is_new_word: false,
             is_on_board,
+            nodes_since_start: 0,
             thrift: Thrift::new(),
             lookout: None,
         }
@@ -169,6 +175,7 @@ impl Problem for Hunt {
         let walk = self.walk.get_or_insert_with(|| Box::new(Walk::new(&self.board, index)));
         let reading = &self.board.readings[index];
         let node = reading.follow(walk.node(), reading.tile(place)).expect("the branch leads on");
+        walk.nodes_since_start = if walk.path.is_empty() { 0 } else { walk.nodes_since_start + 1 };
         walk.path.push(place);
         walk.nodes.push(node);
         walk.in_use.insert(place);
@@ -224,7 +231,9 @@ impl Problem for Hunt {
         let Some(walk) = self.walk.as_deref_mut().filter(|walk| !walk.path.is_empty()) else {
             return false;
         };
-        if !walk.thrift.visit() {
+        let is_early =
+            walk.nodes_since_start < self.board.layout.places() / PLACES_PER_NODE_UNWATCHED;
+        if is_early || !walk.thrift.visit() {
             return false;
         }
         let (reading, node) = (&self.board.readings[walk.reading], walk.node());
@@ -242,7 +251,8 @@ impl Problem for Hunt {
         }
         let mut total = Tally::default();
         for reading in &self.board.readings {
-            let counted = kernel::count(&self.board, reading, self.simd, effort.ticks);
+            let counted = SmallBoard::of(&self.board, reading)
+                .and_then(|small| small.count(self.simd, effort.ticks));
             let Some(tally) = counted else { return Settled::NotOffered };
             self.ticks += tally.nodes * kernel::NODE_TICKS;
             total += tally;

@@ -9,6 +9,7 @@ mod trie;
 
 pub use board::Board;
 pub use hunt::Hunt;
+pub use kernel::SmallBoard;
 pub use list::WordList;
 pub use trie::Trie;
 

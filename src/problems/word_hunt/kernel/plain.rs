@@ -31,13 +31,11 @@ impl Loops for Plain {
         let (mut height, mut word_count) = (scratch.height, scratch.word_count);
         for new in 0..count {
             let Node { mask, first_child } = fresh.nodes[new];
-            words[word_count] = fresh.node_ids[new];
-            word_count += usize::from(mask & ENDS_WORD != 0);
+            let id = fresh.node_ids[new];
+            words[word_count] = id;
+            word_count += usize::from((mask & ENDS_WORD != 0) & (id >= tables.first_wanted));
 
-            let fitting = (0..8).fold(0, |cells, part| {
-                cells | tables.cells_with[part][(mask >> (4 * part) & 15) as usize]
-            });
-            let untried = fitting
+            let untried = tables.cells_fitting(mask)
                 & tables.neighbours[fresh.cells[new] as usize % MAX_CELLS]
                 & !fresh.used[new];
             (stack.masks[height], stack.first_children[height]) = (mask, first_child);

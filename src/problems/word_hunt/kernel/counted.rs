@@ -1,0 +1,56 @@
+//! Weeds out the repeats among the words that the kernel finds, and scores the rest.
+
+use super::SmallBoard;
+use crate::problems::word_hunt::POINTS;
+use crate::problems::word_hunt::trie::NodeId;
+use crate::search::Tally;
+
+/// The words that have been counted. It is cleared word by word, as it is large and nearly empty.
+#[derive(Default)]
+pub struct Counted {
+    bits: Vec<u64>,
+    words: Vec<NodeId>,
+}
+
+impl Counted {
+    #[inline(always)]
+    pub fn reset(&mut self, nodes: usize) {
+        self.words.drain(..).for_each(|word| self.bits[word as usize / 64] = 0);
+        self.bits.resize(self.bits.len().max(nodes.div_ceil(64)), 0);
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, words: &[NodeId]) {
+        let mut length = self.words.len();
+        self.words.resize(length + words.len(), 0);
+        for &word in words {
+            let (bits, bit) = (&mut self.bits[word as usize / 64], word % 64);
+            self.words[length] = word;
+            length += usize::from(*bits >> bit & 1 == 0);
+            *bits |= 1 << bit;
+        }
+        self.words.truncate(length);
+    }
+
+    #[inline(always)]
+    pub fn tally(&self, board: &SmallBoard<'_>) -> Tally {
+        let wanted: Vec<NodeId>;
+        let words = match board.choice {
+            None => &self.words,
+            Some(part) => {
+                wanted = self.words.iter().copied().filter(|&word| part.wants(word)).collect();
+                &wanted
+            }
+        };
+        // A word gets a raise for each length that it reaches, which is a loop that vectorises.
+        let firsts: [NodeId; POINTS.len()] =
+            std::array::from_fn(|length| board.trie.first_of_length(length));
+        let mut points = 0;
+        for &word in words {
+            for length in 1..POINTS.len() {
+                points += u32::from(word >= firsts[length]) * (POINTS[length] - POINTS[length - 1]);
+            }
+        }
+        Tally { points: points.into(), ..Tally::of(words.len() as u64) }
+    }
+}
