@@ -39,6 +39,9 @@ mod dictionaries;
 
 mod jobs;
 
+#[cfg(feature = "temporal")]
+mod cluster;
+
 mod rpc;
 
 mod daemon;

@@ -65,7 +65,7 @@ require_tools() {
   fi
 }
 
-# Where .ci/install-tools puts buf and grpcurl.
+# Where .ci/install-tools puts grpcurl.
 PATH=$PATH:$ROOT/target/tools/bin
 
 (($#)) || set -- docs go java

@@ -6,6 +6,7 @@
 mod harness;
 
 mod cli;
+mod cluster;
 mod crossword;
 mod games;
 mod jobs;
@@ -30,5 +31,18 @@ async fn main() {
             }
         )*};
     }
-    run!(queens, word_search, word_hunt, crossword, puzzles, games, streams, jobs, cli, load, soak);
+    run!(
+        queens,
+        word_search,
+        word_hunt,
+        crossword,
+        puzzles,
+        games,
+        streams,
+        jobs,
+        cli,
+        load,
+        soak,
+        cluster
+    );
 }

@@ -9,9 +9,10 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status};
 
-use super::ending::{Fault, Result, root_cause};
+use super::ending::{Fault, Result};
 use super::flags::ServerFlags;
 use super::own_daemon::OwnDaemon;
+use crate::error::root_cause;
 use crate::schema::dictionary_service_client::DictionaryServiceClient;
 use crate::schema::job_service_client::JobServiceClient;
 use crate::schema::solver_service_client::SolverServiceClient;

@@ -106,13 +106,22 @@ impl WordFile {
         Ok(Self { name: source.name, bytes: bytes.into(), encoding, encoding_flag })
     }
 
+    fn entries(&self) -> Result<Entries> {
+        Entries::from_file(&self.bytes, self.encoding).map_err(|cause| self.fault(&cause))
+    }
+
+    /// Its bytes and the name of their encoding, if it is a sound list.
+    #[cfg(feature = "temporal")]
+    pub fn checked_contents(&self) -> Result<(Vec<u8>, &'static str)> {
+        self.entries().map(|_| (self.bytes.to_vec(), self.encoding.name()))
+    }
+
     /// The entries as a request has them, if they can go in one.
     fn inline(&self) -> Result<Option<Vec<String>>> {
         if self.bytes.len() > MOST_INLINE_BYTES {
             return Ok(None);
         }
-        let entries =
-            Entries::from_file(&self.bytes, self.encoding).map_err(|cause| self.fault(&cause))?;
+        let entries = self.entries()?;
         let words: Vec<_> = entries.iter().map(|(word, score)| format!("{word};{score}")).collect();
         let fits = words.iter().map(|word| word.len() + FRAMING_BYTES).sum::<usize>()
             <= MOST_INLINE_BYTES

@@ -6,6 +6,7 @@ use std::io;
 
 use tonic::{Code, Status};
 
+use crate::error::root_cause;
 use crate::schema::{Outcome, Summary};
 
 /// From the best to the worst, so that the verdict on many puzzles is the greatest of theirs.
@@ -87,9 +88,4 @@ impl From<Status> for Fault {
             (_, None) => message.to_owned(),
         })
     }
-}
-
-/// The outer layers of a network error say only "transport error".
-pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

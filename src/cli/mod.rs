@@ -1,9 +1,11 @@
-//! `backtrack`, the command-line client. It reaches the solver through the gRPC API alone, even
-//! when it serves that itself.
+//! `backtrack`, the command-line client. But for a count on a cluster, it reaches the solver
+//! through the gRPC API alone, even when it serves that itself.
 //!
 //! Results go to standard output. Summaries, progress and the animation go to standard error.
 
 mod batch;
+#[cfg_attr(not(feature = "temporal"), path = "cluster/absent.rs")]
+mod cluster;
 mod connection;
 mod dictionaries;
 mod ending;
@@ -25,7 +27,7 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::connection::Connection;
 use self::ending::{Fault, Result, Verdict};
@@ -33,7 +35,7 @@ use self::flags::{Command, Flags};
 
 /// The whole of `backtrack`: reads this process's arguments and carries out the command.
 pub fn run_client() -> ExitCode {
-    let flags = Flags::parse();
+    let flags = Flags::read();
     let runtime = tokio::runtime::Runtime::new().map_err(|error| Fault::of("cannot start", error));
     let ending = runtime.and_then(|runtime| {
         let ending = runtime.block_on(run(flags));
@@ -54,6 +56,10 @@ pub fn run_client() -> ExitCode {
 
 async fn run(Flags { command, server, json }: Flags) -> Result<Verdict> {
     match command {
+        Command::Solve(command) if command.search().spread.temporal.is_some() => {
+            cluster::count(&command, json).await
+        }
+        Command::Cluster(flags) => cluster::run(flags, json).await,
         Command::Solve(command) => solve::run(*command, &server, json).await,
         Command::Job(command) => {
             jobs::run(command, &Connection::remote(&server, "a job").await?, json).await

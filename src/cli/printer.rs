@@ -38,10 +38,13 @@ impl Printer {
         self
     }
 
+    pub fn is_json(&self) -> bool {
+        matches!(self.form, Form::Json(_))
+    }
+
     /// Whether `print` may write something for this event.
     pub fn heeds(&self, event: &Event) -> bool {
-        matches!(self.form, Form::Json(_))
-            || matches!(event, Event::Solutions(_) | Event::Summary(_))
+        self.is_json() || matches!(event, Event::Solutions(_) | Event::Summary(_))
     }
 
     pub fn print(&mut self, event: Event) -> io::Result<()> {

@@ -33,10 +33,14 @@ impl Bar {
         self.show(progress.fraction_done, &format!("{solutions}, {nodes}"));
     }
 
-    pub fn show(&mut self, fraction: Option<f64>, done: &str) {
-        let time_left = self.time_left(fraction);
+    /// Returns the bar's text, whether it is seen or not.
+    pub fn show(&mut self, fraction: Option<f64>, done: &str) -> String {
+        let message = match self.time_left(fraction) {
+            Some(left) => format!("{} left; {done}", HumanDuration(left)),
+            None => done.to_owned(),
+        };
         if self.began.elapsed() < DELAY || !terminal::can_animate() {
-            return;
+            return message;
         }
         let template = match fraction {
             Some(_) => "[{bar:20}] {percent:>2}% {wide_msg}",
@@ -49,10 +53,8 @@ impl Bar {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.set_position((fraction.unwrap_or(0.0) * LENGTH as f64) as u64);
-        self.bar.set_message(match time_left {
-            Some(left) => format!("{} left; {done}", HumanDuration(left)),
-            None => done.to_owned(),
-        });
+        self.bar.set_message(message.clone());
+        message
     }
 
     fn time_left(&mut self, fraction: Option<f64>) -> Option<Duration> {

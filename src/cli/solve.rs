@@ -5,12 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use prost::Message;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use super::connection::{Connection, needs_server};
-use super::ending::{Fault, Result, Verdict};
+use super::ending::{Result, Verdict};
 use super::files::Draft;
 use super::flags::{ProblemCommand, SearchFlags, ServerFlags, Speed};
 use super::follow::{Followed, View, follow};
@@ -23,8 +22,6 @@ use super::watch::{self, Watch};
 use super::{batch, interrupt, jobs, own_daemon};
 use crate::schema::problem::Kind;
 use crate::schema::{self, CreateJobRequest, Problem, SolveRequest, Trace, solution};
-
-const MAX_REQUEST_BYTES: usize = 4 << 20;
 
 /// How often a search that is watched at full speed reports its path.
 const GLIMPSE_INTERVAL: Duration = Duration::from_millis(50);
@@ -141,23 +138,17 @@ impl Session<'_> {
     /// Makes the call that starts a search, or returns nothing if the user interrupts it.
     async fn submit<T>(
         &self,
-        Single { kind, origin, large_list, .. }: &Single,
+        single: &Single,
         call: impl AsyncFn(Problem) -> std::result::Result<T, Status>,
     ) -> Result<Option<T>> {
-        let problem = Problem { kind: Some(kind.clone()) };
-        if problem.encoded_len() > MAX_REQUEST_BYTES {
-            return Err(Fault::of(
-                &origin.file,
-                "the problem is larger than the 4 MiB of a request",
-            ));
-        }
+        let problem = single.problem()?;
         let call =
             async || self.interrupt.run_until_cancelled(call(problem.clone())).await.transpose();
-        let answer = match large_list {
+        let answer = match &single.large_list {
             Some(file) => file.lend(&self.connection, call).await?,
             None => call().await,
         };
-        answer.map_err(|status| origin.blame(status))
+        answer.map_err(|status| single.origin.blame(status))
     }
 }
 

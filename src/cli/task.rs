@@ -1,11 +1,15 @@
 //! Turns a command and its files into what there is to solve.
 
+use prost::Message;
+
 use super::dictionaries::{self, WordFile};
 use super::ending::{Fault, Result};
 use super::files::{Board, Draft, Margins, Origin, Source, Sudokus, dlx, maze};
 use super::flags::{FileFlags, ProblemCommand as Command};
 use crate::schema::problem::Kind;
 use crate::schema::*;
+
+const MAX_REQUEST_BYTES: usize = 4 << 20;
 
 pub enum Task {
     One(Box<Single>),
@@ -19,6 +23,17 @@ pub struct Single {
     pub large_list: Option<WordFile>,
     /// The crossword file that a fill goes back into.
     pub draft: Option<Draft>,
+}
+
+impl Single {
+    pub fn problem(&self) -> Result<Problem> {
+        let problem = Problem { kind: Some(self.kind.clone()) };
+        if problem.encoded_len() > MAX_REQUEST_BYTES {
+            let cause = "the problem is larger than the 4 MiB of a request";
+            return Err(Fault::of(&self.origin.file, cause));
+        }
+        Ok(problem)
+    }
 }
 
 pub fn read(command: &Command) -> Result<Task> {

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use clap::builder::TypedValueParser;
 use clap::{Parser, ValueEnum};
 use humantime::parse_duration;
 
 use super::access::AccessFlags;
-use crate::input::check_name;
+use super::machine::MachineFlags;
 use crate::jobs::JobLimits;
-use crate::search::Simd;
 
 /// So that on a small machine a short job seldom waits behind long ones.
 const MIN_DEFAULT_RUNNING_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
@@ -35,17 +33,12 @@ pub struct Flags {
     )]
     pub listen: String,
 
-    /// How many workers search [default: one for each processor]
-    #[arg(long, env = "BACKTRACKD_THREADS", value_parser = clap::value_parser!(u16).range(0..=1024).map(usize::from))]
-    threads: Option<usize>,
+    #[command(flatten)]
+    pub machine: MachineFlags,
 
     /// Where the daemon keeps what it stores [default: "backtrack" in the platform's data folder]
     #[arg(long, env = "BACKTRACKD_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
-
-    /// Offer the word list file at PATH as the dictionary NAME; may be repeated
-    #[arg(long = "dictionary", env = "BACKTRACKD_DICTIONARY", value_name = "NAME=PATH", value_parser = named_path)]
-    pub dictionaries: Vec<(String, PathBuf)>,
 
     /// The most memory that the indexes of dictionaries may keep between searches
     #[arg(
@@ -55,10 +48,6 @@ pub struct Flags {
         default_value = "512MiB"
     )]
     index_cache_size: ByteSize,
-
-    /// The widest vector instructions to use
-    #[arg(long, env = "BACKTRACKD_SIMD", value_enum, default_value_t = SimdChoice::Auto)]
-    simd: SimdChoice,
 
     /// How many jobs run at once; the others wait [default: --threads, and at least 4]
     #[arg(long, env = "BACKTRACKD_MAX_RUNNING_JOBS", value_name = "JOBS")]
@@ -98,23 +87,9 @@ pub enum LogFormat {
     Json,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum SimdChoice {
-    Auto,
-    Avx512,
-    Avx2,
-    Off,
-}
-
 impl Flags {
-    /// 0 means all, as it does in a request.
-    pub fn threads(&self) -> NonZeroUsize {
-        let processors = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.threads.and_then(NonZeroUsize::new).unwrap_or_else(processors)
-    }
-
     pub fn job_limits(&self) -> JobLimits {
-        let usual = self.threads().max(MIN_DEFAULT_RUNNING_JOBS);
+        let usual = self.machine.threads().max(MIN_DEFAULT_RUNNING_JOBS);
         JobLimits {
             running: self.max_running_jobs.unwrap_or(usual),
             solution_bytes: self.max_job_size.as_u64(),
@@ -138,26 +113,4 @@ impl Flags {
         let folder = self.data_dir.clone().or_else(usual);
         folder.ok_or_else(|| "this user has no data folder: name one with --data-dir".to_owned())
     }
-
-    pub fn simd(&self) -> Result<Simd, String> {
-        let (wanted, widest) = match self.simd {
-            SimdChoice::Auto => return Ok(Simd::detect()),
-            SimdChoice::Avx512 => (Simd::Avx512, Simd::detect()),
-            SimdChoice::Avx2 => (Simd::Avx2, Simd::detect()),
-            SimdChoice::Off => return Ok(Simd::Off),
-        };
-        if wanted > widest {
-            let (wanted, widest) = (wanted.name(), widest.name());
-            return Err(format!(
-                "--simd {wanted}: the widest that this processor can run is \"{widest}\""
-            ));
-        }
-        Ok(wanted)
-    }
-}
-
-fn named_path(text: &str) -> Result<(String, PathBuf), String> {
-    let (name, path) = text.split_once('=').ok_or("it must be NAME=PATH")?;
-    check_name("NAME", name).map_err(|error| error.to_string())?;
-    Ok((name.to_owned(), path.into()))
 }

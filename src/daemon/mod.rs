@@ -2,6 +2,7 @@
 
 mod access;
 mod flags;
+mod machine;
 mod metrics_page;
 mod process;
 
@@ -10,10 +11,13 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::Parser;
+pub use machine::MachineFlags;
 pub use process::run_daemon;
+#[cfg(feature = "temporal")]
+pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
 
 use self::flags::Flags;
-use crate::dictionaries::Library;
+use crate::dictionaries::{Library, LocalFiles};
 use crate::jobs::Jobs;
 use crate::metrics::Metrics;
 use crate::rpc::{self, Access, Dictionaries, Services, Solver};
@@ -54,12 +58,16 @@ impl Daemon {
     }
 
     fn with(flags: Flags) -> Result<Self, String> {
-        let (access, simd, threads, data_dir) =
-            (flags.access.load()?, flags.simd()?, flags.threads(), flags.data_dir()?);
+        let (access, simd, threads, data_dir) = (
+            flags.access.load()?,
+            flags.machine.simd()?,
+            flags.machine.threads(),
+            flags.data_dir()?,
+        );
         let metrics = Arc::new(Metrics::new());
         let store = Arc::new(Store::open(&data_dir)?);
-        let library =
-            Arc::new(Library::open(store.clone(), &flags.dictionaries, flags.index_cache_bytes())?);
+        let files = LocalFiles::read(&flags.machine.dictionaries)?;
+        let library = Arc::new(Library::open(store.clone(), files, flags.index_cache_bytes())?);
         let runtime = Runtime::new(threads, metrics.clone());
         let runtime =
             Arc::new(runtime.map_err(|error| format!("cannot start {threads} workers: {error}"))?);

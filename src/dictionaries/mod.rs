@@ -3,13 +3,13 @@
 mod cache;
 mod file;
 mod lending;
+mod local;
 mod upload;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::UTF_8;
+pub use local::{LocalFile, LocalFiles};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::Semaphore;
 use tonic::Status;
@@ -21,14 +21,12 @@ use crate::input::{check_name, quote};
 use crate::request::ContentsKey;
 use crate::schema::Dictionary;
 use crate::store::{Store, WordFile};
-
-const SYSTEM_NAME: &str = "system";
-const SYSTEM_PATHS: [&str; 2] = ["/usr/share/dict/words", "/usr/dict/words"];
+use crate::words::MAX_LIST_BYTES;
 
 const MAX_UPLOADED: usize = 1_000;
 
 /// The most that all unfinished uploads may hold together.
-const MAX_UPLOADING_BYTES: usize = 4 * crate::words::MAX_LIST_BYTES;
+const MAX_UPLOADING_BYTES: usize = 4 * MAX_LIST_BYTES;
 
 type Catalogue = BTreeMap<String, (Dictionary, Source)>;
 
@@ -63,34 +61,15 @@ impl Source {
 }
 
 impl Library {
-    /// Reads the `flagged` files now, so that a bad one stops the daemon at start.
-    pub fn open(
-        store: Arc<Store>,
-        flagged: &[(String, PathBuf)],
-        cache_bytes: usize,
-    ) -> Result<Self, String> {
-        let read = |name: &str, path: &Path| {
-            let checked = file::read_path(path).and_then(|bytes| file::check(name, bytes, UTF_8));
-            let (dictionary, file) = checked
-                .map_err(|cause| format!("dictionary {name}: {}: {cause}", path.display()))?;
-            Ok::<_, String>((name.to_owned(), (dictionary, Source::InMemory(Arc::new(file)))))
+    pub fn open(store: Arc<Store>, files: LocalFiles, cache_bytes: usize) -> Result<Self, String> {
+        let entry = |(name, local): (String, Arc<LocalFile>)| {
+            (name, (local.dictionary.clone(), Source::InMemory(local.file.clone())))
         };
-        let system =
-            SYSTEM_PATHS.iter().map(Path::new).find(|path| path.exists()).and_then(|path| {
-                read(SYSTEM_NAME, path)
-                    .inspect_err(|cause| {
-                        tracing::warn!(cause, "the system's word list is left out")
-                    })
-                    .ok()
-            });
         let library = Self {
             store,
-            flagged: flagged
-                .iter()
-                .map(|(name, path)| read(name, path))
-                .collect::<Result<_, _>>()?,
+            flagged: files.flagged.into_iter().map(entry).collect(),
             uploaded: RwLock::default(),
-            system: system.into_iter().collect(),
+            system: files.system.into_iter().map(entry).collect(),
             changing: Mutex::default(),
             cache: Mutex::new(Cache::new(cache_bytes)),
             turn: Arc::new(Semaphore::new(1)),

@@ -190,3 +190,24 @@ async fn a_large_list_leaves_nothing_on_the_server_and_its_search_resumes() {
     ask(&format!("{fill} --region 9,9"), "C.T").assert_refused("--region");
     assert_eq!(ask("dictionary list", "").output, "");
 }
+
+#[cfg(not(feature = "temporal"))]
+#[test]
+fn without_the_feature_the_cluster_says_how_to_get_it() {
+    for line in ["queens 8 --count --temporal nowhere:1", "cluster worker", "cluster watch a"] {
+        run(line, "").assert_refused("--features temporal");
+    }
+}
+
+#[test]
+fn a_count_on_a_cluster_takes_no_flag_that_it_would_have_to_ignore() {
+    run("queens 8 --temporal nowhere:1", "").assert_refused("--count");
+    run("queens 8 --count --shards 4", "").assert_refused("--temporal");
+    for flag in
+        ["--time-limit 1s", "--shard 0/2", "--threads 1", "--server nowhere:1", "--tls-ca a"]
+    {
+        let name = flag.split(' ').next().unwrap().trim_end_matches("-ca");
+        run(&format!("queens 8 --count --temporal nowhere:1 {flag}"), "").assert_refused(name);
+    }
+    run("--server nowhere:1 cluster worker", "").assert_refused("are for a backtrackd");
+}

@@ -1,11 +1,16 @@
 //! The client's commands and flags. Their names are frozen, like the schema's.
 
+#[cfg_attr(not(feature = "temporal"), allow(dead_code, reason = "they are only refused"))]
+mod cluster;
 mod problems;
 mod search;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+pub use cluster::*;
 use encoding_rs::Encoding;
 pub use problems::{FileFlags, ProblemCommand, WordListFlags};
 pub use search::{SearchFlags, Speed};
@@ -18,6 +23,7 @@ Examples:
   backtrack word-search board.txt SEE --adjacency eight
   backtrack crossword draft.puz --words list.txt --output filled.puz
   backtrack queens 18 --count --server localhost:50051 --job queens-18
+  backtrack queens 22 --count --temporal localhost:7233 --shards 1000
 
 Exit codes: 0 solved, 1 unsolvable, 2 bad input or another error, 3 stopped before an answer.";
 
@@ -51,6 +57,9 @@ pub enum Command {
     /// List, upload or delete a server's word lists
     #[command(subcommand)]
     Dictionary(DictionaryCommand),
+
+    /// Serve, follow or cancel counts that Temporal spreads over many machines
+    Cluster(ClusterFlags),
 
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  source <(backtrack completions bash)")]
@@ -128,6 +137,27 @@ pub struct ServerFlags {
     pub token_file: Option<PathBuf>,
 }
 
+impl Flags {
+    /// This process's arguments. If they are wrong, it says so and exits.
+    pub fn read() -> Self {
+        let matches = Self::command().get_matches();
+        let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let is_for_cluster = match &flags.command {
+            Command::Solve(command) => command.search().spread.temporal.is_some(),
+            command => matches!(command, Command::Cluster(_)),
+        };
+        // A conflict that clap knew of would hold against their variables too.
+        let is_typed = |id| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let for_daemon = ["address", "tls_ca", "tls_cert", "tls_key", "token_file"];
+        if is_for_cluster && for_daemon.into_iter().any(is_typed) {
+            let cause = "--server, --token-file and the --tls flags are for a backtrackd; \
+                         Temporal takes --temporal, and TLS from the TEMPORAL_TLS variables";
+            Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        flags
+    }
+}
+
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("it must be a WHATWG label, such as latin1 or utf-16le")
@@ -139,7 +169,7 @@ mod tests {
 
     #[test]
     fn every_example_in_the_help_parses() {
-        let command = <Flags as clap::CommandFactory>::command();
+        let command = Flags::command();
         let helps = command.get_subcommands().chain([&command]).flat_map(|c| c.get_after_help());
         let text: String = helps.map(|help| format!("{help}\n")).collect();
         let examples: Vec<_> =

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::SpreadFlags;
 use crate::schema::{self, Goal, Options, Shard, Strategy, Trace};
 
 #[derive(Debug, Args)]
@@ -59,7 +60,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "INDEX/COUNT", value_parser = shard)]
     shard: Option<Shard>,
 
-    /// Leave the search to the server, as a job of this name
+    /// Leave the search to the server or the cluster, under this name
     #[arg(long, value_name = "ID", conflicts_with = "output")]
     pub job: Option<String>,
 
@@ -86,6 +87,9 @@ pub struct SearchFlags {
     /// The time between reports of progress [default: 250ms]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Output")]
     progress_interval: Option<Duration>,
+
+    #[command(flatten)]
+    pub spread: SpreadFlags,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,120 @@
+//! What Temporal adds to a count, and what the large counts would take.
+//!
+//! The first part needs `--features temporal`, and the `temporal` program on the `PATH`.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::json;
+
+use crate::harness::{queens, until};
+use crate::measure::*;
+
+/// A child process that is killed when dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// A development server and one worker, which has all the cores.
+struct Cluster {
+    address: String,
+    _processes: [Running; 2],
+}
+
+/// Without the variables and the settings file, which might name a real cluster.
+fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command.env("HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+}
+
+fn client(arguments: &str) -> Command {
+    command(env!("CARGO_BIN_EXE_backtrack"), arguments)
+}
+
+impl Cluster {
+    async fn start(simd: &str) -> Option<Self> {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let serve = format!("server start-dev --headless --ip 127.0.0.1 --port {}", address.port());
+        let server = Running(command("temporal", &serve).stdout(Stdio::null()).spawn().ok()?);
+        // A worker ends at once if the server is not up yet.
+        let worker = until(async || {
+            let work = format!("cluster worker --temporal {address} --simd {simd}");
+            let mut worker = Running(client(&work).spawn().unwrap());
+            let ready = BufReader::new(worker.0.stdout.take().unwrap()).lines().next();
+            ready.map(|_| worker)
+        })
+        .await;
+        Some(Self { address: address.to_string(), _processes: [worker, server] })
+    }
+
+    async fn count(&self, n: usize, shards: u32) -> (f64, i64) {
+        let count = format!("queens {n} --count --temporal {} --shards {shards}", self.address);
+        let (seconds, ended) = wall_seconds(async { client(&count).output().unwrap() }).await;
+        (seconds, String::from_utf8(ended.stdout).unwrap().trim().parse().unwrap())
+    }
+}
+
+pub async fn run() {
+    // AVX2 makes 20 queens about a minute's work for two cores.
+    let simd = simd_choices().find(|&simd| simd != "avx512").unwrap();
+    match cfg!(feature = "temporal") {
+        true => match Cluster::start(simd).await {
+            Some(cluster) => compare(&cluster, &Daemon::start(&["--simd", simd]).await).await,
+            None => println!("  Temporal is left out: `temporal` is not on the PATH"),
+        },
+        false => println!("  Temporal is left out: add --features temporal"),
+    }
+
+    let daemon = Daemon::start(&[]).await;
+    for (n, shards) in [(22, 10_000), (24, 1_000_000)] {
+        estimate(&daemon, n, shards).await;
+    }
+}
+
+async fn compare(cluster: &Cluster, daemon: &Daemon) {
+    let (mut alone, mut spread) = (0.0, 0.0);
+    // In turns, since the machine's speed drifts.
+    for _ in 0..3 {
+        let (seconds, expected) = wall_seconds(daemon.count(&queens(20), json!({}))).await;
+        let (cluster_seconds, total) = cluster.count(20, 64).await;
+        assert_eq!(total, expected);
+        report("20 queens in one daemon", seconds, "s");
+        report("20 queens in 64 shards on Temporal", cluster_seconds, "s");
+        (alone, spread) = (alone + seconds, spread + cluster_seconds);
+    }
+    report("Temporal over one daemon, in all", spread / alone, "times");
+
+    let (seconds, total) = cluster.count(10, 2_000).await;
+    assert_eq!(total, daemon.count(&queens(10), json!({})).await);
+    report("2,000 shards with next to no work", 2_000.0 / seconds, "a second");
+}
+
+/// From a random sample of its shards.
+async fn estimate(daemon: &Daemon, n: usize, shards: u32) {
+    const SAMPLES: usize = 40;
+    let (mut random, mut hours) = (fastrand::Rng::with_seed(1), Vec::new());
+    for _ in 0..SAMPLES {
+        let options = json!({"shard": {"index": random.u32(..shards), "count": shards}});
+        let (seconds, _) = daemon.processor_seconds(daemon.count(&queens(n), options)).await;
+        hours.push(seconds * f64::from(shards) / 3600.0);
+    }
+    let mean = hours.iter().sum::<f64>() / SAMPLES as f64;
+    let squares = hours.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>();
+    let error = (squares / (SAMPLES * (SAMPLES - 1)) as f64).sqrt();
+    report(
+        &format!("{n} queens, from {SAMPLES} of {shards} shards"),
+        mean,
+        &format!("core hours, with a standard error of {error:.2}"),
+    );
+}

@@ -1,0 +1,19 @@
+//! Stands in for the cluster in a build without it.
+
+use crate::cli::ending::{Fault, Result, Verdict};
+use crate::cli::flags::{ClusterFlags, ProblemCommand};
+
+pub async fn run(_: ClusterFlags, _is_json: bool) -> Result<Verdict> {
+    Err(absent())
+}
+
+pub async fn count(_: &ProblemCommand, _is_json: bool) -> Result<Verdict> {
+    Err(absent())
+}
+
+fn absent() -> Fault {
+    Fault::new(
+        "this build cannot use Temporal: to get one that can, run \
+         `cargo install --locked --features temporal --path .` in Backtrack's source folder",
+    )
+}

@@ -1,0 +1,92 @@
+//! The flags of counts on Temporal. Every build has them, so that one without the feature can say
+//! how to get it.
+
+use std::num::NonZeroUsize;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Subcommand};
+
+use crate::daemon::MachineFlags;
+use crate::request::MAX_SHARDS;
+
+const TASK_QUEUE: &str = "backtrack";
+
+/// A count on a cluster runs to its end, from its start, on whatever threads the workers have.
+const NOT_ON_A_CLUSTER: [&str; 9] = [
+    "first",
+    "all",
+    "best",
+    "max_solutions",
+    "time_limit",
+    "node_limit",
+    "threads",
+    "resume_token",
+    "shard",
+];
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct SpreadFlags {
+    /// Spread a --count over the workers of this Temporal server, HOST:PORT
+    #[arg(long, value_name = "ADDRESS", requires = "count", conflicts_with_all = NOT_ON_A_CLUSTER)]
+    pub temporal: Option<String>,
+
+    /// How many parts to cut the count into
+    #[arg(long, value_name = "COUNT", requires = "temporal", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=MAX_SHARDS as i64))]
+    pub shards: u32,
+
+    /// The Temporal namespace [default: TEMPORAL_NAMESPACE, or "default"]
+    #[arg(long, value_name = "NAME", requires = "temporal", value_parser = NonEmptyStringValueParser::new())]
+    pub namespace: Option<String>,
+
+    /// The task queue that the workers serve
+    #[arg(long, value_name = "NAME", requires = "temporal", default_value = TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
+    pub task_queue: String,
+}
+
+#[derive(Debug, Args)]
+pub struct ClusterFlags {
+    #[command(subcommand)]
+    pub command: ClusterCommand,
+
+    /// The Temporal server, HOST:PORT [default: TEMPORAL_ADDRESS, or localhost:7233]
+    #[arg(long, global = true, value_name = "ADDRESS", help_heading = "Cluster")]
+    pub temporal: Option<String>,
+
+    /// The Temporal namespace [default: TEMPORAL_NAMESPACE, or "default"]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Cluster", value_parser = NonEmptyStringValueParser::new())]
+    pub namespace: Option<String>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ClusterCommand {
+    /// Count shards with this machine's cores, until SIGTERM or Ctrl-C
+    Worker(WorkerFlags),
+
+    /// Follow a count to its total
+    Watch { id: String },
+
+    /// Stop a count, which then has no total
+    Cancel { id: String },
+}
+
+#[derive(Debug, Args)]
+pub struct WorkerFlags {
+    /// The task queue to serve
+    #[arg(long, value_name = "NAME", default_value = TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
+    pub task_queue: String,
+
+    /// How many shards to hold at a time; they share the threads
+    #[arg(long, value_name = "COUNT", default_value = "2", value_parser = slots)]
+    pub slots: NonZeroUsize,
+
+    #[command(flatten)]
+    pub machine: MachineFlags,
+}
+
+fn slots(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|slots: &NonZeroUsize| slots.get() <= 1024)
+        .ok_or("it must be 1 to 1024")
+}

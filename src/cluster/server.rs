@@ -1,0 +1,106 @@
+//! The way to a Temporal server.
+
+use std::error::Error;
+use std::time::Duration;
+
+use temporalio_client::errors::{ClientConnectError, WorkflowInteractionError};
+use temporalio_client::grpc::WorkflowService;
+use temporalio_client::{Client, ClientOptions, Connection, ConnectionOptions};
+use temporalio_common::envconfig::{LoadClientConfigProfileOptions, load_client_config_profile};
+use temporalio_common::protos::temporal::api::workflowservice::v1::DescribeNamespaceRequest;
+use tonic::{Code, IntoRequest, Status};
+
+use crate::error::root_cause;
+use crate::input::quote;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub struct Server {
+    pub(super) client: Client,
+    /// Names this process to Temporal.
+    pub(super) identity: String,
+    pub address: String,
+}
+
+impl Server {
+    /// What is not given, and TLS and the API key, come from where Temporal's own tools take them:
+    /// the `TEMPORAL_*` variables and `temporal.toml`.
+    pub async fn connect(address: Option<&str>, namespace: Option<&str>) -> Result<Self, String> {
+        let mut profile =
+            load_client_config_profile(LoadClientConfigProfileOptions::default(), None)
+                .map_err(|error| format!("cannot read Temporal's settings: {error}"))?;
+        let or = |given: Option<&str>, set: Option<String>, usual: &str| {
+            given.map(str::to_owned).or(set).unwrap_or_else(|| usual.to_owned())
+        };
+        let address = or(address, profile.address.take(), "localhost:7233");
+        let namespace = or(namespace, profile.namespace.take(), "default");
+        let refusal = |cause: String| format!("cannot connect to Temporal at {address}: {cause}");
+
+        if address.starts_with("https://") {
+            profile.tls.get_or_insert_default();
+        }
+        profile.address = Some(address.clone());
+        let mut options =
+            ConnectionOptions::try_from(profile).map_err(|error| refusal(error.to_string()))?;
+        let host = gethostname::gethostname();
+        let identity = format!("{}@{}", std::process::id(), host.to_string_lossy());
+        options.identity.clone_from(&identity);
+        // Balancing sends calls to every address of a name, and localhost may have one that the
+        // server does not listen on.
+        options.dns_load_balancing = None;
+
+        let connecting = async {
+            let connection = Connection::connect(options).await.map_err(|error| cause(&error))?;
+            let client = Client::new(connection, ClientOptions::new(&namespace).build());
+            let mut client = client.map_err(|error| cause(&error))?;
+            let request =
+                DescribeNamespaceRequest { namespace: namespace.clone(), ..Default::default() };
+            match WorkflowService::describe_namespace(&mut client, request.into_request()).await {
+                Ok(_) => Ok(client),
+                Err(status) => Err(match status.code() {
+                    Code::NotFound => format!("it has no namespace {}", quote(&namespace)),
+                    _ => cause(&status),
+                }),
+            }
+        };
+        let client = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
+        let client = client.unwrap_or_else(|_| Err(format!("no answer in {CONNECT_TIMEOUT:?}")));
+        Ok(Self { client: client.map_err(refusal)?, identity, address })
+    }
+
+    /// Words the failure of a call.
+    pub(super) fn blame(&self, cause: impl std::fmt::Display) -> String {
+        format!("a call to Temporal at {} failed: {cause}", self.address)
+    }
+}
+
+/// The SDK's errors print the `Debug` form of what they wrap.
+pub(super) fn cause(error: &(dyn Error + 'static)) -> String {
+    let status: Option<&Status> = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(ClientConnectError::SystemInfoCallError(status)), _)
+        | (_, Some(WorkflowInteractionError::Rpc(status))) => Some(status),
+        _ => error.downcast_ref(),
+    };
+    let Some(status) = status else {
+        return error.source().map_or_else(|| error.to_string(), cause);
+    };
+    match (status.code(), status.source(), status.message()) {
+        (Code::Unimplemented, ..) => "what answers there is not Temporal".to_owned(),
+        (_, Some(source), _) => root_cause(source),
+        (code, None, "") => code.description().to_owned(),
+        (_, None, message) => message.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A `backtrackd` answers like the first.
+    #[test]
+    fn a_status_without_a_message_still_has_a_cause() {
+        let of = |code| cause(&ClientConnectError::SystemInfoCallError(Status::new(code, "")));
+        assert!(of(Code::Unimplemented).contains("not Temporal"));
+        assert!(of(Code::PermissionDenied).contains("permission"));
+    }
+}
