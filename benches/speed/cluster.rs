@@ -66,13 +66,8 @@ impl Cluster {
 }
 
 pub async fn run() {
-    // AVX2 makes 20 queens about a minute's work for two cores.
-    let simd = simd_choices().find(|&simd| simd != "avx512").unwrap();
     match cfg!(feature = "temporal") {
-        true => match Cluster::start(simd).await {
-            Some(cluster) => compare(&cluster, &Daemon::start(&["--simd", simd]).await).await,
-            None => println!("  Temporal is left out: `temporal` is not on the PATH"),
-        },
+        true => compare().await,
         false => println!("  Temporal is left out: add --features temporal"),
     }
 
@@ -82,15 +77,34 @@ pub async fn run() {
     }
 }
 
-async fn compare(cluster: &Cluster, daemon: &Daemon) {
+/// The kernel and the number of queens whose count is likely to come nearest to a minute here.
+async fn minute_of_work() -> (&'static str, usize) {
+    const GROWTH_PER_QUEEN: f64 = 7.5;
+    let mut choices = Vec::new();
+    for simd in simd_choices() {
+        let daemon = Daemon::start(&["--simd", simd]).await;
+        let (seconds, _) = wall_seconds(daemon.count(&queens(17), json!({}))).await;
+        let more = (60.0 / seconds).log(GROWTH_PER_QUEEN).max(0.0);
+        choices.push(((more - more.round()).abs(), simd, 17 + more.round() as usize));
+    }
+    let (_, simd, n) = choices.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).unwrap();
+    (simd, n)
+}
+
+async fn compare() {
+    let (simd, n) = minute_of_work().await;
+    let Some(cluster) = Cluster::start(simd).await else {
+        return println!("  Temporal is left out: `temporal` is not on the PATH");
+    };
+    let daemon = Daemon::start(&["--simd", simd]).await;
     let (mut alone, mut spread) = (0.0, 0.0);
     // In turns, since the machine's speed drifts.
     for _ in 0..3 {
-        let (seconds, expected) = wall_seconds(daemon.count(&queens(20), json!({}))).await;
-        let (cluster_seconds, total) = cluster.count(20, 64).await;
+        let (seconds, expected) = wall_seconds(daemon.count(&queens(n), json!({}))).await;
+        let (cluster_seconds, total) = cluster.count(n, 64).await;
         assert_eq!(total, expected);
-        report("20 queens in one daemon", seconds, "s");
-        report("20 queens in 64 shards on Temporal", cluster_seconds, "s");
+        report(&format!("{n} queens in one daemon, --simd {simd}"), seconds, "s");
+        report("the same in 64 shards on Temporal", cluster_seconds, "s");
         (alone, spread) = (alone + seconds, spread + cluster_seconds);
     }
     report("Temporal over one daemon, in all", spread / alone, "times");

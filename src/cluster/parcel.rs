@@ -87,6 +87,8 @@ fn sha256(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use temporalio_common::protos::temporal::api::history::v1::History;
+    use temporalio_common::protos::temporal::api::history::v1::history_event::Attributes;
     use tonic::Code;
 
     use super::*;
@@ -118,16 +120,16 @@ mod tests {
 
     #[test]
     fn a_parcel_of_format_1_opens() {
-        let history = include_str!("../../tests/data/cluster_format_1/count.json");
-        let history: serde_json::Value = serde_json::from_str(history).unwrap();
-        let input = |attributes: &str| {
-            let mut events = history["events"].as_array().unwrap().iter();
-            let payload = &events.find_map(|event| event.get(attributes)).unwrap()["input"];
-            STANDARD.decode(payload["payloads"][0]["data"].as_str().unwrap()).unwrap()
-        };
-        let started = serde_json::from_slice(&input("workflowExecutionStartedEventAttributes"));
+        let history = include_bytes!("../../tests/data/cluster_format_1/count.binpb");
+        let events = History::decode(&history[..]).unwrap().events;
+        let mut inputs = events.into_iter().filter_map(|event| match event.attributes? {
+            Attributes::WorkflowExecutionStartedEventAttributes(start) => start.input,
+            Attributes::WorkflowExecutionSignaledEventAttributes(signal) => signal.input,
+            _ => None,
+        });
+        let started = serde_json::from_slice(&inputs.next().unwrap().payloads[0].data);
         let Ok(Assignment::Count(order)) = started else { panic!("{started:?}") };
-        let part = serde_json::from_slice(&input("workflowExecutionSignaledEventAttributes"));
+        let part = serde_json::from_slice(&inputs.next().unwrap().payloads[0].data);
         let parcel = Parcel::unpack(&order.parcel, &by_index([part.unwrap()])).unwrap();
         let Some(problem::Kind::Crossword(crossword)) = parcel.problem.kind else { panic!() };
         assert_eq!((crossword.grid.len(), crossword.word_list.unwrap().words.len()), (2, 9));

@@ -183,7 +183,8 @@ fn failure(cause: &str) -> WorkflowTermination {
 
 #[cfg(test)]
 mod tests {
-    use temporalio_client::WorkflowHistory;
+    use prost::Message;
+    use temporalio_common::protos::temporal::api::history::v1::History;
     use temporalio_sdk::workflow_replayer::{WorkflowReplayer, WorkflowReplayerOptions};
 
     use super::*;
@@ -208,9 +209,9 @@ mod tests {
         let replayer = WorkflowReplayer::new(options.build()).unwrap();
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cluster_format_1");
         for name in ["count", "count_of_groups", "group", "cancelled"] {
-            let json = std::fs::read(format!("{folder}/{name}.json")).unwrap();
-            let history = WorkflowHistory::from_json(&json).unwrap();
-            replayer.replay_workflow(history).await.expect(name);
+            let bytes = std::fs::read(format!("{folder}/{name}.binpb")).unwrap();
+            let history = History::decode(&bytes[..]).unwrap();
+            replayer.replay_workflow(history.into()).await.expect(name);
         }
     }
 }
