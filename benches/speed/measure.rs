@@ -6,6 +6,7 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 use crate::harness::Process;
+pub use crate::harness::simd_choices;
 
 /// A daemon of its own process, with a data folder of its own.
 pub struct Daemon {
@@ -49,13 +50,6 @@ pub async fn best_of(runs: usize, mut seconds: impl AsyncFnMut() -> f64) -> f64 
         best = best.min(seconds().await);
     }
     best
-}
-
-/// The `--simd` values that this processor can run, widest first.
-pub fn simd_choices() -> impl Iterator<Item = &'static str> {
-    let features = std::fs::read_to_string("/proc/cpuinfo").unwrap();
-    let choices = [("avx512", "avx512_bitalg"), ("avx2", "avx2"), ("off", "")];
-    choices.into_iter().filter(move |(_, feature)| features.contains(feature)).map(|(name, _)| name)
 }
 
 /// A file of the user's own to measure with, named by an environment variable.

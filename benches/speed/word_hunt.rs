@@ -147,7 +147,7 @@ pub async fn run() {
     let problems: Vec<_> = boards.chunks(16).map(|board| boggle(board, 4)).collect();
     let request: BatchSolveRequest =
         message(json!({"problems": problems, "options": {"goal": "GOAL_COUNT"}}));
-    for simd in simd_choices().filter(|&simd| simd != "avx2") {
+    for simd in simd_choices() {
         let daemon = Daemon::start(&["--simd", simd]).await;
         daemon.upload("list", "", file.as_bytes()).await.unwrap();
         let seconds = best_of(5, async || {

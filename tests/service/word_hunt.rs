@@ -13,7 +13,10 @@ fn points(word: &str) -> i64 {
 
 #[tokio::test]
 async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
-    let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
+    let mut servers = Vec::new();
+    for simd in simd_choices() {
+        servers.push(Server::start(&["--simd", simd]).await);
+    }
     let mut random = fastrand::Rng::with_seed(6);
     for round in 0..150 {
         let tiles = ["a", "a", "b", "b", "c", "é", "", if round % 2 == 0 { "ab" } else { "c" }];
@@ -47,11 +50,11 @@ async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
             );
             assert!(standing.iter().map(|write| write.0.unwrap()).eq(pairs(&found.cells)));
         }
-        assert_eq!(servers[1].solve(&problem, json!({})).await.solutions, listed.solutions);
 
         let expected = (words.len() as i64, words.iter().map(|word| points(word)).sum());
         assert_eq!((listed.summary.solution_count, listed.summary.points), expected);
         for server in &servers {
+            assert_eq!(server.solve(&problem, json!({})).await.solutions, listed.solutions);
             let counted = server.solve(&problem, json!({"goal": "GOAL_COUNT"})).await.summary;
             assert_eq!((counted.solution_count, counted.points), expected, "{problem}");
         }
@@ -94,8 +97,8 @@ async fn a_batch_counts_what_it_would_list() {
     };
     let problems: Vec<_> = (0..315).map(problem).collect();
 
-    for flags in [&[][..], &["--simd", "off"]] {
-        let server = Server::start(flags).await;
+    for simd in simd_choices() {
+        let server = Server::start(&["--simd", simd]).await;
         server.upload("list", "", list.as_bytes()).await.unwrap();
         for limit in [0, 3] {
             let options = |goal| json!({"goal": goal, "max_solutions": limit});

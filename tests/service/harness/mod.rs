@@ -100,3 +100,10 @@ pub async fn until<T>(mut check: impl AsyncFnMut() -> Option<T>) -> T {
     }
     panic!("it did not happen within a minute")
 }
+
+/// The `--simd` values that this processor can run, widest first.
+pub fn simd_choices() -> impl Iterator<Item = &'static str> {
+    let features = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let choices = [("avx512", "avx512_bitalg"), ("avx2", "avx2"), ("off", "")];
+    choices.into_iter().filter(move |(_, feature)| features.contains(feature)).map(|(name, _)| name)
+}

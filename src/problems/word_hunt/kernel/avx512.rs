@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use super::{Loops, MAX_CELLS, Memory, Scratch, SmallBoard, Stack, Tables};
+use super::{Loops, MAX_CELLS, Scratch, Stack, Tables};
 use crate::problems::word_hunt::trie::Node;
-use crate::search::{Simd, Tally};
+use crate::search::Simd;
 
 const LANES: usize = 16;
 
@@ -14,16 +14,6 @@ pub struct Avx512(());
 impl Avx512 {
     pub fn detect(widest: Simd) -> Option<Self> {
         (widest.min(Simd::detect()) >= Simd::Avx512).then_some(Self(()))
-    }
-
-    pub(super) fn run(
-        &self,
-        memory: &mut Memory,
-        board: &SmallBoard<'_>,
-        ticks: u64,
-    ) -> Option<Tally> {
-        // SAFETY: `self` proves the instructions.
-        unsafe { run(self, memory, board, ticks) }
     }
 }
 
@@ -37,11 +27,6 @@ impl Loops for Avx512 {
         // SAFETY: `self` proves the instructions.
         unsafe { sift(tables, scratch, count) }
     }
-}
-
-#[target_feature(enable = "avx512f,avx512vpopcntdq,popcnt,bmi1,bmi2")]
-fn run(loops: &Avx512, memory: &mut Memory, board: &SmallBoard<'_>, ticks: u64) -> Option<Tally> {
-    super::run(loops, memory, board, ticks)
 }
 
 #[target_feature(enable = "avx512f,avx512vpopcntdq,popcnt")]
@@ -79,14 +64,8 @@ fn sift(tables: &Tables, scratch: &mut Scratch, count: usize) {
         let (mask, first_child) = load_nodes(&fresh.nodes[new..]);
         // The bit that ends a word is the sign.
         let ends_word = _mm512_mask_cmplt_epi32_mask(lanes, mask, _mm512_setzero_si512());
-        let ids = load(&fresh.node_ids[new..]);
-        let is_wanted = _mm512_mask_cmpge_epu32_mask(
-            ends_word,
-            ids,
-            _mm512_set1_epi32(tables.first_wanted as i32),
-        );
-        pack(ids, is_wanted, &mut words[word_count..]);
-        word_count += is_wanted.count_ones() as usize;
+        pack(load(&fresh.node_ids[new..]), ends_word, &mut words[word_count..]);
+        word_count += ends_word.count_ones() as usize;
 
         // The permutation reads only the low four bits of each lane.
         let (mut fitting, mut letters) = (_mm512_setzero_si512(), mask);

@@ -20,14 +20,15 @@ impl Counted {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, words: &[NodeId]) {
+    pub fn add(&mut self, words: &[NodeId], first_wanted: NodeId) {
         let mut length = self.words.len();
         self.words.resize(length + words.len(), 0);
         for &word in words {
             let (bits, bit) = (&mut self.bits[word as usize / 64], word % 64);
             self.words[length] = word;
-            length += usize::from(*bits >> bit & 1 == 0);
-            *bits |= 1 << bit;
+            let is_wanted = word >= first_wanted;
+            length += usize::from(is_wanted & (*bits >> bit & 1 == 0));
+            *bits |= u64::from(is_wanted) << bit;
         }
         self.words.truncate(length);
     }

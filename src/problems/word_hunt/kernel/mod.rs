@@ -11,6 +11,8 @@
 #![allow(unsafe_code, reason = "the SIMD kernels")]
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counted;
 mod plain;
@@ -80,8 +82,11 @@ impl SmallBoard<'_> {
     pub fn count(&self, widest: Simd, ticks: u64) -> Option<Tally> {
         MEMORY.with_borrow_mut(|memory| {
             #[cfg(target_arch = "x86_64")]
-            if let Some(loops) = avx512::Avx512::detect(widest) {
-                return loops.run(memory, self, ticks);
+            if let Some(avx2) = avx2::Avx2::detect(widest) {
+                return match avx512::Avx512::detect(widest) {
+                    Some(loops) => avx2.run(&loops, memory, self, ticks),
+                    None => avx2.run(&plain::Plain, memory, self, ticks),
+                };
             }
             let _ = widest;
             run(&plain::Plain, memory, self, ticks)
@@ -89,8 +94,7 @@ impl SmallBoard<'_> {
     }
 }
 
-/// It is inlined with all that it calls, so that the loops which have no vector form of their own
-/// are compiled for the wider instructions too.
+/// It is inlined with all that it calls, so that `avx2` gets a copy compiled for its instructions.
 #[inline(always)]
 fn run(
     loops: &impl Loops,
@@ -109,7 +113,8 @@ fn run(
         loops.sift(tables, scratch, count);
         nodes += count as u64;
         if scratch.height == 0 || scratch.word_count > WORDS - 2 * ROUND {
-            counted.add(&scratch.words[..std::mem::take(&mut scratch.word_count)]);
+            let words = &scratch.words[..std::mem::take(&mut scratch.word_count)];
+            counted.add(words, board.first_wanted);
         }
         if scratch.height == 0 {
             return Some(Tally { nodes, ..counted.tally(board) });

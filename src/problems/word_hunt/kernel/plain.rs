@@ -7,6 +7,7 @@ use crate::problems::word_hunt::trie::{ENDS_WORD, Node};
 pub struct Plain;
 
 impl Loops for Plain {
+    #[inline(always)]
     fn extend(&self, tables: &Tables, scratch: &mut Scratch, count: usize) {
         let Scratch { stack, height, fresh, .. } = scratch;
         let mut kept = *height - count;
@@ -26,14 +27,14 @@ impl Loops for Plain {
         *height = kept;
     }
 
+    #[inline(always)]
     fn sift(&self, tables: &Tables, scratch: &mut Scratch, count: usize) {
         let Scratch { stack, fresh, words, .. } = scratch;
         let (mut height, mut word_count) = (scratch.height, scratch.word_count);
         for new in 0..count {
             let Node { mask, first_child } = fresh.nodes[new];
-            let id = fresh.node_ids[new];
-            words[word_count] = id;
-            word_count += usize::from((mask & ENDS_WORD != 0) & (id >= tables.first_wanted));
+            words[word_count] = fresh.node_ids[new];
+            word_count += usize::from(mask & ENDS_WORD != 0);
 
             let untried = tables.cells_fitting(mask)
                 & tables.neighbours[fresh.cells[new] as usize % MAX_CELLS]

@@ -17,7 +17,7 @@ pub struct SmallBoard<'a> {
     pub(super) long_tiles: &'a [Vec<Letter>],
     pub(super) trie: &'a Trie,
     /// The words before this are too short.
-    first_wanted: NodeId,
+    pub(super) first_wanted: NodeId,
     /// Says which of the others are wanted, unless all are.
     pub(super) choice: Option<&'a Part>,
 }
@@ -28,7 +28,6 @@ pub(super) struct Tables {
     pub neighbours: [u32; MAX_CELLS],
     /// For each four bits of a node's mask, the cells whose first letter is among them.
     pub cells_with: [[u32; 16]; 8],
-    pub first_wanted: NodeId,
 }
 
 impl Tables {
@@ -99,13 +98,9 @@ impl<'a> SmallBoard<'a> {
     /// `None` if a tile starts with a letter that has no bit in a node's mask.
     #[inline(always)]
     pub(super) fn tables(&self) -> Option<Tables> {
-        let Self { rows, columns, adjacency, first_wanted, .. } = *self;
-        let mut tables = Tables {
-            letters_below: [0; _],
-            neighbours: [0; _],
-            cells_with: [[0; _]; _],
-            first_wanted,
-        };
+        let Self { rows, columns, adjacency, .. } = *self;
+        let mut tables =
+            Tables { letters_below: [0; _], neighbours: [0; _], cells_with: [[0; _]; _] };
         for row in 0..rows {
             for column in 0..columns {
                 let cell = row * columns + column;
