@@ -60,8 +60,10 @@ impl Cluster {
 
     async fn count(&self, n: usize, shards: u32) -> (f64, i64) {
         let count = format!("queens {n} --count --temporal {} --shards {shards}", self.address);
-        let (seconds, ended) = wall_seconds(async { client(&count).output().unwrap() }).await;
-        (seconds, String::from_utf8(ended.stdout).unwrap().trim().parse().unwrap())
+        // On another thread: this one must answer the daemon's pings, or lose its connection.
+        let counting = tokio::task::spawn_blocking(move || client(&count).output().unwrap());
+        let (seconds, ended) = wall_seconds(counting).await;
+        (seconds, String::from_utf8(ended.unwrap().stdout).unwrap().trim().parse().unwrap())
     }
 }
 
