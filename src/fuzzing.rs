@@ -9,15 +9,15 @@ use prost::Message;
 
 use crate::cli::files::{Board, Draft, Margins, Source, Sudokus, dlx, maze};
 use crate::problems::word_hunt::Trie;
-use crate::request::{Planner, Purpose, Shelf};
-use crate::runtime::{Plan, PositionCheck, Run, seal_for_fuzzing};
+use crate::request::{Planner, Purpose, ResolvedIndexes};
+use crate::runtime::{Plan, ResumeCheck, Run, seal_for_fuzzing};
 use crate::schema::problem::Kind;
 use crate::schema::*;
 use crate::search::Simd;
 use crate::words::{Entries, Folding, Index};
 
 fn plan(kind: Kind, options: &Options) -> Option<Plan> {
-    let planner = Planner { simd: Simd::detect(), shelf: Shelf::default() };
+    let planner = Planner { simd: Simd::detect(), indexes: ResolvedIndexes::default() };
     planner.plan(&Problem { kind: Some(kind) }, options, Purpose::Stream).ok()
 }
 
@@ -113,7 +113,7 @@ pub fn tokens(bytes: &[u8]) {
     {
         let plan = plan(kind(), &Options { resume_token, ..options.clone() });
         search(plan.filter(|plan| {
-            PositionCheck::new(plan).is_none_or(|mut check| {
+            ResumeCheck::new(plan).is_none_or(|mut check| {
                 loop {
                     if let std::task::Poll::Ready(checked) = check.advance() {
                         break checked.is_ok();

@@ -4,6 +4,9 @@
 /// and Java clients drop those over 8 KiB.
 const QUOTED_CHARACTERS: usize = 40;
 
+/// The most bytes in a file that is read whole, such as a word list.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
 const MAX_NAME_LENGTH: usize = 128;
 
 /// A fault in one field of a request.

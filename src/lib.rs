@@ -17,6 +17,9 @@
 
 // Each module uses only those above it.
 mod input;
+mod text;
+
+mod grid;
 
 mod search;
 
@@ -25,6 +28,7 @@ mod words;
 mod problems;
 
 mod error;
+mod problem_list;
 mod schema;
 
 mod metrics;

@@ -1,7 +1,7 @@
 //! The messages and services generated from `proto/`, and how the search's own types become them.
 
 pub use self::generated::*;
-use crate::search;
+use crate::{grid, search};
 
 #[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
 mod generated {
@@ -14,8 +14,8 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schema.
 /// The same without comments.
 pub const BARE_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_schema.bin"));
 
-impl From<search::Cell> for Cell {
-    fn from(cell: search::Cell) -> Self {
+impl From<grid::Cell> for Cell {
+    fn from(cell: grid::Cell) -> Self {
         Self { row: cell.row as i32, column: cell.column as i32 }
     }
 }
@@ -31,21 +31,21 @@ impl From<search::Step<'_>> for Step {
         Self {
             action: action.into(),
             depth: step.depth as i32,
-            cell: step.write.cell.map(Cell::from),
-            value: step.write.value.to_owned(),
+            cell: step.assignment.cell.map(Cell::from),
+            value: step.assignment.value.to_owned(),
             reason: reason.into(),
         }
     }
 }
 
-impl From<search::Reason> for RejectReason {
-    fn from(reason: search::Reason) -> Self {
+impl From<search::RejectReason> for RejectReason {
+    fn from(reason: search::RejectReason) -> Self {
         match reason {
-            search::Reason::Mismatch => Self::Mismatch,
-            search::Reason::InUse => Self::InUse,
-            search::Reason::Conflict => Self::Conflict,
-            search::Reason::Wall => Self::Wall,
-            search::Reason::DeadEnd => Self::DeadEnd,
+            search::RejectReason::Mismatch => Self::Mismatch,
+            search::RejectReason::InUse => Self::InUse,
+            search::RejectReason::Conflict => Self::Conflict,
+            search::RejectReason::Wall => Self::Wall,
+            search::RejectReason::DeadEnd => Self::DeadEnd,
         }
     }
 }
@@ -56,33 +56,17 @@ impl From<&tonic::Status> for Failure {
     }
 }
 
-impl Solution {
-    /// What `GOAL_BEST` raises. A game's lines get deeper instead, and their scores may fall.
-    pub fn score(&self) -> Option<i64> {
-        match &self.kind {
-            Some(solution::Kind::Crossword(fill)) => Some(fill.score),
-            _ => None,
-        }
-    }
-
-    pub fn points(&self) -> i64 {
-        match &self.kind {
-            Some(solution::Kind::WordHunt(found)) => found.points.into(),
-            _ => 0,
-        }
-    }
-}
-
 impl Summary {
     /// Of a count that ran to its end.
-    pub fn of_whole_count(tally: search::Tally, elapsed: std::time::Duration) -> Self {
+    pub fn of_complete_count(totals: search::Totals, elapsed: std::time::Duration) -> Self {
         Self {
-            outcome: if tally.solutions > 0 { Outcome::Solved } else { Outcome::Unsolvable }.into(),
+            outcome: if totals.solutions > 0 { Outcome::Solved } else { Outcome::Unsolvable }
+                .into(),
             stop_reason: StopReason::Exhausted.into(),
-            solution_count: count(tally.solutions),
-            nodes: count(tally.nodes),
+            solution_count: count(totals.solutions),
+            nodes: count(totals.nodes),
             elapsed: duration(elapsed),
-            points: count(tally.points),
+            points: totals.score,
             ..Self::default()
         }
     }
@@ -94,7 +78,7 @@ impl Progress {
     }
 }
 
-pub fn cells(cells: impl IntoIterator<Item = search::Cell>) -> Vec<Cell> {
+pub fn cells(cells: impl IntoIterator<Item = grid::Cell>) -> Vec<Cell> {
     cells.into_iter().map(Cell::from).collect()
 }
 

@@ -5,7 +5,7 @@ use prost_reflect::{DescriptorPool, DynamicMessage};
 use serde_json::Value;
 use tonic::Status;
 
-use crate::request::{Planner, Purpose, Shelf};
+use crate::request::{Planner, Purpose, ResolvedIndexes};
 use crate::runtime::Plan;
 use crate::search::Simd;
 
@@ -32,7 +32,7 @@ pub fn message<M: prost::Message + Default>(name: &str, json: Value) -> M {
 
 /// Plans a request that is written as proto JSON.
 pub fn plan(problem: &Value, options: &Value) -> Result<Plan, Status> {
-    let planner = Planner { simd: Simd::detect(), shelf: Shelf::default() };
+    let planner = Planner { simd: Simd::detect(), indexes: ResolvedIndexes::default() };
     planner.plan(
         &message("Problem", problem.clone()),
         &message("Options", options.clone()),

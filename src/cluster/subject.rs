@@ -8,7 +8,7 @@ use super::Parcel;
 use super::messages::{Basis, Survey};
 use crate::dictionaries::{LocalFile, LocalFiles};
 use crate::input::{InputError, quote};
-use crate::request::{self, Loan, Planner, Purpose, Shelf};
+use crate::request::{self, IndexHandle, Planner, Purpose, ResolvedIndexes};
 use crate::runtime::Plan;
 use crate::schema::{self, Goal, Options, Problem, Shard};
 use crate::search::Simd;
@@ -27,31 +27,34 @@ pub struct Subject {
 
 /// Finds the faults that a caller can see without reading any dictionary.
 pub fn check(parcel: &Parcel) -> Result<(), Status> {
-    let mut shelf = Shelf::default();
-    if let Some(need) = request::need(&parcel.problem) {
-        shelf.add(need, Ok(Loan { contents: Default::default(), index: None }));
+    let mut indexes = ResolvedIndexes::default();
+    if let Some(index_request) = request::index_request(&parcel.problem) {
+        indexes.add(index_request, Ok(IndexHandle { contents: Default::default(), index: None }));
     }
-    let planner = Planner { simd: Simd::Off, shelf };
+    let planner = Planner { simd: Simd::Off, indexes };
     planner.plan(&parcel.problem, &options(parcel.strategy, WHOLE), Purpose::Batch).map(drop)
 }
 
 impl Subject {
     /// It may build an index, which takes a while.
     pub fn open(parcel: Parcel, own_files: &LocalFiles, simd: Simd) -> Result<Self, Status> {
-        let (mut shelf, mut dictionary_sha256) = (Shelf::default(), None);
-        if let Some(need) = request::need(&parcel.problem) {
-            let file = enclosed_file(&parcel)?.or_else(|| own_files.get(need.dictionary));
+        let (mut indexes, mut dictionary_sha256) = (ResolvedIndexes::default(), None);
+        if let Some(index_request) = request::index_request(&parcel.problem) {
+            let file = enclosed_file(&parcel)?.or_else(|| own_files.get(index_request.dictionary));
             let file = file.ok_or_else(|| {
-                Status::not_found(format!("there is no dictionary {}", quote(need.dictionary)))
+                Status::not_found(format!(
+                    "there is no dictionary {}",
+                    quote(index_request.dictionary)
+                ))
             })?;
-            shelf.add(need, Ok(file.lend(need.form)?));
+            indexes.add(index_request, Ok(file.resolve(index_request.kind)?));
             dictionary_sha256 = Some(file.dictionary.sha256.clone());
         }
-        let (Parcel { problem, strategy, .. }, planner) = (parcel, Planner { simd, shelf });
+        let (Parcel { problem, strategy, .. }, planner) = (parcel, Planner { simd, indexes });
         let plan = planner.plan(&problem, &options(strategy, WHOLE), Purpose::Batch)?;
 
         let (explanation, cells) =
-            plan.obstacle.map(|found| (found.explanation, found.cells)).unwrap_or_default();
+            plan.infeasibility.map(|found| (found.explanation, found.cells)).unwrap_or_default();
         let conflict = schema::cells(cells.into_iter().take(MAX_CONFLICT_CELLS));
         let survey = Survey {
             basis: Basis { tree_version: plan.started.tree_version, dictionary_sha256 },

@@ -17,7 +17,7 @@ pub use process::run_daemon;
 pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
 
 use self::flags::Flags;
-use crate::dictionaries::{Library, LocalFiles};
+use crate::dictionaries::{DictionaryRegistry, LocalFiles};
 use crate::jobs::Jobs;
 use crate::metrics::Metrics;
 use crate::rpc::{self, Access, Dictionaries, Services, Solver};
@@ -43,7 +43,7 @@ pub struct Daemon {
     simd: Simd,
     metrics: Arc<Metrics>,
     store: Arc<Store>,
-    library: Arc<Library>,
+    registry: Arc<DictionaryRegistry>,
     runtime: Arc<Runtime>,
 }
 
@@ -67,12 +67,13 @@ impl Daemon {
         let metrics = Arc::new(Metrics::new());
         let store = Arc::new(Store::open(&data_dir)?);
         let files = LocalFiles::read(&flags.machine.dictionaries)?;
-        let library = Arc::new(Library::open(store.clone(), files, flags.index_cache_bytes())?);
+        let registry =
+            Arc::new(DictionaryRegistry::open(store.clone(), files, flags.index_cache_bytes())?);
         let runtime = Runtime::new(threads, metrics.clone());
         let runtime =
             Arc::new(runtime.map_err(|error| format!("cannot start {threads} workers: {error}"))?);
         tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
-        Ok(Self { flags, access, simd, metrics, store, library, runtime })
+        Ok(Self { flags, access, simd, metrics, store, registry, runtime })
     }
 
     /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries,
@@ -83,7 +84,7 @@ impl Daemon {
         listener: std::net::TcpListener,
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), DaemonError> {
-        let Self { flags, access, simd, metrics, store, library, runtime } = self;
+        let Self { flags, access, simd, metrics, store, registry, runtime } = self;
         flags
             .access
             .check_address(listener.local_addr().map_err(DaemonError::new)?)
@@ -91,7 +92,7 @@ impl Daemon {
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
         let jobs =
-            Jobs::start(store.clone(), runtime.clone(), library.clone(), simd, flags.job_limits())
+            Jobs::start(store.clone(), runtime.clone(), registry.clone(), simd, flags.job_limits())
                 .await;
         let jobs = jobs.map_err(|status| DaemonError::new(status.message()))?;
 
@@ -102,13 +103,13 @@ impl Daemon {
         let services = Services {
             solver: Solver {
                 runtime: runtime.clone(),
-                library: library.clone(),
+                registry: registry.clone(),
                 simd,
                 admission,
                 idle_timeout,
             },
             jobs: jobs.clone(),
-            dictionaries: Dictionaries::new(library, idle_timeout),
+            dictionaries: Dictionaries::new(registry, idle_timeout),
             metrics,
         };
         let ending = (runtime.shutdown_token(), flags.drain_timeout);

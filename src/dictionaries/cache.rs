@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::request::{ContentsKey, Form};
+use crate::request::{ContentsKey, IndexKind};
 use crate::words::Index;
 
 /// So that very many tiny indexes do not make the search for one slow.
@@ -11,7 +11,7 @@ const MAX_INDEXES: usize = 1_024;
 
 pub struct Cache {
     /// The last used first.
-    indexes: VecDeque<(ContentsKey, Form, Arc<dyn Index>)>,
+    indexes: VecDeque<(ContentsKey, IndexKind, Arc<dyn Index>)>,
     max_bytes: usize,
 }
 
@@ -24,15 +24,15 @@ impl Cache {
         self.max_bytes
     }
 
-    pub fn get(&mut self, contents: &ContentsKey, form: Form) -> Option<Arc<dyn Index>> {
-        let place = self.indexes.iter().position(|kept| kept.0 == *contents && kept.1 == form)?;
+    pub fn get(&mut self, contents: &ContentsKey, kind: IndexKind) -> Option<Arc<dyn Index>> {
+        let place = self.indexes.iter().position(|kept| kept.0 == *contents && kept.1 == kind)?;
         let kept = self.indexes.remove(place)?;
         Some(self.indexes.push_front_mut(kept).2.clone())
     }
 
     /// The newest index is kept even if it alone passes the bound, or every call would rebuild it.
-    pub fn insert(&mut self, contents: ContentsKey, form: Form, index: Arc<dyn Index>) {
-        self.indexes.push_front((contents, form, index));
+    pub fn insert(&mut self, contents: ContentsKey, kind: IndexKind, index: Arc<dyn Index>) {
+        self.indexes.push_front((contents, kind, index));
         let mut bytes = 0;
         let fitting = self.indexes.iter().take_while(|(_, _, index)| {
             bytes += index.bytes();
@@ -56,17 +56,17 @@ mod tests {
             "Problem",
             json!({"word_hunt": {"word_list": {"dictionary": "any"}}}),
         );
-        let form = crate::request::need(&problem).unwrap().form;
-        let index = || form.build(&Entries::from_iter([("word", 50)]));
+        let kind = crate::request::index_request(&problem).unwrap().kind;
+        let index = || kind.build(&Entries::from_iter([("word", 50)]));
         let mut cache = Cache::new(2 * index().bytes());
-        cache.insert([1; 32], form, index());
-        cache.insert([2; 32], form, index());
-        assert!(cache.get(&[1; 32], form).is_some());
-        cache.insert([3; 32], form, index());
-        assert_eq!([1, 2, 3].map(|key| cache.get(&[key; 32], form).is_some()), [true, false, true]);
+        cache.insert([1; 32], kind, index());
+        cache.insert([2; 32], kind, index());
+        assert!(cache.get(&[1; 32], kind).is_some());
+        cache.insert([3; 32], kind, index());
+        assert_eq!([1, 2, 3].map(|key| cache.get(&[key; 32], kind).is_some()), [true, false, true]);
 
         let mut tiny = Cache::new(0);
-        tiny.insert([1; 32], form, index());
-        assert!(tiny.get(&[1; 32], form).is_some());
+        tiny.insert([1; 32], kind, index());
+        assert!(tiny.get(&[1; 32], kind).is_some());
     }
 }

@@ -6,13 +6,13 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 
-use crate::input::quote;
+use crate::input::{MAX_FILE_BYTES, quote};
 use crate::schema::Dictionary;
 use crate::store::WordFile;
-use crate::words::{Entries, Folding, MAX_LIST_BYTES};
+use crate::words::{Entries, Folding};
 
 pub fn too_large() -> String {
-    format!("the file is larger than the limit of {} MiB", MAX_LIST_BYTES >> 20)
+    format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
 }
 
 pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
@@ -27,10 +27,10 @@ pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
 pub fn read_path(path: &Path) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
-    file.take(MAX_LIST_BYTES as u64 + 1)
+    file.take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| error.to_string())?;
-    if bytes.len() > MAX_LIST_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Reads the whole file, to know that it is sound. An error names the line.

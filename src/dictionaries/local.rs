@@ -55,9 +55,12 @@ impl LocalFile {
     }
 
     /// Builds an index, each time.
-    pub fn lend(&self, form: crate::request::Form) -> Result<crate::request::Loan, tonic::Status> {
-        let index = form.build(&file::entries(&self.file).map_err(tonic::Status::internal)?);
-        Ok(crate::request::Loan { contents: self.file.key, index: Some(index) })
+    pub fn resolve(
+        &self,
+        kind: crate::request::IndexKind,
+    ) -> Result<crate::request::IndexHandle, tonic::Status> {
+        let index = kind.build(&file::entries(&self.file).map_err(tonic::Status::internal)?);
+        Ok(crate::request::IndexHandle { contents: self.file.key, index: Some(index) })
     }
 }
 

@@ -2,8 +2,8 @@
 
 mod cache;
 mod file;
-mod lending;
 mod local;
+mod resolve;
 mod upload;
 
 use std::collections::BTreeMap;
@@ -17,20 +17,19 @@ pub use upload::Upload;
 
 use self::cache::Cache;
 use crate::error;
-use crate::input::{check_name, quote};
+use crate::input::{MAX_FILE_BYTES, check_name, quote};
 use crate::request::ContentsKey;
 use crate::schema::Dictionary;
 use crate::store::{Store, WordFile};
-use crate::words::MAX_LIST_BYTES;
 
 const MAX_UPLOADED: usize = 1_000;
 
 /// The most that all unfinished uploads may hold together.
-const MAX_UPLOADING_BYTES: usize = 4 * MAX_LIST_BYTES;
+const MAX_UPLOADING_BYTES: usize = 4 * MAX_FILE_BYTES;
 
 type Catalogue = BTreeMap<String, (Dictionary, Source)>;
 
-pub struct Library {
+pub struct DictionaryRegistry {
     store: Arc<Store>,
     /// A name is looked for in these three, in order.
     flagged: Catalogue,
@@ -60,12 +59,12 @@ impl Source {
     }
 }
 
-impl Library {
+impl DictionaryRegistry {
     pub fn open(store: Arc<Store>, files: LocalFiles, cache_bytes: usize) -> Result<Self, String> {
         let entry = |(name, local): (String, Arc<LocalFile>)| {
             (name, (local.dictionary.clone(), Source::InMemory(local.file.clone())))
         };
-        let library = Self {
+        let registry = Self {
             store,
             flagged: files.flagged.into_iter().map(entry).collect(),
             uploaded: RwLock::default(),
@@ -75,8 +74,8 @@ impl Library {
             turn: Arc::new(Semaphore::new(1)),
             upload_bytes: Arc::new(Semaphore::new(MAX_UPLOADING_BYTES)),
         };
-        library.change(|_| Ok(())).map_err(|status| status.message().to_owned())?;
-        Ok(library)
+        registry.change(|_| Ok(())).map_err(|status| status.message().to_owned())?;
+        Ok(registry)
     }
 
     /// Sorted by name.
@@ -89,9 +88,9 @@ impl Library {
 
     pub async fn delete(self: &Arc<Self>, name: String) -> Result<(), Status> {
         check_name("name", &name)?;
-        let library = self.clone();
+        let registry = self.clone();
         error::blocking(move || {
-            library.change(|store| match library.source(&name) {
+            registry.change(|store| match registry.source(&name) {
                 Some(Source::Stored(_)) => Ok(store.delete_dictionary(&name)?),
                 Some(Source::InMemory(_)) => Err(read_only(&name)),
                 None => Err(not_found(&name)),
@@ -125,10 +124,10 @@ impl Library {
         self: &Arc<Self>,
         work: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let (turn, library) = (self.turn.clone().acquire_owned().await, self.clone());
+        let (turn, registry) = (self.turn.clone().acquire_owned().await, self.clone());
         error::blocking(move || {
             let _turn = turn;
-            work(&library)
+            work(&registry)
         })
         .await
     }

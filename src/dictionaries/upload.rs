@@ -6,13 +6,12 @@ use encoding_rs::Encoding;
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
-use super::{Library, MAX_UPLOADED, file, read_only};
-use crate::input::{InputError, check_name};
+use super::{DictionaryRegistry, MAX_UPLOADED, file, read_only};
+use crate::input::{InputError, MAX_FILE_BYTES, check_name};
 use crate::schema::Dictionary;
-use crate::words::MAX_LIST_BYTES;
 
 pub struct Upload {
-    library: Arc<Library>,
+    registry: Arc<DictionaryRegistry>,
     name: String,
     encoding: &'static Encoding,
     bytes: Vec<u8>,
@@ -21,14 +20,18 @@ pub struct Upload {
 }
 
 impl Upload {
-    pub fn begin(library: Arc<Library>, name: String, encoding: &str) -> Result<Self, Status> {
+    pub fn begin(
+        registry: Arc<DictionaryRegistry>,
+        name: String,
+        encoding: &str,
+    ) -> Result<Self, Status> {
         check_name("name", &name)?;
         let encoding =
             file::encoding(encoding).map_err(|cause| InputError::new("encoding", cause))?;
-        if library.flagged.contains_key(&name) {
+        if registry.flagged.contains_key(&name) {
             return Err(read_only(&name));
         }
-        Ok(Self { permits: reserve(&library, 0)?, library, name, encoding, bytes: Vec::new() })
+        Ok(Self { permits: reserve(&registry, 0)?, registry, name, encoding, bytes: Vec::new() })
     }
 
     pub fn too_many() -> Status {
@@ -36,22 +39,22 @@ impl Upload {
     }
 
     pub fn add(&mut self, chunk: &[u8]) -> Result<(), Status> {
-        if self.bytes.len() + chunk.len() > MAX_LIST_BYTES {
+        if self.bytes.len() + chunk.len() > MAX_FILE_BYTES {
             return Err(InputError::new("chunk", file::too_large()).into());
         }
-        self.permits.merge(reserve(&self.library, chunk.len())?);
+        self.permits.merge(reserve(&self.registry, chunk.len())?);
         self.bytes.extend(chunk);
         Ok(())
     }
 
     pub async fn finish(self) -> Result<Dictionary, Status> {
-        let Self { library, name, encoding, bytes, permits } = self;
-        let check = move |library: &Library| {
+        let Self { registry, name, encoding, bytes, permits } = self;
+        let check = move |registry: &DictionaryRegistry| {
             let _permits = permits;
             let (dictionary, file) = file::check(&name, bytes, encoding)
                 .map_err(|cause| InputError::new("chunk", cause))?;
-            library.change(|store| {
-                let uploaded = library.uploaded.read();
+            registry.change(|store| {
+                let uploaded = registry.uploaded.read();
                 if uploaded.len() >= MAX_UPLOADED && !uploaded.contains_key(&name) {
                     let message = format!(
                         "the daemon has {MAX_UPLOADED} uploaded dictionaries, which is its limit"
@@ -63,11 +66,11 @@ impl Upload {
             tracing::info!(name, words = dictionary.word_count, "dictionary uploaded");
             Ok(dictionary)
         };
-        library.in_turn(check).await
+        registry.in_turn(check).await
     }
 }
 
-fn reserve(library: &Library, bytes: usize) -> Result<OwnedSemaphorePermit, Status> {
-    let reserved = library.upload_bytes.clone().try_acquire_many_owned(bytes as u32);
+fn reserve(registry: &DictionaryRegistry, bytes: usize) -> Result<OwnedSemaphorePermit, Status> {
+    let reserved = registry.upload_bytes.clone().try_acquire_many_owned(bytes as u32);
     reserved.map_err(|_| Upload::too_many())
 }

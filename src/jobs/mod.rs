@@ -23,10 +23,10 @@ pub use watcher::Watcher;
 
 use self::job::Job;
 use self::queue::Queue;
-use crate::dictionaries::Library;
+use crate::dictionaries::DictionaryRegistry;
 use crate::error;
 use crate::input::{InputError, check_name, quote};
-use crate::request::{self, Planner, Purpose, Shelf};
+use crate::request::{self, Planner, Purpose, ResolvedIndexes};
 use crate::runtime::{Plan, Runtime};
 use crate::schema::{self, SolveRequest};
 use crate::search::Simd;
@@ -49,7 +49,7 @@ pub struct JobLimits {
 pub struct Jobs {
     store: Arc<Store>,
     runtime: Arc<Runtime>,
-    library: Arc<Library>,
+    registry: Arc<DictionaryRegistry>,
     simd: Simd,
     limits: JobLimits,
     queue: Mutex<Queue>,
@@ -64,7 +64,7 @@ impl Jobs {
     pub async fn start(
         store: Arc<Store>,
         runtime: Arc<Runtime>,
-        library: Arc<Library>,
+        registry: Arc<DictionaryRegistry>,
         simd: Simd,
         limits: JobLimits,
     ) -> Result<Arc<Self>, Status> {
@@ -73,7 +73,7 @@ impl Jobs {
         let jobs = Arc::new(Self {
             store,
             runtime,
-            library,
+            registry,
             simd,
             limits,
             queue,
@@ -134,11 +134,11 @@ impl Jobs {
         mut record: JobRecord,
         request: Arc<SolveRequest>,
     ) -> Result<Arc<Job>, Status> {
-        let dictionary = match request.problem.as_ref().and_then(request::need) {
-            Some(need) => Some(self.library.word_file(need.dictionary).await?),
+        let dictionary = match request.problem.as_ref().and_then(request::index_request) {
+            Some(index_request) => Some(self.registry.word_file(index_request.dictionary).await?),
             None => None,
         };
-        let plan = self.plan(request.clone(), dictionary.clone()).await?;
+        let plan = self.plan(request.clone(), dictionary.clone(), None).await?;
         if plan.reporting.steps {
             let cause = "is TRACE_STEPS, but a job keeps no steps: use Solve";
             return Err(InputError::new("options.trace", cause).into());
@@ -163,19 +163,23 @@ impl Jobs {
         &self,
         request: Arc<SolveRequest>,
         dictionary: Option<Arc<WordFile>>,
+        tree_version: Option<u32>,
     ) -> Result<Plan, Status> {
-        let shelf = match request.problem.as_ref().and_then(request::need).zip(dictionary) {
-            Some((need, file)) => self.library.lend_file(need, file).await?,
-            None => Shelf::default(),
-        };
-        let planner = Planner { simd: self.simd, shelf };
+        let indexes =
+            match request.problem.as_ref().and_then(request::index_request).zip(dictionary) {
+                Some((index_request, file)) => {
+                    self.registry.resolve_file(index_request, file).await?
+                }
+                None => ResolvedIndexes::default(),
+            };
+        let planner = Planner { simd: self.simd, indexes };
         let plan = move || {
             let (problem, options) = Default::default();
             let (problem, options) = (
                 request.problem.as_ref().unwrap_or(&problem),
                 request.options.as_ref().unwrap_or(&options),
             );
-            planner.plan(problem, options, Purpose::Stream)
+            planner.plan_at_version(problem, options, Purpose::Stream, tree_version)
         };
         self.runtime.prepare(plan).await
     }

@@ -10,8 +10,9 @@ use tonic::Status;
 use super::job::Job;
 use super::{Jobs, not_found};
 use crate::error;
-use crate::runtime::{Event, Plan};
-use crate::schema::{self, Goal, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
+use crate::runtime::{Capabilities, Event, Plan};
+use crate::schema::{self, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
+use crate::search::Objective;
 use crate::store::{Chunk, JobRecord};
 
 /// About the most work that a crash can cost.
@@ -56,16 +57,20 @@ impl Runner {
         let (number, key) = (self.record.number, self.record.dictionary.clone().try_into().ok());
         let read = move |jobs: &Arc<Jobs>| {
             let dictionary = key.map(|key| jobs.store.word_file(key)).transpose()?.flatten();
-            Ok((jobs.store.job_request(number)?, dictionary.map(Arc::new)))
+            let started = jobs.store.job_started(number)?;
+            Ok((jobs.store.job_request(number)?.zip(started), dictionary.map(Arc::new)))
         };
         let (request, dictionary) = self.jobs.blocking(read).await?;
-        let mut request = request.ok_or_else(|| not_found(&self.record.id))?;
+        let (mut request, started) = request.ok_or_else(|| not_found(&self.record.id))?;
         request
             .options
             .get_or_insert_default()
             .resume_token
             .clone_from(&self.record.progress.resume_token);
-        let mut plan = self.jobs.plan(Arc::new(request), dictionary).await?;
+        let mut plan = self
+            .jobs
+            .plan(Arc::new(request), dictionary, Some(started.tree_version as u32))
+            .await?;
 
         let found = plan.progress_at_start().solution_count as u64 - self.record.solutions_before;
         // A search that starts over finds the stored solutions again, and needs room for them.
@@ -79,7 +84,8 @@ impl Runner {
     }
 
     async fn search(mut self, mut plan: Plan, began: Instant) -> Result<(), Status> {
-        let (goal, watchers_interval) = (plan.goal, plan.reporting.progress_interval);
+        let (capabilities, objective) = (plan.capabilities, plan.objective());
+        let watchers_interval = plan.reporting.progress_interval;
         plan.reporting.progress_interval =
             Some(watchers_interval.unwrap_or(Duration::MAX).min(CHECKPOINT_INTERVAL));
         plan.job = Some(self.record.id.clone());
@@ -95,7 +101,7 @@ impl Runner {
             };
             match event.ok_or_else(error::internal)?? {
                 Event::Started(_) | Event::Steps(_) => {}
-                Event::Solutions(batch) => self.keep(batch, goal),
+                Event::Solutions(batch) => self.keep(batch, capabilities, objective),
                 Event::Progress(progress) => {
                     let now = progress.elapsed_time();
                     self.note(progress);
@@ -115,10 +121,10 @@ impl Runner {
 
     /// Says whether a search that started over has passed what it had stored, and if so gives the
     /// solution the next index.
-    fn admit(&mut self, solution: &mut Solution, goal: Goal) -> bool {
-        let JobRecord { solutions_end, best_score, .. } = &mut self.record;
+    fn admit(&mut self, solution: &mut Solution, score: i64, objective: Objective) -> bool {
+        let JobRecord { solutions_end, best_score, points, .. } = &mut self.record;
         // Most searches repeat their order. One for the best is free to change it between releases.
-        if let Some(score) = solution.score().filter(|_| goal == Goal::Best) {
+        if objective == Objective::Maximize {
             if Some(score) <= *best_score {
                 return false;
             }
@@ -126,12 +132,21 @@ impl Runner {
         }
         let is_new = solution.index as u64 >= *solutions_end;
         *solutions_end = (*solutions_end).max(solution.index as u64 + 1);
+        if is_new && objective == Objective::Sum {
+            *points += score;
+        }
         is_new
     }
 
-    fn keep(&mut self, mut batch: SolutionBatch, goal: Goal) {
-        batch.solutions.retain_mut(|solution| self.admit(solution, goal));
-        self.record.points += batch.solutions.iter().map(Solution::points).sum::<i64>();
+    fn keep(
+        &mut self,
+        mut batch: SolutionBatch,
+        capabilities: &Capabilities,
+        objective: Objective,
+    ) {
+        batch
+            .solutions
+            .retain_mut(|solution| self.admit(solution, capabilities.score(solution), objective));
         let Some(last) = batch.solutions.last() else { return };
         let (last_index, bytes) = (last.index as u64, batch.encode_to_vec());
         self.record.solution_bytes += bytes.len() as u64;

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
+use crate::grid::MAX_TILE_BYTES;
 use crate::input::InputError;
-use crate::problems::Obstacle;
-use crate::search::{Effort, Problem, Settled, Tally, Write};
-use crate::words::{MAX_TILE_BYTES, normalise};
+use crate::problems::Infeasibility;
+use crate::search::{Assignment, KernelBudget, Problem, SubtreeCount, Totals};
+use crate::words::normalise;
 
 const MAX_ITEMS: usize = 1_000;
 
@@ -64,10 +65,10 @@ impl Arranging {
     }
 
     /// No search may start if there is one.
-    pub fn obstacle(&self) -> Option<Obstacle> {
+    pub fn infeasibility(&self) -> Option<Infeasibility> {
         let items: usize = self.left.iter().sum();
         (items < self.size).then(|| {
-            Obstacle::new(format!("{} cannot be taken from {items} items.", self.size), [])
+            Infeasibility::new(format!("{} cannot be taken from {items} items.", self.size), [])
         })
     }
 
@@ -94,10 +95,10 @@ impl Arranging {
 }
 
 impl Problem for Arranging {
-    type Fork = ();
+    type ChoicePoint = ();
     type Solution = Arrangement;
 
-    fn fork(&mut self) -> ((), u32) {
+    fn choice_point(&mut self) -> ((), u32) {
         self.ticks += 2 * self.left.len() as u64;
         ((), if self.is_solved() { 0 } else { self.candidates().count() as u32 })
     }
@@ -112,9 +113,9 @@ impl Problem for Arranging {
         self.left[self.taken.pop().expect("a choice stands")] += 1;
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(Write { cell: None, value: &self.names[self.taken[depth - 1]] });
+            emit(Assignment { cell: None, value: &self.names[self.taken[depth - 1]] });
         }
     }
 
@@ -131,7 +132,7 @@ impl Problem for Arranging {
 
     /// Counts by adding one kind at a time. Every term is positive, so a sum that saturates is
     /// still right to be called too large.
-    fn settle(&mut self, _: Effort) -> Settled {
+    fn count_subtree(&mut self, _: KernelBudget) -> SubtreeCount {
         let size = self.still_to_take();
         // The ways to take each number of items from the kinds so far.
         let mut ways = vec![0u64; size + 1];
@@ -152,7 +153,7 @@ impl Problem for Arranging {
             }
             self.ticks += 5 * (size * supply) as u64;
         }
-        Settled::Counted(Tally::of(ways[size]))
+        SubtreeCount::Counted(Totals::of(ways[size]))
     }
 
     fn take_ticks(&mut self) -> u64 {

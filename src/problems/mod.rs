@@ -12,20 +12,19 @@ pub mod sudoku;
 pub mod word_hunt;
 pub mod word_search;
 
-use crate::search::Cell;
-use crate::words::Grid;
+use crate::grid::{Cell, Grid};
 
 /// Boards larger than this are not drawn.
 const MAX_DRAWN_CELLS: usize = 10_000;
 
 /// A plain reason why a problem has no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Obstacle {
+pub struct Infeasibility {
     pub explanation: String,
     pub cells: Vec<Cell>,
 }
 
-impl Obstacle {
+impl Infeasibility {
     fn new(explanation: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
         Self { explanation: explanation.into(), cells: cells.into_iter().collect() }
     }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use super::Drawing;
 use super::exact_cover::{Cover, Matrix, Meaning, Use};
-use crate::search::{Cell, Simd, Write};
-use crate::words::{Grid, normalise};
+use crate::grid::{Cell, Grid};
+use crate::search::{Assignment, Simd};
+use crate::words::normalise;
 
 const MAX_SIDE: usize = 64;
 
@@ -69,8 +70,8 @@ impl Regions {
 impl Meaning for Regions {
     type Solution = RegionPlacement;
 
-    fn write(&self, subset: u32, write: impl FnOnce(Write<'_>)) {
-        write(Write { cell: Some(self.cell(subset)), value: "Q" });
+    fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>)) {
+        emit(Assignment { cell: Some(self.cell(subset)), value: "Q" });
     }
 
     fn solution(&self, chosen: &[u32]) -> RegionPlacement {

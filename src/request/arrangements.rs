@@ -1,43 +1,36 @@
-//! `permutations` and `combinations`, from and to the wire.
+//! `permutations` and `combinations`: their capabilities, and the conversion of their messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings, fields};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::arrangements::{Arrangement, Arranging, Order};
+use crate::runtime::Capabilities;
 use crate::schema::{
     Combinations, CombinationsSolution, Goal, Permutations, PermutationsSolution, solution,
 };
 
 const GOALS: &[Goal] = &[Goal::All, Goal::First, Goal::Count];
 
-impl Question for Permutations {
-    fn name(&self) -> &'static str {
-        "permutations"
+impl ProblemSpec for Permutations {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const { Capabilities { goals: GOALS, ..Capabilities::resumable("permutations") } }
     }
 
-    fn goals(&self) -> &'static [Goal] {
-        GOALS
-    }
-
-    fn set_up(&self, _: &Settings, _: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, _: &BuildContext<'_>) -> Result<Instance, InputError> {
         let length = fields::limit("length", self.length.into())?
             .map_or(self.items.len(), |length| length as usize);
-        set_up(&self.items, length, Order::Matters)
+        build(&self.items, length, Order::Matters)
     }
 }
 
-impl Question for Combinations {
-    fn name(&self) -> &'static str {
-        "combinations"
+impl ProblemSpec for Combinations {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const { Capabilities { goals: GOALS, ..Capabilities::resumable("combinations") } }
     }
 
-    fn goals(&self) -> &'static [Goal] {
-        GOALS
-    }
-
-    fn set_up(&self, _: &Settings, _: &Context<'_>) -> Result<SetUp, InputError> {
-        set_up(
+    fn build(&self, _: &BuildContext<'_>) -> Result<Instance, InputError> {
+        build(
             &self.items,
             fields::limit("size", self.size.into())?.unwrap_or(0) as usize,
             Order::IsIgnored,
@@ -45,11 +38,11 @@ impl Question for Combinations {
     }
 }
 
-fn set_up(items: &[String], size: usize, order: Order) -> Result<SetUp, InputError> {
+fn build(items: &[String], size: usize, order: Order) -> Result<Instance, InputError> {
     let arranging = Arranging::new(items, size, order)?;
-    Ok(match arranging.obstacle() {
-        None => SetUp { tree: Some(Arc::new(arranging)), ..SetUp::default() },
-        obstacle => SetUp { obstacle, ..SetUp::default() },
+    Ok(match arranging.infeasibility() {
+        None => Instance { tree: Some(Arc::new(arranging)), ..Instance::default() },
+        infeasibility => Instance { infeasibility, ..Instance::default() },
     })
 }
 

@@ -1,40 +1,37 @@
-//! `checkers`, from and to the wire.
+//! `checkers`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings, fields};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::checkers::{MAX_PLIES, Perft, Position};
-use crate::runtime::Tree;
+use crate::runtime::{Capabilities, Tree};
 use crate::schema::{Checkers, CheckersSolution, Goal, solution};
 use crate::search::game::{Analysis, Line, Wanted};
 
-impl Question for Checkers {
-    fn name(&self) -> &'static str {
-        "checkers"
+impl ProblemSpec for Checkers {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const {
+            Capabilities {
+                goals: &[Goal::Best, Goal::First, Goal::All, Goal::Count],
+                ..Capabilities::sequential("checkers")
+            }
+        }
     }
 
-    fn goals(&self) -> &'static [Goal] {
-        &[Goal::Best, Goal::First, Goal::All, Goal::Count]
-    }
-
-    fn is_resumable(&self) -> bool {
-        false
-    }
-
-    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let start = Position::from_fen(&self.fen)?;
         let plies = fields::in_range("plies", self.plies, 1..=MAX_PLIES)?;
-        let (given, obstacle) = (context.draw(|| start.draw()), start.obstacle());
-        if obstacle.is_some() {
-            return Ok(SetUp { given, tree: None, obstacle });
+        let (board, infeasibility) = (context.draw(|| start.draw()), start.infeasibility());
+        if let Some(infeasibility) = infeasibility {
+            return Ok(Instance::infeasible(board, infeasibility));
         }
-        let tree: Arc<dyn Tree> = match settings.goal {
+        let tree: Arc<dyn Tree> = match context.goal {
             Goal::Best => Arc::new(Analysis { start, plies, wanted: Wanted::EveryBestLine }),
             Goal::First => Arc::new(Analysis { start, plies, wanted: Wanted::LastBestLine }),
             _ => Arc::new(Perft::new(start, plies)),
         };
-        Ok(SetUp { given, tree: Some(tree), obstacle: None })
+        Ok(Instance::search(board, tree))
     }
 }
 

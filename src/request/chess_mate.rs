@@ -1,31 +1,28 @@
-//! `chess_mate`, from and to the wire.
+//! `chess_mate`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings, fields};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::chess_mate::{MAX_MATE_IN, Position};
+use crate::runtime::Capabilities;
 use crate::schema::{ChessMate, ChessMateSolution, solution};
 use crate::search::game::{Analysis, Line, Wanted};
 
-impl Question for ChessMate {
-    fn name(&self) -> &'static str {
-        "chess_mate"
+impl ProblemSpec for ChessMate {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const { Capabilities::sequential("chess_mate") }
     }
 
-    fn is_resumable(&self) -> bool {
-        false
-    }
-
-    fn set_up(&self, _: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let start = Position::from_fen(&self.fen)?;
         let mate_in = fields::in_range("mate_in", self.mate_in, 1..=MAX_MATE_IN)?;
-        let (given, obstacle) = (context.draw(|| start.draw()), start.obstacle());
-        if obstacle.is_some() {
-            return Ok(SetUp { given, tree: None, obstacle });
+        let (board, infeasibility) = (context.draw(|| start.draw()), start.infeasibility());
+        if let Some(infeasibility) = infeasibility {
+            return Ok(Instance::infeasible(board, infeasibility));
         }
         let analysis = Analysis { start, plies: 2 * mate_in - 1, wanted: Wanted::WinningMoves };
-        Ok(SetUp { given, tree: Some(Arc::new(analysis)), obstacle: None })
+        Ok(Instance::search(board, Arc::new(analysis)))
     }
 }
 

@@ -1,22 +1,23 @@
-//! `exact_cover`, from and to the wire.
+//! `exact_cover`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings};
+use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
 use crate::problems::exact_cover::{ChosenSubsets, Cover, Named};
+use crate::runtime::Capabilities;
 use crate::schema::{self, ExactCover, ExactCoverSolution, solution};
 
-impl Question for ExactCover {
-    fn name(&self) -> &'static str {
-        "exact_cover"
+impl ProblemSpec for ExactCover {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const { Capabilities::resumable("exact_cover") }
     }
 
-    fn set_up(&self, _: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let subsets = self.subsets.iter().map(|subset| subset.items.as_slice());
-        let (matrix, obstacle) = Named::read(&self.primary, &self.secondary, subsets)?;
+        let (matrix, infeasibility) = Named::read(&self.primary, &self.secondary, subsets)?;
         let cover = Cover::new(Arc::new(matrix), Arc::new(Named), context.simd);
-        Ok(SetUp { tree: Some(Arc::new(cover)), obstacle, ..SetUp::default() })
+        Ok(Instance { tree: Some(Arc::new(cover)), infeasibility, ..Instance::default() })
     }
 }
 

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::grid::{Adjacency, Cell};
 use crate::input::InputError;
 use crate::schema;
-use crate::search::Cell;
-use crate::words::{Adjacency, Folding};
+use crate::words::Folding;
 
 pub fn in_range(
     field: &str,

@@ -1,19 +1,24 @@
-//! `maze`, from and to the wire.
+//! `maze`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings, fields};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::maze::{Auto, Map, Route, Sketch, Textbook};
-use crate::runtime::Tree;
+use crate::runtime::{Capabilities, Tree};
 use crate::schema::{self, Goal, Maze, MazeSolution, Strategy, solution};
 
-impl Question for Maze {
-    fn name(&self) -> &'static str {
-        "maze"
+impl ProblemSpec for Maze {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const {
+            Capabilities {
+                strategies: Capabilities::BOTH_STRATEGIES,
+                ..Capabilities::resumable("maze")
+            }
+        }
     }
 
-    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let sketch = Sketch::read(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
         let end = |field: &str, cell: Option<schema::Cell>| {
             let cell = cell.map(|cell| fields::cell(cell, sketch.rows, sketch.columns));
@@ -21,20 +26,20 @@ impl Question for Maze {
         };
         let (start, goal) = (end("start", self.start)?, end("goal", self.goal)?);
         let map = Arc::new(Map::new(sketch, start, goal)?);
-        let given = context.draw(|| map.draw(|_| false));
+        let board = context.draw(|| map.draw(|_| false));
         if let Some(walled_end) = map.walled_end() {
-            return Ok(SetUp { given, tree: None, obstacle: Some(walled_end) });
+            return Ok(Instance::infeasible(board, walled_end));
         }
 
-        let obstacle = map.sealed();
-        let tree: Option<Arc<dyn Tree>> = match (settings.strategy, &obstacle) {
+        let infeasibility = map.sealed();
+        let tree: Option<Arc<dyn Tree>> = match (context.strategy, &infeasibility) {
             (Strategy::Textbook, _) => {
-                Some(Arc::new(Textbook::new(map, settings.goal == Goal::First)))
+                Some(Arc::new(Textbook::new(map, context.goal == Goal::First)))
             }
             (_, None) => Some(Arc::new(Auto::new(map))),
             (_, Some(_)) => None,
         };
-        Ok(SetUp { given, tree, obstacle })
+        Ok(Instance { board, tree, infeasibility, count: None })
     }
 }
 

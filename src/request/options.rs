@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Question, fields};
+use super::fields;
 use crate::input::InputError;
-use crate::runtime::{Limits, Reporting};
+use crate::runtime::{Capabilities, Limits, Reporting};
 use crate::schema::{self, Goal, Options, Problem, Strategy, Trace};
 use crate::search::Shard;
 
@@ -18,7 +18,7 @@ const MAX_BATCH_PROBLEMS: usize = 10_000;
 pub struct Settings {
     pub goal: Goal,
     pub strategy: Strategy,
-    pub is_resumable: bool,
+    pub resumes: bool,
     pub seed: u64,
     pub shard: Option<Shard>,
     pub threads: usize,
@@ -27,23 +27,34 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn read(options: &Options, question: &dyn Question) -> Result<Self, InputError> {
-        let goal = read_goal(options.goal, question)?;
-        let is_resumable = question.is_resumable() && matches!(goal, Goal::All | Goal::Count);
-        let settings = Self { goal, is_resumable, ..Self::read_for_any_problem(options)? };
-        let given = [
-            ("resume_token", !options.resume_token.is_empty()),
-            ("shard", options.shard.is_some()),
-        ];
-        let Some((field, _)) = given.into_iter().find(|&(_, is_given)| is_given && !is_resumable)
-        else {
-            return Ok(settings);
+    pub(super) fn read(options: &Options, capabilities: &Capabilities) -> Result<Self, InputError> {
+        let goal = read_goal(options.goal, capabilities)?;
+        let settings = Self::read_for_any_problem(options)?;
+        let enumerates = Capabilities::enumerates(goal);
+        let check = |field, is_supported: bool, verb| {
+            let cause = match (is_supported, enumerates) {
+                (true, true) => return Ok(()),
+                (true, false) => {
+                    format!("needs GOAL_ALL or GOAL_COUNT, but the goal is {}", goal.as_str_name())
+                }
+                (false, _) => format!("{} cannot be {verb}", capabilities.name),
+            };
+            Err(InputError::new(field, cause))
         };
-        let cause = match question.is_resumable() {
-            true => format!("needs GOAL_ALL or GOAL_COUNT, and the goal is {}", goal.as_str_name()),
-            false => format!("{} cannot be resumed or sharded", question.name()),
-        };
-        Err(InputError::new(field, cause))
+        if !options.resume_token.is_empty() {
+            check("resume_token", capabilities.resumes, "resumed")?;
+        }
+        if options.shard.is_some() {
+            check("shard", capabilities.shards, "sharded")?;
+        }
+        let threads = if capabilities.uses_threads && enumerates { settings.threads } else { 1 };
+        Ok(Self { goal, resumes: capabilities.resumes && enumerates, threads, ..settings })
+    }
+
+    /// Whether the request is for the number of all solutions, with no limit but time.
+    pub(super) fn is_complete_count(&self) -> bool {
+        let Limits { solutions, nodes, .. } = self.limits;
+        self.goal == Goal::Count && solutions.is_none() && nodes.is_none() && self.shard.is_none()
     }
 
     fn read_for_any_problem(options: &Options) -> Result<Self, InputError> {
@@ -52,7 +63,7 @@ impl Settings {
             .map_or(DEFAULT_PROGRESS_INTERVAL, |interval| interval.max(MIN_PROGRESS_INTERVAL));
         Ok(Self {
             goal: fields::enumeration("goal", options.goal)?,
-            is_resumable: false,
+            resumes: false,
             strategy: match fields::enumeration("strategy", options.strategy)? {
                 Strategy::Unspecified => Strategy::Auto,
                 strategy => strategy,
@@ -104,16 +115,16 @@ pub fn check_batch(problems: &[Problem], options: &Options) -> Result<usize, Inp
     Err(InputError::new(field, cause))
 }
 
-fn read_goal(number: i32, question: &dyn Question) -> Result<Goal, InputError> {
+fn read_goal(number: i32, capabilities: &Capabilities) -> Result<Goal, InputError> {
     match fields::enumeration("goal", number)? {
-        Goal::Unspecified => Ok(question.goals()[0]),
-        goal if question.goals().contains(&goal) => Ok(goal),
+        Goal::Unspecified => Ok(capabilities.goals[0]),
+        goal if capabilities.goals.contains(&goal) => Ok(goal),
         goal => {
-            let goals: Vec<_> = question.goals().iter().map(Goal::as_str_name).collect();
+            let goals: Vec<_> = capabilities.goals.iter().map(Goal::as_str_name).collect();
             let cause = format!(
                 "is {}, but {} takes {}",
                 goal.as_str_name(),
-                question.name(),
+                capabilities.name,
                 goals.join(", ")
             );
             Err(InputError::new("goal", cause))

@@ -1,23 +1,24 @@
-//! `region_queens`, from and to the wire.
+//! `region_queens`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings};
+use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::problems::region_queens::{RegionPlacement, Regions};
+use crate::runtime::Capabilities;
 use crate::schema::{self, RegionQueens, RegionQueensSolution, solution};
 
-impl Question for RegionQueens {
-    fn name(&self) -> &'static str {
-        "region_queens"
+impl ProblemSpec for RegionQueens {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const { Capabilities::resumable("region_queens") }
     }
 
-    fn set_up(&self, _: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let regions =
             Regions::read(&self.regions).map_err(|cause| InputError::new("regions", cause))?;
-        let given = context.draw(|| Drawing::of_grid(&regions.grid, |_| true));
-        Ok(SetUp { given, tree: Some(Arc::new(regions.into_search(context.simd))), obstacle: None })
+        let board = context.draw(|| Drawing::of_grid(&regions.grid, |_| true));
+        Ok(Instance::search(board, Arc::new(regions.into_search(context.simd))))
     }
 }
 

@@ -1,33 +1,38 @@
-//! `sudoku`, from and to the wire.
+//! `sudoku`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings};
+use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
 use crate::problems::sudoku::{Bands, Filled, General, Puzzle, Textbook};
-use crate::runtime::Tree;
+use crate::runtime::{Capabilities, Tree};
 use crate::schema::{Goal, Strategy, Sudoku, SudokuSolution, solution};
 
-impl Question for Sudoku {
-    fn name(&self) -> &'static str {
-        "sudoku"
+impl ProblemSpec for Sudoku {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const {
+            Capabilities {
+                strategies: Capabilities::BOTH_STRATEGIES,
+                ..Capabilities::resumable("sudoku")
+            }
+        }
     }
 
-    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let puzzle =
             Arc::new(Puzzle::read(&self.grid).map_err(|cause| InputError::new("grid", cause))?);
-        let given = context.draw(|| puzzle.draw());
+        let board = context.draw(|| puzzle.draw());
         if let Some(clash) = puzzle.clash() {
-            return Ok(SetUp { given, tree: None, obstacle: Some(clash) });
+            return Ok(Instance::infeasible(board, clash));
         }
-        let (obstacle, seed) =
-            (puzzle.dead_cell(), (settings.goal == Goal::First).then_some(settings.seed));
-        let tree: Arc<dyn Tree> = match (settings.strategy, puzzle.side) {
+        let (infeasibility, seed) =
+            (puzzle.dead_cell(), (context.goal == Goal::First).then_some(context.seed));
+        let tree: Arc<dyn Tree> = match (context.strategy, puzzle.side) {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(puzzle)),
             (_, 9) => Arc::new(Bands::new(puzzle, context.simd, seed)),
             _ => Arc::new(General::new(puzzle, seed)),
         };
-        Ok(SetUp { given, tree: Some(tree), obstacle })
+        Ok(Instance { board, tree: Some(tree), infeasibility, count: None })
     }
 }
 

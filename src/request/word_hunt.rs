@@ -1,59 +1,68 @@
-//! `word_hunt`, from and to the wire.
+//! `word_hunt`: its capabilities, and the conversion of its messages.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::shelf::GivenList;
-use super::{Context, Need, Question, SetUp, Settings, fields};
+use super::indexes::GivenList;
+use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
+use crate::grid::{Grid, MAX_BOARD_CELLS};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::problems::word_hunt::{Board, FoundWord, Hunt, SmallBoard, Trie, WordList};
+use crate::runtime::{Capabilities, Scoring};
 use crate::schema::{self, Goal, WordHunt, WordHuntSolution, solution};
-use crate::search::Tally;
-use crate::words::{Grid, MAX_BOARD_CELLS};
+use crate::search::{Objective, Totals};
 
-impl Question for WordHunt {
-    fn name(&self) -> &'static str {
-        "word_hunt"
+impl ProblemSpec for WordHunt {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const {
+            Capabilities {
+                goals: &[Goal::All, Goal::First, Goal::Count],
+                scoring: Some(Scoring { objective: Objective::Sum, score }),
+                ..Capabilities::sequential("word_hunt")
+            }
+        }
     }
 
-    fn goals(&self) -> &'static [Goal] {
-        &[Goal::All, Goal::First, Goal::Count]
+    fn index_request(&self) -> Option<IndexRequest<'_>> {
+        IndexRequest::of::<Trie>(self.word_list.as_ref(), self.matching.as_ref())
     }
 
-    fn is_resumable(&self) -> bool {
-        false
-    }
-
-    fn need(&self) -> Option<Need<'_>> {
-        Need::of::<Trie>(self.word_list.as_ref(), self.matching.as_ref())
-    }
-
-    fn set_up(&self, _: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
+        if let Some(totals) = count_small_board(self, context) {
+            return Ok(Instance::counted(totals));
+        }
         let grid = Grid::read(&self.board, MAX_BOARD_CELLS)
             .map_err(|cause| InputError::new("board", cause))?;
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref())?;
         let min_length = fields::limit("min_length", self.min_length.into())?.unwrap_or(0) as usize;
         let GivenList { dictionary, words, exclude, min_score } =
-            GivenList::read(self.word_list.as_ref(), context.loan)?;
+            GivenList::read(self.word_list.as_ref(), context.index)?;
 
         let list = WordList::new(dictionary, (&words, &exclude), folding, (min_score, min_length));
-        let given = context.draw(|| Drawing::of_grid(&grid, |_| true));
+        let board = context.draw(|| Drawing::of_grid(&grid, |_| true));
         let hunt = Hunt::new(Arc::new(Board::new(grid, adjacency, list)), context.simd);
-        Ok(SetUp { given, tree: Some(Arc::new(hunt)), obstacle: None })
+        Ok(Instance::search(board, Arc::new(hunt)))
     }
+}
 
-    fn count_outright(&self, context: &Context<'_>, ticks: u64) -> Option<Tally> {
-        let (list, index) = (self.word_list.as_ref()?, context.loan?.index.as_deref()?);
-        let trie: &Trie = (index as &dyn Any).downcast_ref()?;
-        let takes_every_word = list.words.is_empty()
-            && list.exclude.is_empty()
-            && (0..=trie.lowest_score()).contains(&list.min_score);
-        let words = (trie, usize::try_from(self.min_length).ok().filter(|_| takes_every_word)?);
-        let adjacency = fields::adjacency(self.adjacency).ok()?;
-        SmallBoard::of_plain_rows(&self.board, adjacency, words)?.count(context.simd, ticks)
-    }
+/// Scores a plain Boggle board directly with the kernel, because building its search would be a
+/// large part of the cost. Returns `None` for any other request, including an invalid one.
+fn count_small_board(hunt: &WordHunt, context: &BuildContext<'_>) -> Option<Totals> {
+    let ticks = context.count_ticks?;
+    let (list, index) = (hunt.word_list.as_ref()?, context.index?.index.as_deref()?);
+    let trie: &Trie = (index as &dyn Any).downcast_ref()?;
+    let takes_every_word = list.words.is_empty()
+        && list.exclude.is_empty()
+        && (0..=trie.lowest_score()).contains(&list.min_score);
+    let words = (trie, usize::try_from(hunt.min_length).ok().filter(|_| takes_every_word)?);
+    let adjacency = fields::adjacency(hunt.adjacency).ok()?;
+    SmallBoard::of_plain_rows(&hunt.board, adjacency, words)?.count(context.simd, ticks)
+}
+
+fn score(solution: &solution::Kind) -> i64 {
+    if let solution::Kind::WordHunt(found) = solution { found.points.into() } else { 0 }
 }
 
 impl From<FoundWord> for solution::Kind {

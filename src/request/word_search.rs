@@ -1,30 +1,35 @@
-//! `word_search`, from and to the wire.
+//! `word_search`: its capabilities, and the conversion of its messages.
 
 use std::sync::Arc;
 
-use super::{Context, Question, SetUp, Settings, fields};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::word_search::{Auto, Puzzle, Textbook, WordPath, find_obstacle};
-use crate::runtime::Tree;
+use crate::runtime::{Capabilities, Tree};
 use crate::schema::{self, Goal, Strategy, WordSearch, WordSearchSolution, solution};
 
-impl Question for WordSearch {
-    fn name(&self) -> &'static str {
-        "word_search"
+impl ProblemSpec for WordSearch {
+    fn capabilities(&self) -> &'static Capabilities {
+        &const {
+            Capabilities {
+                strategies: Capabilities::BOTH_STRATEGIES,
+                ..Capabilities::resumable("word_search")
+            }
+        }
     }
 
-    fn set_up(&self, settings: &Settings, context: &Context<'_>) -> Result<SetUp, InputError> {
+    fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref())?;
         let puzzle = Arc::new(Puzzle::new(&self.board, &self.word, adjacency, folding)?);
-        let (given, obstacle) = (context.draw(|| puzzle.draw()), find_obstacle(&puzzle));
+        let (board, infeasibility) = (context.draw(|| puzzle.draw()), find_obstacle(&puzzle));
         // The textbook search takes no short cut, but is still explained when it fails.
-        let tree: Option<Arc<dyn Tree>> = match (settings.strategy, &obstacle) {
+        let tree: Option<Arc<dyn Tree>> = match (context.strategy, &infeasibility) {
             (Strategy::Textbook, _) => Some(Arc::new(Textbook::new(puzzle))),
-            (_, None) => Some(Arc::new(Auto::new(puzzle, settings.goal == Goal::First))),
+            (_, None) => Some(Arc::new(Auto::new(puzzle, context.goal == Goal::First))),
             (_, Some(_)) => None,
         };
-        Ok(SetUp { given, tree, obstacle })
+        Ok(Instance { board, tree, infeasibility, count: None })
     }
 }
 

@@ -7,7 +7,7 @@ use tokio::sync::Semaphore;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::Reply;
-use crate::dictionaries::{Library, Upload};
+use crate::dictionaries::{DictionaryRegistry, Upload};
 use crate::schema::dictionary_service_server::DictionaryService;
 use crate::schema::*;
 
@@ -15,14 +15,14 @@ use crate::schema::*;
 const MAX_UPLOADS: usize = 64;
 
 pub struct Dictionaries {
-    library: Arc<Library>,
+    registry: Arc<DictionaryRegistry>,
     idle_timeout: Duration,
     uploads: Semaphore,
 }
 
 impl Dictionaries {
-    pub fn new(library: Arc<Library>, idle_timeout: Duration) -> Self {
-        Self { library, idle_timeout, uploads: Semaphore::new(MAX_UPLOADS) }
+    pub fn new(registry: Arc<DictionaryRegistry>, idle_timeout: Duration) -> Self {
+        Self { registry, idle_timeout, uploads: Semaphore::new(MAX_UPLOADS) }
     }
 
     async fn next_part<T>(&self, parts: &mut Streaming<T>) -> Result<Option<T>, Status> {
@@ -40,7 +40,7 @@ impl DictionaryService for Dictionaries {
         let mut parts = request.into_inner();
         let _place = self.uploads.try_acquire().map_err(|_| Upload::too_many())?;
         let first = self.next_part(&mut parts).await?.unwrap_or_default();
-        let mut upload = Upload::begin(self.library.clone(), first.name, &first.encoding)?;
+        let mut upload = Upload::begin(self.registry.clone(), first.name, &first.encoding)?;
         upload.add(&first.chunk)?;
         while let Some(part) = self.next_part(&mut parts).await? {
             upload.add(&part.chunk)?;
@@ -55,14 +55,14 @@ impl DictionaryService for Dictionaries {
         &self,
         _: Request<ListDictionariesRequest>,
     ) -> Reply<ListDictionariesResponse> {
-        Ok(Response::new(ListDictionariesResponse { dictionaries: self.library.list() }))
+        Ok(Response::new(ListDictionariesResponse { dictionaries: self.registry.list() }))
     }
 
     async fn delete_dictionary(
         &self,
         request: Request<DeleteDictionaryRequest>,
     ) -> Reply<DeleteDictionaryResponse> {
-        self.library.delete(request.into_inner().name).await?;
+        self.registry.delete(request.into_inner().name).await?;
         Ok(Response::new(DeleteDictionaryResponse {}))
     }
 }

@@ -8,8 +8,8 @@ use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
 
 use super::{Reply, deadline};
-use crate::dictionaries::Library;
-use crate::request::{self, Batch, Planner, Purpose};
+use crate::dictionaries::DictionaryRegistry;
+use crate::request::{self, BatchRequest, Planner, Purpose};
 use crate::runtime::{Admission, BatchPlan, Caller, Plan, Runtime};
 use crate::schema::solver_service_server::SolverService;
 use crate::schema::{BatchSolveRequest, BatchSolveResponse, SolveRequest, SolveResponse};
@@ -17,7 +17,7 @@ use crate::search::Simd;
 
 pub struct Solver {
     pub runtime: Arc<Runtime>,
-    pub library: Arc<Library>,
+    pub registry: Arc<DictionaryRegistry>,
     pub simd: Simd,
     pub admission: Admission,
     pub idle_timeout: Duration,
@@ -54,9 +54,9 @@ impl SolverService for Solver {
         let deadline = time.and_then(|time| began.checked_add(time));
 
         let planner =
-            Planner { simd: self.simd, shelf: self.library.lend(&problems, deadline).await };
+            Planner { simd: self.simd, indexes: self.registry.resolve(&problems, deadline).await };
         let names: Vec<_> = problems.iter().map(request::name).collect();
-        let problems = Box::new(Batch { planner, problems, options });
+        let problems = Box::new(BatchRequest { planner, problems, options });
         let answers =
             self.runtime.solve_batch(BatchPlan { problems, names, threads, deadline }).await?;
         tracing::info!(problems = answers.len(), elapsed = ?began.elapsed(), "batch ended");
@@ -78,8 +78,8 @@ impl Solver {
         let deadline = time
             .filter(|_| options.resume_token.is_empty())
             .and_then(|time| began.checked_add(time));
-        let shelf = self.library.lend(std::slice::from_ref(&problem), deadline).await;
-        let planner = Planner { simd: self.simd, shelf };
+        let indexes = self.registry.resolve(std::slice::from_ref(&problem), deadline).await;
+        let planner = Planner { simd: self.simd, indexes };
         let mut plan =
             self.runtime.prepare(move || planner.plan(&problem, &options, Purpose::Stream)).await?;
         plan.limits.time = time;

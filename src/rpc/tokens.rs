@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 use tonic::Status;
 
-use crate::words::lines;
+use crate::text::lines;
 
 pub struct Tokens {
     hashes: Vec<[u8; 32]>,

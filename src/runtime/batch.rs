@@ -22,10 +22,10 @@ use tonic::Status;
 
 use super::pool::{Pool, Work};
 use super::run::Run;
-use super::{Event, Plan, SLICE_TICKS};
+use super::{Event, Plan};
 use crate::error;
 use crate::schema::{Answer, Failure, StopReason, Summary};
-use crate::search::Tally;
+use crate::search::Totals;
 
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
@@ -45,17 +45,30 @@ const MAX_PAUSED: usize = 12;
 /// For this long after a stop, the problems that are left are still read, to report their faults.
 const READING_GRACE: Duration = Duration::from_millis(25);
 
-/// A batch's problems, by their numbers.
-pub trait Problems: Send + Sync {
-    /// In haste, it skips whatever takes time.
-    fn plan(&self, number: usize, in_haste: bool) -> Result<Plan, Status>;
+/// A batch's problems, by their index in the request.
+pub trait BatchProblems: Send + Sync {
+    fn prepare(&self, number: usize, setup: Setup) -> Result<Prepared, Status>;
+}
 
-    /// The result of a count that needs no plan, and no more than `ticks`.
-    fn count_outright(&self, number: usize, ticks: u64) -> Option<Tally>;
+/// How much work may go into preparing a problem.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setup {
+    Full,
+    /// The batch has stopped, so the problem is built only to report its errors.
+    Validate,
+    /// There is no time left even to validate it.
+    Skip,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a box would add an allocation to every problem")]
+pub enum Prepared {
+    Plan(Plan),
+    /// The complete count was cheaper to compute than a search is to build.
+    Counted(Totals),
 }
 
 pub struct BatchPlan {
-    pub problems: Box<dyn Problems>,
+    pub problems: Box<dyn BatchProblems>,
     /// Each one's field name.
     pub names: Vec<&'static str>,
     pub threads: usize,
@@ -204,17 +217,19 @@ impl Batch {
     }
 
     fn work(&self, attempt: &mut Attempt, stopped: Option<(StopReason, Instant)>, now: Instant) {
-        if attempt.run.is_none()
-            && stopped.is_none()
-            && let Some(tally) = self.plan.problems.count_outright(attempt.number, SLICE_TICKS)
-        {
-            return attempt.answer.summary = Some(Summary::of_whole_count(tally, now.elapsed()));
-        }
-        let in_haste = stopped.is_some_and(|(_, since)| now - since > READING_GRACE);
+        let setup = match stopped {
+            None => Setup::Full,
+            Some((_, since)) if now - since <= READING_GRACE => Setup::Validate,
+            Some(_) => Setup::Skip,
+        };
         let mut run = match attempt.run.take() {
             Some(run) => *run,
-            None => match self.plan.problems.plan(attempt.number, in_haste) {
-                Ok(plan) => Run::new(plan, now, 1),
+            None => match self.plan.problems.prepare(attempt.number, setup) {
+                Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
+                Ok(Prepared::Counted(totals)) => {
+                    let summary = Summary::of_complete_count(totals, now.elapsed());
+                    return attempt.answer.summary = Some(summary);
+                }
                 Err(status) => return attempt.answer.error = Some(Failure::from(&status)),
             },
         };
@@ -222,8 +237,8 @@ impl Batch {
         if let Some((reason, _)) = stopped {
             run.stop(reason);
         }
-        if let Some(shift) = run.check_out(|| false) {
-            run.check_in(shift.work(), |event, _| {
+        if let Some(item) = run.check_out(|| false) {
+            run.check_in(item.work(), |event, _| {
                 if let Event::Solutions(batch) = event {
                     attempt.answer.solutions.extend(batch.solutions);
                 }

@@ -4,14 +4,14 @@
 use super::recorder::{Record, Recorder, Recording};
 use super::task::{Task, Tree};
 use crate::schema::{self, solution};
-use crate::search::game::{Analysis, Game, Line, Negamax, Spectator};
-use crate::search::{Budget, Shard, Slice, Span, Step};
+use crate::search::game::{Analysis, Game, GameObserver, Line, Negamax};
+use crate::search::{Budget, Objective, Shard, Slice, Span, Step};
 
 impl<G: Game> Tree for Analysis<G>
 where
     Line<G>: Into<solution::Kind>,
 {
-    fn task(&self, _: Span, _: Shard) -> Box<dyn Task> {
+    fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
         Box::new(Negamax::new(self.clone()))
     }
 }
@@ -22,15 +22,15 @@ where
 {
     fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record) {
         if recording.steps {
-            let mut scribe = Scribe::<true>::new(recording);
-            (self.run(budget, &mut scribe), scribe.recorder.finish())
+            let mut observer = GameRecorder::<true>::new(recording);
+            (self.run(budget, &mut observer), observer.recorder.finish())
         } else {
-            let mut scribe = Scribe::<false>::new(recording);
-            (self.run(budget, &mut scribe), scribe.recorder.finish())
+            let mut observer = GameRecorder::<false>::new(recording);
+            (self.run(budget, &mut observer), observer.recorder.finish())
         }
     }
 
-    fn is_rebuilding(&self) -> bool {
+    fn is_replaying(&self) -> bool {
         false
     }
 
@@ -51,18 +51,18 @@ where
 }
 
 /// A recorder for a game.
-struct Scribe<const TRACES: bool> {
+struct GameRecorder<const TRACES: bool> {
     recorder: Recorder<TRACES>,
     lists_solutions: bool,
 }
 
-impl<const TRACES: bool> Scribe<TRACES> {
+impl<const TRACES: bool> GameRecorder<TRACES> {
     fn new(recording: Recording) -> Self {
         Self { recorder: Recorder::new(recording), lists_solutions: recording.solutions }
     }
 }
 
-impl<G: Game, const TRACES: bool> Spectator<G> for Scribe<TRACES>
+impl<G: Game, const TRACES: bool> GameObserver<G> for GameRecorder<TRACES>
 where
     Line<G>: Into<solution::Kind>,
 {

@@ -5,6 +5,7 @@
 
 mod admission;
 mod batch;
+mod capabilities;
 mod game_task;
 mod outbox;
 mod parts;
@@ -24,24 +25,22 @@ use std::task::Poll;
 use std::time::Instant;
 
 pub use admission::Admission;
-pub use batch::{BatchPlan, Problems};
+pub use batch::{BatchPlan, BatchProblems, Prepared, Setup};
+pub use capabilities::{Capabilities, Scoring};
 pub use plan::{Limits, Plan, Reporting};
 pub use solve::{Caller, Events};
 pub use task::Tree;
-pub use token::{Fingerprint, MAX_TOKEN_BYTES, Position};
+pub use token::{Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-pub use self::plan::PositionCheck;
+pub use self::plan::ResumeCheck;
 use self::pool::Pool;
 #[cfg(any(fuzzing, test))]
 pub use self::{run::Run, token::seal_for_fuzzing};
 use crate::metrics::Metrics;
 use crate::schema::Answer;
 pub use crate::schema::solve_response::Event;
-
-/// About a millisecond: short enough to be fair and to stop on time, long enough to be cheap.
-const SLICE_TICKS: u64 = 1_000_000;
 
 pub struct Runtime {
     pool: Arc<Pool>,
@@ -65,7 +64,7 @@ impl Runtime {
             .pool
             .poll(move || Poll::Ready(make_plan.take().expect("it runs once")()))
             .await??;
-        if let Some(mut check) = PositionCheck::new(&plan) {
+        if let Some(mut check) = ResumeCheck::new(&plan) {
             self.pool.poll(move || check.advance()).await??;
         }
         Ok(plan)

@@ -7,7 +7,7 @@
 use super::recorder::Record;
 use super::task::Task;
 use crate::schema::Step;
-use crate::search::{Pause, Slice, Span, Tally};
+use crate::search::{Pause, Slice, Span, Totals};
 
 /// In a list, a split keeps about this many slices, so that the next part's turn comes soon.
 const SLICES_KEPT: u64 = 32;
@@ -49,7 +49,7 @@ pub enum Walk {
 /// What some slices of one part gave.
 #[derive(Default)]
 pub struct Results {
-    pub tally: Tally,
+    pub totals: Totals,
     pub record: Record,
     /// Why the last of them ended.
     pub pause: Option<Pause>,
@@ -147,7 +147,7 @@ impl Parts {
         // It is gone if the search was rewound meanwhile.
         let Some(part) = self.parts.iter_mut().find(|part| part.id == id) else { return };
         part.state = State::Idle(Walk::Begun(task));
-        part.held.tally += slice.tally;
+        part.held.totals += slice.totals;
         part.held.record.events.extend(record.events);
         part.held.record.solution_bytes += record.solution_bytes;
         part.held.pause = Some(slice.pause);
@@ -166,7 +166,7 @@ impl Parts {
         if let Some(origin) = part.origin.take().filter(|_| !fit(&results)) {
             self.parts.clear();
             self.threads = 1;
-            self.insert(0, origin.through_to_the_end());
+            self.insert(0, origin.extended_to_end());
             return None;
         }
         if results.pause == Some(Pause::Exhausted) {
@@ -182,7 +182,7 @@ impl Parts {
         }
         let first =
             self.parts.first().map(|part| part.origin.clone().unwrap_or_else(|| part.span()));
-        first.into_iter().map(Span::through_to_the_end).collect()
+        first.into_iter().map(Span::extended_to_end).collect()
     }
 
     /// The steps that stand in the first part under way.

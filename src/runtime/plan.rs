@@ -8,14 +8,13 @@ use tonic::Status;
 
 use super::recorder::Recording;
 use super::task::{Task, Tree};
-use super::{Fingerprint, MAX_TOKEN_BYTES, Position, SLICE_TICKS};
-use crate::problems::Obstacle;
+use super::{Capabilities, Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken};
+use crate::problems::Infeasibility;
 use crate::schema::{self, Goal, Progress, Started, Strategy};
-use crate::search::{Budget, Pause, Shard, Span};
+use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Span};
 
 pub struct Plan {
-    /// The problem's field name, for the log.
-    pub problem: &'static str,
+    pub capabilities: &'static Capabilities,
     /// The id of the job that this is run for. A job's progress is its checkpoint, so it has a
     /// token however long that is, and comes early when solutions pile up.
     pub job: Option<String>,
@@ -25,13 +24,13 @@ pub struct Plan {
     /// `None` if the obstacle makes a search needless.
     pub tree: Option<Arc<dyn Tree>>,
     /// Told if the search ends without a solution.
-    pub obstacle: Option<Obstacle>,
-    /// The time ran out before the problem was ready, so `tree` and `obstacle` mean nothing.
+    pub infeasibility: Option<Infeasibility>,
+    /// The time ran out before the problem was ready, so `tree` and `infeasibility` mean nothing.
     pub is_late: bool,
     pub shard: Shard,
     /// `None` if the search cannot be resumed.
     pub fingerprint: Option<Fingerprint>,
-    pub resume_from: Option<Position>,
+    pub resume_from: Option<ResumePoint>,
     pub threads: usize,
     pub limits: Limits,
     pub reporting: Reporting,
@@ -55,20 +54,24 @@ pub struct Reporting {
 }
 
 impl Plan {
+    pub fn objective(&self) -> Objective {
+        self.capabilities.objective(self.goal)
+    }
+
     /// Where the search stands before any work.
     pub fn progress_at_start(&self) -> Progress {
-        let position = self.resume_from.clone().unwrap_or_else(Position::start);
+        let resume_point = self.resume_from.clone().unwrap_or_else(ResumePoint::start);
         Progress {
-            solution_count: schema::count(position.solution_count),
+            solution_count: schema::count(resume_point.solution_count),
             elapsed: schema::duration(Duration::ZERO),
-            fraction_done: self.fingerprint.map(|_| position.fraction_done()),
-            resume_token: self.token(&position),
+            fraction_done: self.fingerprint.map(|_| resume_point.fraction_done()),
+            resume_token: self.token(&resume_point),
             ..Progress::default()
         }
     }
 
-    pub(super) fn token(&self, position: &Position) -> String {
-        let token = self.fingerprint.map(|fingerprint| position.to_token(&fingerprint));
+    pub(super) fn token(&self, resume_point: &ResumePoint) -> String {
+        let token = self.fingerprint.map(|fingerprint| resume_point.to_token(&fingerprint));
         token
             .filter(|token| token.len() <= MAX_TOKEN_BYTES || self.job.is_some())
             .unwrap_or_default()
@@ -80,27 +83,26 @@ impl Plan {
         // Steps tell of one walk, and only spans that can be resumed can be split. A count adds up
         // its parts as they come, so it could not stop at the same node as a single walk.
         let needs_one_walk = self.reporting.steps
-            || self.fingerprint.is_none()
             || (self.goal == Goal::Count && self.strategy == Strategy::Textbook && is_limited);
         if needs_one_walk { 1 } else { self.threads }
     }
 }
 
 /// Walks down to the start of each span of a token, to see that it is there.
-pub struct PositionCheck {
+pub struct ResumeCheck {
     tree: Arc<dyn Tree>,
     shard: Shard,
     spans: Vec<Span>,
     task: Option<Box<dyn Task>>,
 }
 
-impl PositionCheck {
+impl ResumeCheck {
     pub fn new(plan: &Plan) -> Option<Self> {
-        let (tree, position) = (plan.tree.as_ref()?, plan.resume_from.as_ref()?);
+        let (tree, resume_point) = (plan.tree.as_ref()?, plan.resume_from.as_ref()?);
         Some(Self {
             tree: tree.clone(),
             shard: plan.shard,
-            spans: position.spans.clone(),
+            spans: resume_point.spans.clone(),
             task: None,
         })
     }
@@ -108,15 +110,17 @@ impl PositionCheck {
     /// Does one slice of the check.
     pub fn advance(&mut self) -> Poll<Result<(), Status>> {
         match &mut self.task {
-            Some(task) if task.is_rebuilding() => {
+            Some(task) if task.is_replaying() => {
                 // With no nodes to spend, it stops where the rebuilding does.
                 let budget = Budget { ticks: SLICE_TICKS, nodes: 0, solutions: u64::MAX };
                 if task.run(budget, Recording::default()).0.pause == Pause::NoSuchSpan {
-                    return Poll::Ready(Err(Position::made_up()));
+                    return Poll::Ready(Err(ResumeToken::not_in_tree()));
                 }
             }
             _ => match self.spans.pop() {
-                Some(span) => self.task = Some(self.tree.task(span, self.shard)),
+                Some(span) => {
+                    self.task = Some(self.tree.task(Objective::Satisfy, span, self.shard))
+                }
                 None => return Poll::Ready(Ok(())),
             },
         }

@@ -47,7 +47,7 @@ impl<const TRACES: bool> Recorder<TRACES> {
     }
 
     pub fn record_step(&mut self, step: Step<'_>) {
-        let bytes = STEP_BYTES + step.write.value.len() as u64;
+        let bytes = STEP_BYTES + step.assignment.value.len() as u64;
         self.bytes += bytes;
         match self.record.events.last_mut() {
             Some((Event::Steps(batch), size)) if *size < BATCH_BYTES => {

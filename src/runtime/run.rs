@@ -1,6 +1,6 @@
 //! One call's search: deals out slices, adds up what they give, and decides when it is over.
 //!
-//! A run has no thread, lock or timer of its own. Whoever holds it checks out a [`Shift`], works
+//! A run has no thread, lock or timer of its own. Whoever holds it checks out a [`WorkItem`], works
 //! it anywhere, and checks the result in.
 
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use std::time::Instant;
 use super::parts::{Parts, Results, Walk};
 use super::recorder::{Record, Recording};
 use super::task::{Task, Tree};
-use super::{Event, Plan, Position, SLICE_TICKS};
+use super::{Event, Plan, ResumePoint};
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
-use crate::search::{Budget, Pause, Shard, Slice, Tally};
+use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Slice, Totals};
 
 pub struct Run {
     pub plan: Plan,
@@ -21,7 +21,7 @@ pub struct Run {
     /// The solutions of earlier calls.
     solutions_before: u64,
     /// The released results of this call.
-    tally: Tally,
+    totals: Totals,
     solution_bytes: u64,
     max_solutions: u64,
     fraction_done: f64,
@@ -30,31 +30,32 @@ pub struct Run {
 }
 
 /// One slice to be worked, with all that it takes.
-pub struct Shift {
+pub struct WorkItem {
     id: u64,
     walk: Walk,
     tree: Arc<dyn Tree>,
+    objective: Objective,
     shard: Shard,
     budget: Budget,
     recording: Recording,
 }
 
-pub struct WorkedShift {
+pub struct WorkResult {
     id: u64,
     task: Box<dyn Task>,
     slice: Slice,
     record: Record,
 }
 
-impl Shift {
-    pub fn work(self) -> WorkedShift {
+impl WorkItem {
+    pub fn work(self) -> WorkResult {
         let mut task = match self.walk {
-            Walk::Waiting(span) => self.tree.task(span, self.shard),
+            Walk::Waiting(span) => self.tree.task(self.objective, span, self.shard),
             Walk::Begun(task) => task,
         };
         let (slice, record) = task.run(self.budget, self.recording);
         assert_ne!(slice.pause, Pause::NoSuchSpan, "a span is checked before it runs");
-        WorkedShift { id: self.id, task, slice, record }
+        WorkResult { id: self.id, task, slice, record }
     }
 }
 
@@ -70,8 +71,8 @@ impl Allowance {
     /// Whether a single walk with this allowance would have given `results` too.
     fn covers(self, results: &Results) -> bool {
         // It would have stopped at the last solution allowed, not somewhere after it.
-        results.tally.solutions < self.solutions
-            && results.tally.nodes <= self.nodes
+        results.totals.solutions < self.solutions
+            && results.totals.nodes <= self.nodes
             && results.record.solution_bytes <= self.solution_bytes
     }
 }
@@ -79,8 +80,8 @@ impl Allowance {
 impl Run {
     pub fn new(mut plan: Plan, began: Instant, workers: usize) -> Self {
         let is_resumed = plan.resume_from.is_some();
-        let Position { solution_count, spans } =
-            plan.resume_from.take().unwrap_or_else(Position::start);
+        let ResumePoint { solution_count, spans } =
+            plan.resume_from.take().unwrap_or_else(ResumePoint::start);
         let spans = if plan.tree.is_some() || plan.is_late { spans } else { Vec::new() };
         let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
         let mut run = Self {
@@ -88,7 +89,7 @@ impl Run {
             slice_ticks: SLICE_TICKS,
             began,
             solutions_before: solution_count,
-            tally: Tally::default(),
+            totals: Totals::default(),
             solution_bytes: 0,
             max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
             fraction_done: 0.0,
@@ -125,20 +126,20 @@ impl Run {
 
     pub fn heed_clock(&mut self, now: Instant) {
         // A resumed call gets further however short its time, or a loop of calls would never end.
-        let may_stop = !self.is_resumed || self.tally.nodes > 0;
+        let may_stop = !self.is_resumed || self.totals.nodes > 0;
         if may_stop && self.deadline().is_some_and(|deadline| now >= deadline) {
             self.stop(StopReason::TimeLimit);
         }
     }
 
-    pub fn check_out(&mut self, has_idle_worker: impl FnOnce() -> bool) -> Option<Shift> {
+    pub fn check_out(&mut self, has_idle_worker: impl FnOnce() -> bool) -> Option<WorkItem> {
         let tree = self.plan.tree.clone().filter(|_| self.stop_reason.is_none())?;
         let allowance = self.allowance();
         let (id, walk, held) = self.parts.check_out(has_idle_worker)?;
         let budget = Budget {
             ticks: self.slice_ticks,
-            nodes: allowance.nodes.saturating_sub(held.tally.nodes),
-            solutions: allowance.solutions.saturating_sub(held.tally.solutions),
+            nodes: allowance.nodes.saturating_sub(held.totals.nodes),
+            solutions: allowance.solutions.saturating_sub(held.totals.solutions),
         };
         let recording = Recording {
             steps: self.plan.reporting.steps,
@@ -148,12 +149,20 @@ impl Run {
                 && self.plan.limits.nodes.is_some(),
             room: allowance.solution_bytes.saturating_sub(held.record.solution_bytes),
         };
-        Some(Shift { id, walk, tree, shard: self.plan.shard, budget, recording })
+        Some(WorkItem {
+            id,
+            walk,
+            tree,
+            objective: self.plan.objective(),
+            shard: self.plan.shard,
+            budget,
+            recording,
+        })
     }
 
     /// Takes a shift back, and passes on each event that is now due, with its size.
-    pub fn check_in(&mut self, shift: WorkedShift, mut send: impl FnMut(Event, u64)) {
-        self.parts.check_in(shift.id, shift.task, shift.slice, shift.record);
+    pub fn check_in(&mut self, item: WorkResult, mut send: impl FnMut(Event, u64)) {
+        self.parts.check_in(item.id, item.task, item.slice, item.record);
         loop {
             let allowance = self.allowance();
             let Some(results) = self.parts.release(|results| allowance.covers(results)) else {
@@ -168,22 +177,22 @@ impl Run {
                 }
                 send(event, bytes);
             }
-            self.tally += results.tally;
+            self.totals += results.totals;
             self.solution_bytes += results.record.solution_bytes;
             self.note_ending(results.pause);
         }
     }
 
     fn note_ending(&mut self, pause: Option<Pause>) {
-        if self.tally.solutions >= self.max_solutions {
+        if self.totals.solutions >= self.max_solutions {
             // A kernel, a symmetry or another worker may have counted past the limit.
-            self.tally.solutions = self.max_solutions;
+            self.totals.solutions = self.max_solutions;
             self.stop_reason = Some(StopReason::SolutionLimit);
         } else if self.parts.is_empty() {
             self.stop_reason = Some(StopReason::Exhausted);
         } else if pause == Some(Pause::NodeLimit) {
             self.stop(StopReason::NodeLimit);
-        } else if pause == Some(Pause::NoRoom) {
+        } else if pause == Some(Pause::SizeLimit) {
             self.stop(StopReason::SizeLimit);
         }
     }
@@ -191,14 +200,14 @@ impl Run {
     fn allowance(&self) -> Allowance {
         let left = |limit: Option<u64>, used| limit.unwrap_or(u64::MAX).saturating_sub(used);
         Allowance {
-            solutions: self.max_solutions - self.tally.solutions,
-            nodes: left(self.plan.limits.nodes, self.tally.nodes),
+            solutions: self.max_solutions - self.totals.solutions,
+            nodes: left(self.plan.limits.nodes, self.totals.nodes),
             solution_bytes: left(self.plan.limits.solution_bytes, self.solution_bytes),
         }
     }
 
     fn solution_count(&self) -> u64 {
-        self.solutions_before + self.tally.solutions
+        self.solutions_before + self.totals.solutions
     }
 
     pub fn solution_bytes(&self) -> u64 {
@@ -206,25 +215,27 @@ impl Run {
     }
 
     /// Where the search stands, if it can be resumed.
-    fn position(&self) -> Option<Position> {
+    fn resume_point(&self) -> Option<ResumePoint> {
         let solution_count = self.solution_count();
-        self.plan.fingerprint.map(|_| Position { solution_count, spans: self.parts.spans() })
+        self.plan.fingerprint.map(|_| ResumePoint { solution_count, spans: self.parts.spans() })
     }
 
     /// The run must be at rest.
     pub fn progress(&mut self) -> Progress {
-        let position = self.position();
-        if let Some(position) = &position {
+        let resume_point = self.resume_point();
+        if let Some(resume_point) = &resume_point {
             // Rounding may differ with the way that the spans are cut.
-            self.fraction_done = self.fraction_done.max(position.fraction_done());
+            self.fraction_done = self.fraction_done.max(resume_point.fraction_done());
         }
         Progress {
-            nodes: schema::count(self.tally.nodes),
+            nodes: schema::count(self.totals.nodes),
             solution_count: schema::count(self.solution_count()),
             elapsed: schema::duration(self.began.elapsed()),
-            fraction_done: position.is_some().then_some(self.fraction_done),
+            fraction_done: resume_point.is_some().then_some(self.fraction_done),
             path: self.parts.path(),
-            resume_token: position.map(|position| self.plan.token(&position)).unwrap_or_default(),
+            resume_token: resume_point
+                .map(|resume_point| self.plan.token(&resume_point))
+                .unwrap_or_default(),
         }
     }
 
@@ -239,20 +250,27 @@ impl Run {
         // A count that was cut to its limit stands nowhere in the tree.
         let can_go_on = stop_reason != StopReason::Exhausted
             && (self.plan.goal, stop_reason) != (Goal::Count, StopReason::SolutionLimit);
-        let position = if can_go_on { self.position() } else { None };
-        let obstacle = self.plan.obstacle.as_ref().filter(|_| outcome == Outcome::Unsolvable);
+        let resume_point = if can_go_on { self.resume_point() } else { None };
+        let infeasibility =
+            self.plan.infeasibility.as_ref().filter(|_| outcome == Outcome::Unsolvable);
         Summary {
             outcome: outcome.into(),
             stop_reason: stop_reason.into(),
             solution_count: schema::count(self.solution_count()),
-            nodes: schema::count(self.tally.nodes),
+            nodes: schema::count(self.totals.nodes),
             elapsed: schema::duration(self.began.elapsed()),
-            resume_token: position.map(|position| self.plan.token(&position)).unwrap_or_default(),
-            explanation: obstacle.map(|obstacle| obstacle.explanation.clone()).unwrap_or_default(),
+            resume_token: resume_point
+                .map(|resume_point| self.plan.token(&resume_point))
+                .unwrap_or_default(),
+            explanation: infeasibility
+                .map(|infeasibility| infeasibility.explanation.clone())
+                .unwrap_or_default(),
             conflict: schema::cells(
-                obstacle.into_iter().flat_map(|obstacle| obstacle.cells.iter().copied()),
+                infeasibility
+                    .into_iter()
+                    .flat_map(|infeasibility| infeasibility.cells.iter().copied()),
             ),
-            points: schema::count(self.tally.points),
+            points: self.totals.score,
         }
     }
 }

@@ -166,15 +166,15 @@ impl Work for Solve {
         state.is_queued = false;
         let may_run = state.may_run();
         let run = state.run.as_mut().filter(|_| may_run);
-        if let Some(shift) = run.and_then(|run| run.check_out(|| self.pool.has_idle_worker())) {
+        if let Some(item) = run.and_then(|run| run.check_out(|| self.pool.has_idle_worker())) {
             if state.claim_place_in_queue() {
                 self.pool.resubmit(self.clone());
             }
             drop(state);
-            let shift = shift.work();
+            let item = item.work();
             state = self.state.lock();
             if let State { run: Some(run), outbox, .. } = &mut *state {
-                run.check_in(shift, |event, bytes| outbox.push(event, bytes));
+                run.check_in(item, |event, bytes| outbox.push(event, bytes));
             }
         }
         state.report();
@@ -184,7 +184,7 @@ impl Work for Solve {
     fn fail(&self) {
         let mut state = self.state.lock();
         if let Some(run) = state.run.take() {
-            tracing::error!(problem = run.plan.problem, "solve panicked");
+            tracing::error!(problem = run.plan.capabilities.name, "solve panicked");
             state.ticket = None;
             state.outbox.close(Err(error::internal()));
         }
@@ -213,7 +213,7 @@ impl State {
         if run.is_over() {
             let summary = run.summary();
             log(&run.plan, &summary);
-            self.metrics.note_solve(run.plan.problem, &summary);
+            self.metrics.note_solve(run.plan.capabilities.name, &summary);
             self.outbox.close(Ok(Event::Summary(summary)));
             (self.run, self.ticket) = (None, None);
             return;
@@ -232,7 +232,7 @@ impl State {
 
 fn log(plan: &Plan, summary: &Summary) {
     tracing::info!(
-        problem = plan.problem,
+        problem = plan.capabilities.name,
         job = plan.job,
         goal = ?plan.goal,
         strategy = ?plan.strategy,

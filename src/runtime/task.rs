@@ -2,28 +2,28 @@
 
 use super::recorder::{Record, Recorder, Recording};
 use crate::schema::{Step, solution};
-use crate::search::{Budget, Engine, Problem, Shard, Slice, Span};
+use crate::search::{Budget, Engine, Objective, Problem, Shard, Slice, Span};
 
 /// The most steps in a progress event's path.
 const MAX_PATH_STEPS: usize = 2_000;
 
 /// A problem at its root, from which any number of walks can start.
 pub trait Tree: Send + Sync {
-    fn task(&self, span: Span, shard: Shard) -> Box<dyn Task>;
+    fn task(&self, objective: Objective, span: Span, shard: Shard) -> Box<dyn Task>;
 }
 
 /// One walk over one span. The methods are those of [`Engine`].
 pub trait Task: Send {
     fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record);
-    fn is_rebuilding(&self) -> bool;
+    fn is_replaying(&self) -> bool;
     fn span(&self) -> Span;
     fn split(&mut self, slices: Option<u64>) -> Option<Span>;
     fn path(&self) -> Vec<Step>;
 }
 
 impl<P: Problem<Solution: Into<solution::Kind>>> Tree for P {
-    fn task(&self, span: Span, shard: Shard) -> Box<dyn Task> {
-        Box::new(Engine::new(self.clone(), span, shard))
+    fn task(&self, objective: Objective, span: Span, shard: Shard) -> Box<dyn Task> {
+        Box::new(Engine::new(self.clone(), objective, span, shard))
     }
 }
 
@@ -38,8 +38,8 @@ impl<P: Problem<Solution: Into<solution::Kind>>> Task for Engine<P> {
         }
     }
 
-    fn is_rebuilding(&self) -> bool {
-        self.is_rebuilding()
+    fn is_replaying(&self) -> bool {
+        self.is_replaying()
     }
 
     fn span(&self) -> Span {

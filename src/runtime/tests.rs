@@ -11,14 +11,14 @@ use tonic::Code;
 use super::*;
 use crate::problems::n_queens::Placement;
 use crate::schema::{Solution, StopReason, Summary};
-use crate::search::{Level, Problem, Span, Write};
+use crate::search::{Assignment, Level, Problem, SLICE_TICKS, Span};
 use crate::testing::{plan, samples};
 
-/// Works up to `workers` shifts at a time, and stops after about `shifts` of them.
+/// Works up to `workers` shifts at a time, and stops after about `items` of them.
 fn drive(
     plan: Plan,
     workers: usize,
-    mut shifts: usize,
+    mut items: usize,
     random: &mut Rng,
 ) -> (Vec<Solution>, Summary) {
     let mut run = Run::new(plan, Instant::now(), workers);
@@ -33,9 +33,9 @@ fn drive(
                     solutions.extend(batch.solutions);
                 }
             });
-            shifts = shifts.saturating_sub(1);
+            items = items.saturating_sub(1);
         }
-        if shifts == 0 {
+        if items == 0 {
             run.stop(StopReason::Cancelled);
         }
     }
@@ -118,11 +118,13 @@ async fn a_made_up_token_is_refused_or_runs_without_a_panic() {
             let fingerprint = plan(&problem, &options).unwrap().fingerprint.unwrap();
             let (_, summary) =
                 drive(plan(&problem, &options).unwrap(), 3, random.usize(1..20), &mut random);
-            let Ok(mut position) = Position::from_token(&summary.resume_token, &fingerprint) else {
+            let Ok(mut resume_point) = ResumeToken::decode(&summary.resume_token)
+                .and_then(|token| token.resume_point(&fingerprint))
+            else {
                 continue;
             };
-            tamper(&mut position, &mut random);
-            options["resume_token"] = position.to_token(&fingerprint).into();
+            tamper(&mut resume_point, &mut random);
+            options["resume_token"] = resume_point.to_token(&fingerprint).into();
 
             let problem = problem.clone();
             match runtime.prepare(move || plan(&problem, &options)).await {
@@ -140,9 +142,9 @@ async fn a_made_up_token_is_refused_or_runs_without_a_panic() {
     assert!(refused > 100 && ran > 50, "{refused} {ran}");
 }
 
-fn tamper(position: &mut Position, random: &mut Rng) {
-    let span = random.usize(..position.spans.len());
-    let levels = &mut position.spans[span].levels;
+fn tamper(resume_point: &mut ResumePoint, random: &mut Rng) {
+    let span = random.usize(..resume_point.spans.len());
+    let levels = &mut resume_point.spans[span].levels;
     let (depth, number) =
         (random.usize(..levels.len()), [0, 1, 2, 3, 5, u32::MAX][random.usize(..6)]);
     match random.u8(..9) {
@@ -151,10 +153,10 @@ fn tamper(position: &mut Position, random: &mut Rng) {
         2 => levels[depth] = Level { end: number, width: number, ..levels[depth] },
         3 => levels.push(Level { next: 0, end: number, width: number }),
         4 => levels.truncate(depth),
-        5 => position.spans.push(position.spans[span].clone()),
-        6 => position.spans.push(Span::default()),
-        7 => position.solution_count = i64::MAX as u64 - 1 + u64::from(number),
-        _ => position.spans.clear(),
+        5 => resume_point.spans.push(resume_point.spans[span].clone()),
+        6 => resume_point.spans.push(Span::default()),
+        7 => resume_point.solution_count = i64::MAX as u64 - 1 + u64::from(number),
+        _ => resume_point.spans.clear(),
     }
 }
 
@@ -162,17 +164,17 @@ fn tamper(position: &mut Position, random: &mut Rng) {
 struct Faulty;
 
 impl Problem for Faulty {
-    type Fork = ();
+    type ChoicePoint = ();
     type Solution = Placement;
 
-    fn fork(&mut self) -> ((), u32) {
+    fn choice_point(&mut self) -> ((), u32) {
         ((), 1)
     }
     fn choose(&mut self, (): &(), _: u32) {
         panic!("a bug, on purpose")
     }
     fn unchoose(&mut self) {}
-    fn writes(&self, _: usize, _: impl FnMut(Write<'_>)) {}
+    fn assignments(&self, _: usize, _: impl FnMut(Assignment<'_>)) {}
     fn is_solved(&self) -> bool {
         false
     }

@@ -55,14 +55,14 @@ impl Fingerprint {
 
 /// Where a search stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct ResumePoint {
     /// The solutions before it.
     pub solution_count: u64,
     /// What is left, in the tree's order.
     pub spans: Vec<Span>,
 }
 
-impl Position {
+impl ResumePoint {
     pub fn start() -> Self {
         Self { solution_count: 0, spans: vec![Span::default()] }
     }
@@ -85,11 +85,14 @@ impl Position {
         }
         seal(FORMAT_VERSION, &body.encode_to_vec())
     }
+}
 
-    /// Reads a token of the search that `fingerprint` names. Whether its spans exist in that
-    /// search's tree is still to be checked.
-    pub fn from_token(token: &str, fingerprint: &Fingerprint) -> Result<Self, Status> {
-        let damaged = || Self::refusal("is damaged or cut short, or is not a resume token");
+/// A token whose frame is valid. Its body has not been checked yet.
+pub struct ResumeToken(Body);
+
+impl ResumeToken {
+    pub fn decode(token: &str) -> Result<Self, Status> {
+        let damaged = || invalid("is damaged or truncated, or is not a resume token");
         let bytes = URL_SAFE_NO_PAD.decode(token.trim()).map_err(|_| damaged())?;
         let (content, sum) = bytes.split_last_chunk::<CHECKSUM_BYTES>().ok_or_else(damaged)?;
         let (&format, body) =
@@ -97,29 +100,40 @@ impl Position {
         if format > FORMAT_VERSION {
             return Err(too_new("format version", format.into(), FORMAT_VERSION.into()));
         }
-        let body =
-            Body::decode(body).ok().filter(|_| format == FORMAT_VERSION).ok_or_else(damaged)?;
+        Body::decode(body).ok().filter(|_| format == FORMAT_VERSION).map(Self).ok_or_else(damaged)
+    }
+
+    /// The version of the branch order that the token's spans refer to.
+    pub fn tree_version(&self) -> u32 {
+        self.0.tree_version
+    }
+
+    /// Fails unless the token belongs to the search that `fingerprint` identifies. The caller must
+    /// still check that the spans exist in that search's tree.
+    pub fn resume_point(&self, fingerprint: &Fingerprint) -> Result<ResumePoint, Status> {
+        let Self(body) = self;
         if body.request_hash != fingerprint.hash {
-            return Err(Self::refusal(
-                "is from another request: the problem, its dictionary, the goal, the strategy and the shard must be the same",
+            return Err(invalid(
+                "is from another request: the problem, its dictionary, the goal, the strategy \
+                 and the shard must be the same",
             ));
         }
         if body.tree_version > fingerprint.tree_version {
             return Err(too_new("tree_version", body.tree_version, fingerprint.tree_version));
         }
-        body.position()
+        body.resume_point()
             .filter(|_| body.tree_version == fingerprint.tree_version)
-            .ok_or_else(Self::made_up)
+            .ok_or_else(Self::not_in_tree)
     }
 
-    /// The refusal of a token that is whole, but that no search can have written.
-    pub fn made_up() -> Status {
-        Self::refusal("does not describe a place in this search")
+    /// The error for a token that is intact, but that no search can have written.
+    pub fn not_in_tree() -> Status {
+        invalid("does not describe a position in this search")
     }
+}
 
-    fn refusal(cause: &str) -> Status {
-        InputError::new("options.resume_token", cause).into()
-    }
+fn invalid(cause: &str) -> Status {
+    InputError::new("options.resume_token", cause).into()
 }
 
 #[derive(Clone, Message)]
@@ -139,7 +153,7 @@ struct Body {
 }
 
 impl Body {
-    fn position(&self) -> Option<Position> {
+    fn resume_point(&self) -> Option<ResumePoint> {
         let (mut levels, odd_numbers) = self.levels.as_chunks::<3>();
         let mut spans = Vec::new();
         for &depth in self.depths.iter().take(MAX_SPANS + 1) {
@@ -154,7 +168,7 @@ impl Body {
             && i64::try_from(self.solution_count).is_ok()
             && spans.iter().all(Span::is_well_formed)
             && Span::are_in_order(&spans);
-        is_sound.then_some(Position { solution_count: self.solution_count, spans })
+        is_sound.then_some(ResumePoint { solution_count: self.solution_count, spans })
     }
 }
 
@@ -197,10 +211,14 @@ mod tests {
     #[test]
     fn a_token_from_a_newer_release_is_told_from_a_bad_one() {
         let ours = Fingerprint { hash: [7; 16], tree_version: 1 };
-        let code =
-            |token: String| Position::from_token(&token, &ours).err().map(|status| status.code());
+        let code = |token: String| {
+            ResumeToken::decode(&token)
+                .and_then(|token| token.resume_point(&ours))
+                .err()
+                .map(|status| status.code())
+        };
         let of_version =
-            |tree_version| Position::start().to_token(&Fingerprint { tree_version, ..ours });
+            |tree_version| ResumePoint::start().to_token(&Fingerprint { tree_version, ..ours });
         assert_eq!(code(of_version(1)), None);
         assert_eq!(code(of_version(2)), Some(Code::FailedPrecondition));
         assert_eq!(code(of_version(0)), Some(Code::InvalidArgument));

@@ -1,100 +1,110 @@
-//! The one loop that chooses, explores and unchooses.
+//! Depth-first backtracking search on an explicit stack, with restarts and branch and bound.
 //!
-//! Whenever [`Engine::run`] returns, the problem stands on the path that the levels describe,
-//! every node on that path has been visited, and the levels' untried branches are exactly the
-//! work that is left. That is all it takes to pause, split, write down or resume a search.
+//! Unlike a recursive search, it runs for a budget of ticks and then returns. Invariant: whenever
+//! [`Engine::run`] returns, the problem is at the end of the path that the levels describe, every
+//! node on that path has been visited, and the levels' untried branches are exactly the remaining
+//! work. That is enough to pause, split, serialise or resume a search.
 
-use super::shard::Claim;
+use super::objective::Bounds;
+use super::shard::ShardRange;
 use super::span::Cut;
-use super::{Action, Effort, Level, Observer, Problem, Settled, Shard, Span, Step, Tally};
+use super::{
+    Action, KernelBudget, Level, Objective, Observer, Problem, Shard, Span, Step, SubtreeCount,
+    Totals,
+};
 
-/// What the engine charges for one step, whatever the problem adds.
+/// The engine's own cost for one step. The problem adds its ticks to this.
 const STEP_TICKS: u64 = 8;
 
-/// A kernel may take this many slices' worth of ticks. One that gives up has wasted them.
+/// A kernel may use the ticks of this many slices. If it gives up, they are wasted.
 const KERNEL_SLICES: u64 = 2;
 
-/// How far one slice may go.
+/// The limits of one slice.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub ticks: u64,
-    /// No choice is made beyond this many, but a kernel may pass it.
+    /// The engine makes no more choices than this, but a kernel may exceed it.
     pub nodes: u64,
-    /// The slice ends once this many are found. Kernels and symmetry may pass it.
+    /// The slice ends once this many are found. Kernels and symmetry breaking may exceed it.
     pub solutions: u64,
 }
 
-/// What one slice did.
+/// The result of one slice.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
-    pub tally: Tally,
+    pub totals: Totals,
     pub pause: Pause,
 }
 
 /// Why a slice ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
-    /// The ticks are spent or the observer is full.
+    /// The ticks are used up, or the observer is full.
     Yielded,
     Exhausted,
     SolutionLimit,
     NodeLimit,
     /// The observer had no room for the next solution.
-    NoRoom,
+    SizeLimit,
     /// The span that the engine was given is not part of this tree.
     NoSuchSpan,
 }
 
-/// One walk over one span of a problem's tree.
+/// One search of one span of a problem's tree.
 pub struct Engine<P: Problem> {
     problem: P,
-    /// The span that is left. While it is being rebuilt, it is longer than `forks`.
+    /// The remaining span. While its path is being replayed, it is longer than `choice_points`.
     levels: Vec<Level>,
     /// One for each node that the problem has entered, root first.
-    forks: Vec<P::Fork>,
-    /// One for each entered node that other shards enter too. Those are nearest the root.
-    claims: Vec<Claim>,
+    choice_points: Vec<P::ChoicePoint>,
+    /// One for each entered node that other shards also enter. Those are nearest to the root.
+    shard_ranges: Vec<ShardRange>,
     shard: Shard,
-    /// Ticks worked in all.
+    objective: Objective,
+    bounds: Bounds,
+    /// The ticks used since the engine was created.
     ticks: u64,
-    dead_ends: u64,
-    restarting: bool,
-    /// Kernels are tried from this depth down. It follows the size of the subtrees.
+    /// The nodes without a solution or a branch to try, since the last restart.
+    failures: u64,
+    is_restarting: bool,
+    /// Kernels are tried at this depth and below. It adapts to the size of the subtrees.
     kernel_depth: usize,
-    /// When the node just above `kernel_depth` was entered.
+    /// The value of `ticks` when the node just above `kernel_depth` was entered.
     kernel_parent_entered: u64,
-    /// The shallowest node whose branches the last slice advanced, and how many it took.
+    /// The shallowest depth at which the last slice took branches, and how many it took there.
     stride: (usize, u32),
 }
 
 impl<P: Problem> Engine<P> {
-    /// `problem` must stand at its root, and `span` must be well formed.
-    pub fn new(problem: P, span: Span, shard: Shard) -> Self {
+    /// `problem` must be at its root, and `span` must be well formed.
+    pub fn new(problem: P, objective: Objective, span: Span, shard: Shard) -> Self {
         Self {
             problem,
             levels: span.levels,
-            forks: Vec::new(),
-            claims: Vec::new(),
+            choice_points: Vec::new(),
+            shard_ranges: Vec::new(),
             shard,
+            objective,
+            bounds: Bounds::default(),
             ticks: 0,
-            dead_ends: 0,
-            restarting: false,
+            failures: 0,
+            is_restarting: false,
             kernel_depth: 0,
             kernel_parent_entered: 0,
             stride: (usize::MAX, 0),
         }
     }
 
-    /// Searches until the budget is spent or something else calls for a pause.
+    /// Searches for one slice: until the budget is used up, or there is another reason to pause.
     pub fn run<O: Observer<P>>(&mut self, budget: Budget, observer: &mut O) -> Slice {
-        let mut tally = Tally::default();
+        let mut totals = Totals::default();
         let deadline = self.ticks.saturating_add(budget.ticks);
         self.stride = (usize::MAX, 0);
         let pause = loop {
-            let pause = if self.is_rebuilding() {
-                self.rebuild_level(observer)
+            let pause = if self.is_replaying() {
+                self.replay_level(observer)
             } else {
-                self.advance(budget, &mut tally, observer)
+                self.advance(budget, &mut totals, observer)
             };
             self.ticks += STEP_TICKS + self.problem.take_ticks();
             match pause {
@@ -103,36 +113,41 @@ impl<P: Problem> Engine<P> {
                 None => {}
             }
         };
-        Slice { tally, pause }
+        Slice { totals, pause }
     }
 
-    /// Whether the problem has yet to be led down to where the span starts.
-    pub fn is_rebuilding(&self) -> bool {
-        self.forks.len() < self.levels.len()
+    /// Whether the engine is still replaying the choices that lead to the start of its span.
+    pub fn is_replaying(&self) -> bool {
+        self.choice_points.len() < self.levels.len()
     }
 
-    /// The work that is left.
+    /// The ticks used so far.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The remaining work.
     pub fn span(&self) -> Span {
         Span { levels: self.levels.clone() }
     }
 
-    /// Gives away the later part of the work: half of it, or more if keeping half would mean
-    /// keeping more than about `slices` slices.
+    /// Removes and returns the later part of the remaining work. That is half of it, or more if
+    /// the other half would take longer than about `slices` slices.
     pub fn split(&mut self, slices: Option<u64>) -> Option<Span> {
-        if self.is_rebuilding() {
+        if self.is_replaying() {
             return None;
         }
         let halfway = Cut::halfway(&self.levels)?;
         let (depth, branches) = self.stride;
         let near = (slices.filter(|_| branches > 0))
             .and_then(|slices| Cut::ahead(&self.levels, depth, slices * u64::from(branches)));
-        Some(near.map_or(halfway, |near| near.sooner(halfway)).apply(&mut self.levels))
+        Some(near.map_or(halfway, |near| near.earlier(halfway)).apply(&mut self.levels))
     }
 
-    /// Passes on the standing steps of the last `levels` levels.
-    pub fn path(&self, levels: usize, mut step: impl FnMut(Step<'_>)) {
-        for depth in self.forks.len().saturating_sub(levels)..self.forks.len() {
-            self.describe(depth, &mut step);
+    /// Emits the steps of the last `levels` levels of the current path.
+    pub fn path(&self, levels: usize, mut emit: impl FnMut(Step<'_>)) {
+        for depth in self.choice_points.len().saturating_sub(levels)..self.choice_points.len() {
+            self.emit_steps(depth, &mut emit);
         }
     }
 
@@ -141,112 +156,130 @@ impl<P: Problem> Engine<P> {
     fn advance<O: Observer<P>>(
         &mut self,
         budget: Budget,
-        tally: &mut Tally,
+        totals: &mut Totals,
         observer: &mut O,
     ) -> Option<Pause> {
-        let (Some(level), Some(fork)) = (self.levels.last_mut(), self.forks.last()) else {
-            return self.visit(self.root_claim(), budget, tally, observer);
+        let is_pruned = self.is_pruned_by_bound();
+        let (Some(level), Some(choice_point)) = (self.levels.last_mut(), self.choice_points.last())
+        else {
+            return self.visit(self.root_shard_range(), budget, totals, observer);
         };
         if level.untried() == 0 {
             return self.backtrack(budget, observer);
         }
-        let (depth, branch) = (self.forks.len() - 1, level.next);
+        let (depth, branch) = (self.choice_points.len() - 1, level.next);
 
-        if let Some(refusal) = self.problem.refusal(fork, branch) {
+        // A solution below an earlier branch may have raised the bound.
+        if is_pruned || !self.problem.should_try(choice_point, branch) {
+            level.next += 1;
+            return None;
+        }
+        if let Some(rejection) = self.problem.rejection(choice_point, branch) {
             level.next += 1;
             if O::TRACES {
-                let action = Action::Reject(refusal.reason);
-                observer.step(Step { action, depth: depth + 1, write: refusal.write });
+                let action = Action::Reject(rejection.reason);
+                observer.step(Step { action, depth: depth + 1, assignment: rejection.assignment });
             }
             return None;
         }
-        if !self.problem.is_worth_trying(fork, branch) {
-            level.next += 1;
-            return None;
-        }
-        if tally.nodes >= budget.nodes {
+        if totals.nodes >= budget.nodes {
             return Some(Pause::NodeLimit);
         }
         level.next += 1;
         if depth <= self.stride.0 {
             self.stride = (depth, if depth == self.stride.0 { self.stride.1 + 1 } else { 1 });
         }
-        let claim = match self.claims.get(depth) {
+        let shard_range = match self.shard_ranges.get(depth) {
             Some(parent) => Some(parent.child(branch)?),
             None => None,
         };
 
-        self.problem.choose(fork, branch);
-        tally.nodes += 1;
-        self.visit(claim, budget, tally, observer)
+        self.problem.choose(choice_point, branch);
+        totals.nodes += 1;
+        self.visit(shard_range, budget, totals, observer)
     }
 
     /// Visits the node that the problem has just reached, and opens it.
     #[inline(always)]
     fn visit<O: Observer<P>>(
         &mut self,
-        claim: Option<Claim>,
+        shard_range: Option<ShardRange>,
         budget: Budget,
-        tally: &mut Tally,
+        totals: &mut Totals,
         observer: &mut O,
     ) -> Option<Pause> {
-        let depth = self.forks.len();
-        if O::TRACES && !self.restarting {
-            self.describe(depth, |step| observer.step(step));
+        let depth = self.choice_points.len();
+        if O::TRACES && !self.is_restarting {
+            self.emit_steps(depth, |step| observer.step(step));
         }
-        self.restarting = false;
+        self.is_restarting = false;
 
-        let solved = self.problem.is_solved();
-        if solved && claim.is_none_or(Claim::owns_solution) {
-            if observer.lists_solutions() && !observer.solution(&self.problem) {
-                self.take_back(tally);
-                return Some(Pause::NoRoom);
+        let mut is_new_solution = false;
+        if self.problem.is_solved() {
+            let score = self.problem.score();
+            is_new_solution = self.bounds.is_improved_by(score);
+            if is_new_solution && shard_range.is_none_or(ShardRange::owns_solution) {
+                if observer.lists_solutions() && !observer.solution(&self.problem) {
+                    self.retract_choice(totals);
+                    return Some(Pause::SizeLimit);
+                }
+                *totals += self.objective.totals(self.problem.solution_weight(), score);
             }
-            *tally += self.problem.worth();
+            if self.objective == Objective::Maximize && !self.bounds.prunes(score) {
+                self.bounds.record_solution(score);
+                self.problem.set_lower_bound(self.bounds.lower_bound());
+            }
         }
 
-        let width = self.enter(claim);
+        let width = self.enter(shard_range);
         let mut level = Level { next: 0, end: width, width };
-        if width == 0 || self.problem.is_hopeless() {
+        if width == 0 || self.is_pruned_by_bound() || self.problem.is_infeasible() {
             level.next = width;
-            self.dead_ends += u64::from(!solved);
+            self.failures += u64::from(!is_new_solution);
         } else if observer.allows_kernels()
-            && self.claims.len() <= depth
+            && self.objective != Objective::Maximize
+            && self.shard_ranges.len() <= depth
             && let Some(below) = self.try_kernel(
                 depth,
                 budget.ticks,
-                budget.solutions.saturating_sub(tally.solutions),
+                budget.solutions.saturating_sub(totals.solutions),
             )
         {
             level.next = width;
-            *tally += below;
+            *totals += below;
         }
         self.levels.push(level);
-        (tally.solutions >= budget.solutions).then_some(Pause::SolutionLimit)
+        (totals.solutions >= budget.solutions).then_some(Pause::SolutionLimit)
     }
 
-    /// Asks the problem for the branches of the node that it stands on.
+    /// Compiles to `false` for a problem that has no upper bound.
     #[inline(always)]
-    fn enter(&mut self, claim: Option<Claim>) -> u32 {
-        let (fork, width) = self.problem.fork();
-        if let Some(mut claim) = claim.filter(Claim::is_shared) {
-            let allowed =
-                (0..width).filter(|&branch| self.problem.refusal(&fork, branch).is_none());
-            claim.fan_out(allowed.count());
-            self.claims.push(claim);
+    fn is_pruned_by_bound(&self) -> bool {
+        self.problem.upper_bound().is_some_and(|upper_bound| self.bounds.prunes(upper_bound))
+    }
+
+    /// Creates the choice point of the current node, and returns its number of branches.
+    #[inline(always)]
+    fn enter(&mut self, shard_range: Option<ShardRange>) -> u32 {
+        let (choice_point, width) = self.problem.choice_point();
+        if let Some(mut shard_range) = shard_range.filter(ShardRange::is_shared) {
+            let is_allowed =
+                |&branch: &u32| self.problem.rejection(&choice_point, branch).is_none();
+            shard_range.record_branches((0..width).filter(is_allowed).count());
+            self.shard_ranges.push(shard_range);
             self.ticks += u64::from(width);
         }
-        self.forks.push(fork);
+        self.choice_points.push(choice_point);
         width
     }
 
-    fn try_kernel(&mut self, depth: usize, slice_ticks: u64, solutions: u64) -> Option<Tally> {
+    fn try_kernel(&mut self, depth: usize, slice_ticks: u64, solutions: u64) -> Option<Totals> {
         if depth >= self.kernel_depth {
             let ticks = slice_ticks.saturating_mul(KERNEL_SLICES);
-            match self.problem.settle(Effort { ticks, solutions }) {
-                Settled::NotOffered => {}
-                Settled::GaveUp => self.kernel_depth = depth + 1,
-                Settled::Counted(tally) => return Some(tally),
+            match self.problem.count_subtree(KernelBudget { ticks, solutions }) {
+                SubtreeCount::Unavailable => {}
+                SubtreeCount::OverBudget => self.kernel_depth = depth + 1,
+                SubtreeCount::Counted(totals) => return Some(totals),
             }
         }
         if depth + 1 == self.kernel_depth {
@@ -255,34 +288,34 @@ impl<P: Problem> Engine<P> {
         None
     }
 
-    /// Closes the deepest node, whose branches are all tried.
+    /// Closes the deepest node, whose branches have all been tried.
     #[inline(always)]
     fn backtrack<O: Observer<P>>(&mut self, budget: Budget, observer: &mut O) -> Option<Pause> {
-        let depth = self.forks.len() - 1;
-        if depth == 0 && !self.restarting {
+        let depth = self.choice_points.len() - 1;
+        if depth == 0 && !self.is_restarting {
             return Some(Pause::Exhausted);
         }
-        if !self.restarting && self.problem.wants_restart(self.dead_ends) {
-            // With nothing left to try, the levels close one by one like any others.
-            self.restarting = true;
+        if !self.is_restarting && self.problem.should_restart(self.failures) {
+            // With no branches left, the levels are closed one at a time in the usual way.
+            self.is_restarting = true;
             self.levels.iter_mut().for_each(|level| level.end = level.next);
         }
         if depth + 1 == self.kernel_depth && self.ticks - self.kernel_parent_entered < budget.ticks
         {
-            // A kernel would have managed this whole subtree, so its siblings get the chance.
+            // This whole subtree would have fitted in one kernel call, so try that on its siblings.
             self.kernel_depth = depth;
         }
 
         self.levels.pop();
-        self.forks.pop();
-        self.claims.truncate(depth);
+        self.choice_points.pop();
+        self.shard_ranges.truncate(depth);
         if depth == 0 {
-            self.dead_ends = 0;
-            self.problem.restart();
+            self.restart();
+            observer.restart();
             return None;
         }
         if O::TRACES {
-            self.describe(depth, |step| {
+            self.emit_steps(depth, |step| {
                 if step.action == Action::Choose {
                     observer.step(Step { action: Action::Unchoose, ..step });
                 }
@@ -292,50 +325,60 @@ impl<P: Problem> Engine<P> {
         None
     }
 
-    /// Leaves the choice that was just made untried.
-    fn take_back(&mut self, tally: &mut Tally) {
+    #[cold]
+    fn restart(&mut self) {
+        self.failures = 0;
+        self.problem.restart();
+        if self.objective == Objective::Maximize {
+            self.bounds.start_run(self.problem.accepts_tie());
+            self.problem.set_lower_bound(self.bounds.lower_bound());
+        }
+    }
+
+    /// Undoes the choice that was just made, and marks its branch as untried again.
+    fn retract_choice(&mut self, totals: &mut Totals) {
         if let Some(parent) = self.levels.last_mut() {
             parent.next -= 1;
-            tally.nodes -= 1;
+            totals.nodes -= 1;
             self.problem.unchoose();
         }
     }
 
-    /// Leads the problem one level further down to where the span starts. The span may come from
-    /// a stranger's token, so each choice is checked before it is made.
+    /// Replays one more choice on the path to the start of the span. The span may come from an
+    /// untrusted token, so each choice is checked before it is made.
     #[cold]
-    fn rebuild_level<O: Observer<P>>(&mut self, observer: &mut O) -> Option<Pause> {
-        let depth = self.forks.len();
-        let mut claim = None;
-        if let Some(fork) = self.forks.last() {
+    fn replay_level<O: Observer<P>>(&mut self, observer: &mut O) -> Option<Pause> {
+        let depth = self.choice_points.len();
+        let mut shard_range = None;
+        if let Some(choice_point) = self.choice_points.last() {
             let branch = self.levels[depth - 1].next - 1;
-            if self.problem.refusal(fork, branch).is_some() {
+            if self.problem.rejection(choice_point, branch).is_some() {
                 return Some(Pause::NoSuchSpan);
             }
-            if let Some(parent) = self.claims.get(depth - 1) {
+            if let Some(parent) = self.shard_ranges.get(depth - 1) {
                 let Some(child) = parent.child(branch) else { return Some(Pause::NoSuchSpan) };
-                claim = Some(child);
+                shard_range = Some(child);
             }
-            self.problem.choose(fork, branch);
+            self.problem.choose(choice_point, branch);
         } else {
-            claim = self.root_claim();
+            shard_range = self.root_shard_range();
         }
         if O::TRACES {
-            self.describe(depth, |step| observer.step(step));
+            self.emit_steps(depth, |step| observer.step(step));
         }
-        (self.enter(claim) != self.levels[depth].width).then_some(Pause::NoSuchSpan)
+        (self.enter(shard_range) != self.levels[depth].width).then_some(Pause::NoSuchSpan)
     }
 
-    fn root_claim(&self) -> Option<Claim> {
-        (self.shard.count > 1).then(|| Claim::root(self.shard))
+    fn root_shard_range(&self) -> Option<ShardRange> {
+        (self.shard.count > 1).then(|| ShardRange::root(self.shard))
     }
 
-    /// Passes on the writes of one level as steps.
+    /// Emits the assignments of one level as steps.
     #[inline(always)]
-    fn describe(&self, depth: usize, mut step: impl FnMut(Step<'_>)) {
+    fn emit_steps(&self, depth: usize, mut emit: impl FnMut(Step<'_>)) {
         let mut action = if depth == 0 { Action::Infer } else { Action::Choose };
-        self.problem.writes(depth, |write| {
-            step(Step { action, depth, write });
+        self.problem.assignments(depth, |assignment| {
+            emit(Step { action, depth, assignment });
             action = Action::Infer;
         });
     }

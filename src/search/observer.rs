@@ -1,6 +1,6 @@
-//! Who is told about a search.
+//! The interface through which a search reports its steps and solutions.
 
-use super::{Problem, Reason, Write};
+use super::{Assignment, Problem, RejectReason};
 
 /// Receives the steps and solutions of a search.
 pub trait Observer<P: Problem> {
@@ -9,26 +9,29 @@ pub trait Observer<P: Problem> {
 
     fn step(&mut self, step: Step<'_>);
 
-    /// Whether solutions are wanted one by one.
+    /// Whether each solution is wanted, and not only their number.
     fn lists_solutions(&self) -> bool;
 
-    /// Whether kernels may count subtrees without a step or a solution being told.
+    /// Whether kernels may count subtrees, which reports neither steps nor solutions.
     fn allows_kernels(&self) -> bool;
 
-    /// Takes the solution that `problem` stands on. Returns false if it has no room for it; the
-    /// search then stops just short of that solution.
+    /// Takes the solution at the problem's current node. Returns false if there is no room for it,
+    /// and the search then stops just before that solution.
     fn solution(&mut self, problem: &P) -> bool;
 
-    /// Whether it holds enough for one slice.
+    /// Called when the search has returned to the root for another run.
+    fn restart(&mut self) {}
+
+    /// Whether the observer holds enough for one slice.
     fn is_full(&self) -> bool;
 }
 
-/// One move of the search.
+/// One step of the search.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
     pub action: Action,
     pub depth: usize,
-    pub write: Write<'a>,
+    pub assignment: Assignment<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,5 +39,5 @@ pub enum Action {
     Choose,
     Infer,
     Unchoose,
-    Reject(Reason),
+    Reject(RejectReason),
 }

@@ -1,118 +1,124 @@
-//! What a problem must tell the engine.
+//! The interface between a problem and the engine.
 
-/// The rules of one problem, and the state of one walk through its tree.
+use crate::grid::Cell;
+
+/// The rules and the branching of one problem, and the state of one search of its tree.
 ///
-/// Unless the problem restarts, a node's branches and refusals must depend on the path to it
-/// alone. Tokens and shards name nodes by branch numbers, so changing either needs a new tree
-/// version. [`is_hopeless`](Self::is_hopeless) and [`settle`](Self::settle) change only how fast
-/// the tree is walked, and are free to adapt or improve.
+/// Unless the problem restarts, a node's branches and rejections must depend only on the path to
+/// it. Tokens and shards identify nodes by branch numbers, so a change to either needs a new tree
+/// version. [`is_infeasible`](Self::is_infeasible) and [`count_subtree`](Self::count_subtree)
+/// affect only the speed, so they may adapt during a search and change between releases.
 pub trait Problem: Clone + Send + Sync + 'static {
-    /// What a node remembers about its branches, such as the column that they fill.
-    type Fork: Send;
+    /// What an open node stores about its branches, such as the column that they fill.
+    type ChoicePoint: Send;
     /// A solution, in the problem's own terms.
     type Solution;
 
-    /// Looks at the node that was just entered, and says how many branches it has.
-    fn fork(&mut self) -> (Self::Fork, u32);
+    /// Decides how to branch at the node that was just entered. Also returns the number of branches.
+    fn choice_point(&mut self) -> (Self::ChoicePoint, u32);
 
-    /// Why `branch` may not be taken. A problem that lists only legal branches needs none.
-    fn refusal(&self, _fork: &Self::Fork, _branch: u32) -> Option<Refusal<'_>> {
+    /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
+    /// branches does not need this method.
+    fn rejection(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> Option<Rejection<'_>> {
         None
     }
 
-    /// False to pass over a branch without a step, because what was found since the fork has made
-    /// it pointless. Only for a problem that cannot be resumed.
-    fn is_worth_trying(&self, _fork: &Self::Fork, _branch: u32) -> bool {
+    /// Returns false to skip a branch without a step, because the solutions found since the node
+    /// was entered have made it redundant. Only a problem that cannot be resumed may do so.
+    fn should_try(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> bool {
         true
     }
 
-    /// Takes a branch that was not refused.
-    fn choose(&mut self, fork: &Self::Fork, branch: u32);
+    /// Takes a branch that was not rejected, and propagates its consequences.
+    fn choose(&mut self, choice_point: &Self::ChoicePoint, branch: u32);
 
-    /// Undoes the last choice, and everything that followed from it.
+    /// Undoes the last choice and its consequences.
     fn unchoose(&mut self);
 
-    /// Passes on what the standing choice at `depth` wrote: the choice itself, then whatever
-    /// followed from it. Depth 0 is what follows from the input alone.
-    fn writes(&self, depth: usize, write: impl FnMut(Write<'_>));
+    /// Emits the assignments of the current choice at `depth`: the choice itself, and then those
+    /// inferred from it. Depth 0 has the assignments that are inferred from the input alone.
+    fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>));
 
-    /// Whether the standing choices spell a solution.
+    /// Whether the current node is a solution.
     fn is_solved(&self) -> bool;
 
-    /// What that solution adds to the totals. Under symmetry it stands for its images too.
-    fn worth(&self) -> Tally {
-        Tally::of(1)
-    }
-
-    /// That solution.
+    /// The solution at the current node.
     fn solution(&self) -> Self::Solution;
 
-    /// That solution as lines of text, if there is something to see.
+    /// That solution as lines of text. Empty if the problem has no board.
     fn picture(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// True only if there is provably no solution below this node.
-    fn is_hopeless(&mut self) -> bool {
+    /// The number of solutions that this one counts for. With symmetry breaking, it is the size of
+    /// the solution's orbit.
+    fn solution_weight(&self) -> u64 {
+        1
+    }
+
+    /// The score of the solution at the current node. See [`Objective`](super::Objective).
+    fn score(&self) -> i64 {
+        0
+    }
+
+    /// A score that no solution at or below the current node exceeds. Branch and bound prunes by
+    /// it, and without one it visits every solution.
+    fn upper_bound(&self) -> Option<i64> {
+        None
+    }
+
+    /// Branch and bound passes on the lowest score that is still wanted, after each solution and
+    /// each restart. A problem may use it to remove values.
+    fn set_lower_bound(&mut self, _lower_bound: i64) {}
+
+    /// Whether the current run also wants one solution that only equals the best score. Local
+    /// search uses such plateau moves. The engine does not report them.
+    fn accepts_tie(&self) -> bool {
         false
     }
 
-    /// Counts every solution below this node at once. Leaves the state as it found it.
-    fn settle(&mut self, _effort: Effort) -> Settled {
-        Settled::NotOffered
-    }
-
-    /// Whether to start over, `dead_ends` having been met since the last start. The allowance
-    /// must grow without bound, or the search could never prove that there is no solution.
-    fn wants_restart(&self, _dead_ends: u64) -> bool {
+    /// Lookahead: true only if there is provably no solution below the current node.
+    fn is_infeasible(&mut self) -> bool {
         false
     }
 
-    /// Prepares another attempt. Every choice has been undone.
+    /// Counts all solutions below the current node with a kernel. The state must not change.
+    fn count_subtree(&mut self, _budget: KernelBudget) -> SubtreeCount {
+        SubtreeCount::Unavailable
+    }
+
+    /// Whether to restart, given the number of failures in the current run. The limit must grow
+    /// without bound, or the search could never prove that there is no solution.
+    fn should_restart(&self, _failures: u64) -> bool {
+        false
+    }
+
+    /// Prepares the next run. Every choice has been undone.
     fn restart(&mut self) {}
 
-    /// The ticks worked since the last call, beyond the few that the engine charges for a step.
-    /// A tick is about a nanosecond.
+    /// Returns the ticks used since the last call, apart from the few that the engine charges for
+    /// each step. A tick is about a nanosecond.
     fn take_ticks(&mut self) -> u64 {
         0
     }
 }
 
-/// A square of a board, from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell {
-    pub row: u32,
-    pub column: u32,
-}
-
-impl Cell {
-    pub fn new(row: usize, column: usize) -> Self {
-        Self { row: row as u32, column: column as u32 }
-    }
-}
-
-impl std::fmt::Display for Cell {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "({}, {})", self.row, self.column)
-    }
-}
-
-/// One value put in one place.
+/// One value given to one variable, as a step shows it.
 #[derive(Clone, Copy, Debug)]
-pub struct Write<'a> {
+pub struct Assignment<'a> {
     pub cell: Option<Cell>,
     pub value: &'a str,
 }
 
-/// A write that the rules forbid.
+/// An assignment that the rules forbid.
 #[derive(Clone, Copy, Debug)]
-pub struct Refusal<'a> {
-    pub write: Write<'a>,
-    pub reason: Reason,
+pub struct Rejection<'a> {
+    pub assignment: Assignment<'a>,
+    pub reason: RejectReason,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum RejectReason {
     Mismatch,
     InUse,
     Conflict,
@@ -120,43 +126,44 @@ pub enum Reason {
     DeadEnd,
 }
 
-/// What some work added to a search's totals.
+/// The totals of a search, or of part of one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Totals {
     pub solutions: u64,
-    pub points: u64,
+    /// The sum of the solutions' scores under [`Objective::Sum`](super::Objective::Sum), else 0.
+    pub score: i64,
     pub nodes: u64,
 }
 
-impl Tally {
+impl Totals {
     pub fn of(solutions: u64) -> Self {
         Self { solutions, ..Self::default() }
     }
 }
 
-impl std::ops::AddAssign for Tally {
+impl std::ops::AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.solutions = self.solutions.saturating_add(other.solutions);
-        self.points = self.points.saturating_add(other.points);
+        self.score = self.score.saturating_add(other.score);
         self.nodes = self.nodes.saturating_add(other.nodes);
     }
 }
 
-/// How much a kernel may do.
+/// The limits of one call of a counting kernel.
 #[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    /// It gives up after about this many ticks.
+pub struct KernelBudget {
+    /// The kernel gives up after about this many ticks.
     pub ticks: u64,
-    /// The search stops at this many solutions, so a kernel may too.
+    /// The search stops at this many solutions, so the kernel may stop there too.
     pub solutions: u64,
 }
 
-/// A kernel's answer.
+/// The result of a counting kernel.
 #[derive(Clone, Copy, Debug)]
-pub enum Settled {
-    /// There is no kernel for this node. Nothing was spent.
-    NotOffered,
-    /// The subtree is too large for the effort allowed.
-    GaveUp,
-    Counted(Tally),
+pub enum SubtreeCount {
+    /// There is no kernel for this node, and no ticks were used.
+    Unavailable,
+    /// The subtree is too large for the budget.
+    OverBudget,
+    Counted(Totals),
 }

@@ -7,7 +7,7 @@
 //!
 //! This is part of every problem's tree version: tokens and sums of shards rest on it.
 
-use super::scramble;
+use super::splitmix64;
 
 /// Many small pieces even out. More would cost each shard more steps above its own pieces.
 const PIECES_PER_SHARD: u64 = 128;
@@ -28,7 +28,7 @@ impl Shard {
 
 /// The shards that a node may belong to: always a range that holds ours.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
+pub(super) struct ShardRange {
     shard: Shard,
     first: u32,
     count: u32,
@@ -38,7 +38,7 @@ pub(super) struct Claim {
     fan_out: u64,
 }
 
-impl Claim {
+impl ShardRange {
     pub fn root(shard: Shard) -> Self {
         Self { shard, first: 0, count: shard.count, lot: 0, fan_out: 1 }
     }
@@ -49,14 +49,14 @@ impl Claim {
     }
 
     /// Notes that this node has `branches` that are not refused.
-    pub fn fan_out(&mut self, branches: usize) {
+    pub fn record_branches(&mut self, branches: usize) {
         self.fan_out = self.fan_out.saturating_mul(branches as u64);
     }
 
     /// The claim on a child, or `None` if it belongs to other shards.
     pub fn child(mut self, branch: u32) -> Option<Self> {
         // Siblings get evenly spread lots, so each shard gets nearly the same number of them.
-        self.lot = scramble(self.lot).wrapping_add(GOLDEN_STEP.wrapping_mul(branch.into()));
+        self.lot = splitmix64(self.lot).wrapping_add(GOLDEN_STEP.wrapping_mul(branch.into()));
         let drawn = self.drawn();
         let wanted = 2 * PIECES_PER_SHARD * u64::from(self.shard.count);
         while self.is_shared() && self.fan_out >= wanted / u64::from(self.count) {
@@ -72,7 +72,7 @@ impl Claim {
     /// Whether a solution at this node is ours.
     pub fn owns_solution(self) -> bool {
         // A fresh lot, since this one may have gone into picking the range.
-        Self { lot: scramble(self.lot), ..self }.drawn() == self.shard.index
+        Self { lot: splitmix64(self.lot), ..self }.drawn() == self.shard.index
     }
 
     /// The shard of the range that the lot falls on.

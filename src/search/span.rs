@@ -45,7 +45,7 @@ impl Span {
     }
 
     /// The span from where this one starts to the end of the tree.
-    pub fn through_to_the_end(mut self) -> Self {
+    pub fn extended_to_end(mut self) -> Self {
         for level in &mut self.levels {
             level.end = level.width;
         }
@@ -116,7 +116,7 @@ impl Cut {
     }
 
     /// Whichever of the two the search would reach first.
-    pub fn sooner(self, other: Self) -> Self {
+    pub fn earlier(self, other: Self) -> Self {
         std::cmp::max_by_key(self, other, |cut| (cut.depth, std::cmp::Reverse(cut.branch)))
     }
 

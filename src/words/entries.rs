@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding};
 
-use super::{MAX_WORD_LETTERS, SEPARATORS, letters, lines};
+use super::MAX_WORD_LETTERS;
 use crate::input::{InputError, quote};
+use crate::text::{SEPARATORS, letters, lines};
 
 const DEFAULT_SCORE: i32 = 50;
 

@@ -3,7 +3,6 @@
 use icu_casemap::CaseMapper;
 use icu_locale_core::Locale;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
-use unicode_segmentation::UnicodeSegmentation;
 
 use crate::input::{InputError, quote};
 
@@ -107,13 +106,6 @@ impl Language {
 /// A name in the form in which it is compared, where case and spaces count.
 pub fn normalise(name: &str) -> std::borrow::Cow<'_, str> {
     ComposingNormalizer::new_nfc().normalize(name)
-}
-
-/// The letters of a text as a reader would count them: its graphemes.
-pub fn letters(text: &str) -> impl Iterator<Item = &str> {
-    // Of ASCII, only CR LF makes one grapheme, and line breaks never get here.
-    let (ascii, other) = if text.is_ascii() { (text, "") } else { ("", text) };
-    (0..ascii.len()).map(move |index| &ascii[index..=index]).chain(other.graphemes(true))
 }
 
 /// False for spaces, and for what editors and keyboards slip in unseen: soft hyphens, zero-width

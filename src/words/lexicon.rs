@@ -4,7 +4,8 @@ use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Entries, Folding, letters};
+use super::{Entries, Folding};
+use crate::text::letters;
 
 /// One letter of a list's alphabet. The most frequent is 0.
 pub type Letter = u32;

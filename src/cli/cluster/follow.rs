@@ -18,7 +18,7 @@ use crate::cluster::{Ending, Server, Standing, Total, Underway};
 use crate::input::quote;
 use crate::schema::solve_response::Event;
 use crate::schema::{self, Cell, Goal, Options, Outcome, Progress, StopReason, Summary, Trace};
-use crate::search::Tally;
+use crate::search::Totals;
 
 /// Heartbeats come no more often, and each look costs the server up to 21 calls.
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
@@ -132,7 +132,7 @@ impl Follower {
     ) -> Result<Verdict> {
         let (solutions, nodes) = (tally.solutions.unsigned_abs(), tally.nodes.unsigned_abs());
         let mut summary =
-            Summary::of_whole_count(Tally { solutions, nodes, points: 0 }, standing.elapsed);
+            Summary::of_complete_count(Totals { solutions, nodes, score: 0 }, standing.elapsed);
         if let Some(survey) = survey.as_ref().filter(|_| tally.solutions == 0) {
             summary.explanation.clone_from(&survey.explanation);
             summary.conflict =

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::row::{Form, SEPARATORS};
 use super::source::Line;
-use crate::words::letters;
+use crate::text::letters;
 
 /// A tile longer than this, among short ones, reads as a word.
 const LONGEST_USUAL_TILE: usize = 3;

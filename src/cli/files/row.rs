@@ -1,7 +1,7 @@
 //! Parts one line into tiles.
 
-pub use crate::words::SEPARATORS;
-use crate::words::letters;
+pub use crate::text::SEPARATORS;
+use crate::text::letters;
 
 /// How a line falls into tiles. One line of a later form makes the whole grid of that form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -11,7 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::cli::ending::{Fault, Result};
 
 /// The most that is held at once: the limit of a dictionary, and far more than any puzzle.
-const MAX_BYTES: usize = crate::words::MAX_LIST_BYTES;
+const MAX_BYTES: usize = crate::input::MAX_FILE_BYTES;
 
 /// Enough to tell an encoding or a binary format by.
 const HEAD_BYTES: u64 = 64;

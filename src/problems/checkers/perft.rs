@@ -3,7 +3,7 @@
 use super::Position;
 use super::moves::Move;
 use crate::search::game::{Game, Line, Score};
-use crate::search::{Effort, Problem, Settled, Tally, Write};
+use crate::search::{Assignment, KernelBudget, Problem, SubtreeCount, Totals};
 
 /// What it costs to list a position's moves, and for the kernel to visit one.
 const FORK_TICKS: u64 = 60;
@@ -29,10 +29,10 @@ impl Perft {
 }
 
 impl Problem for Perft {
-    type Fork = Vec<Move>;
+    type ChoicePoint = Vec<Move>;
     type Solution = Line<Position>;
 
-    fn fork(&mut self) -> (Vec<Move>, u32) {
+    fn choice_point(&mut self) -> (Vec<Move>, u32) {
         let mut moves = Vec::new();
         if !self.is_solved() {
             self.position().for_each_move(|play| moves.push(play));
@@ -51,9 +51,9 @@ impl Problem for Perft {
         self.path.pop();
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(Write { cell: None, value: &self.path[depth - 1].0.to_string() });
+            emit(Assignment { cell: None, value: &self.path[depth - 1].0.to_string() });
         }
     }
 
@@ -69,11 +69,15 @@ impl Problem for Perft {
         self.position().picture()
     }
 
-    fn settle(&mut self, effort: Effort) -> Settled {
-        let mut kernel = Kernel { effort, ticks: 0, tally: Tally::default() };
+    fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
+        let mut kernel = Kernel { budget, ticks: 0, totals: Totals::default() };
         kernel.count(self.position(), self.plies - self.path.len());
         self.ticks += kernel.ticks;
-        if kernel.has_given_up() { Settled::GaveUp } else { Settled::Counted(kernel.tally) }
+        if kernel.has_given_up() {
+            SubtreeCount::OverBudget
+        } else {
+            SubtreeCount::Counted(kernel.totals)
+        }
     }
 
     fn take_ticks(&mut self) -> u64 {
@@ -83,9 +87,9 @@ impl Problem for Perft {
 
 /// Plain recursion, which counts the last ply's moves without making them.
 struct Kernel {
-    effort: Effort,
+    budget: KernelBudget,
     ticks: u64,
-    tally: Tally,
+    totals: Totals,
 }
 
 impl Kernel {
@@ -94,17 +98,17 @@ impl Kernel {
         self.ticks += KERNEL_TICKS;
         if plies == 1 {
             let moves = u64::from(position.count_moves());
-            self.tally.solutions += moves;
-            self.tally.nodes += moves;
-        } else if !self.has_given_up() && self.tally.solutions < self.effort.solutions {
+            self.totals.solutions += moves;
+            self.totals.nodes += moves;
+        } else if !self.has_given_up() && self.totals.solutions < self.budget.solutions {
             position.for_each_move(|play| {
-                self.tally.nodes += 1;
+                self.totals.nodes += 1;
                 self.count(&position.after(play), plies - 1);
             });
         }
     }
 
     fn has_given_up(&self) -> bool {
-        self.ticks > self.effort.ticks
+        self.ticks > self.budget.ticks
     }
 }

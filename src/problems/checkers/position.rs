@@ -3,10 +3,11 @@
 use super::fen;
 use super::moves::Move;
 use super::squares::{self, SIDE, Side, Squares, span};
+use crate::grid::Cell;
 use crate::input::InputError;
-use crate::problems::{Drawing, Obstacle};
+use crate::problems::{Drawing, Infeasibility};
 use crate::search::game::{Game, MoveCode, Score};
-use crate::search::{Cell, scramble};
+use crate::search::splitmix64;
 
 const MAN_POINTS: u32 = 100;
 const KING_POINTS: u32 = 140;
@@ -52,13 +53,13 @@ impl Position {
     }
 
     /// Why there is no line at all, if so.
-    pub fn obstacle(&self) -> Option<Obstacle> {
+    pub fn infeasibility(&self) -> Option<Infeasibility> {
         if self.can_move() {
             return None;
         }
         let cause = if self.moving == 0 { "it has no pieces" } else { "its pieces are blocked" };
         let cells = (0..SIDE * SIDE).map(|index| Cell::new(index / SIDE, index % SIDE));
-        Some(Obstacle::new(
+        Some(Infeasibility::new(
             format!("{} has no legal move: {cause}", self.side.name()),
             cells.filter(|&cell| squares::in_cell(cell) & self.moving != 0),
         ))
@@ -116,7 +117,7 @@ impl Game for Position {
 
     fn key(&self) -> u64 {
         let parts = [self.moving << 1 | self.side as u64, self.waiting, self.kings];
-        parts.into_iter().fold(0, |key, part| scramble(key ^ part))
+        parts.into_iter().fold(0, |key, part| splitmix64(key ^ part))
     }
 
     fn code(play: Move) -> MoveCode {

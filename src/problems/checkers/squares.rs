@@ -15,7 +15,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::search::Cell;
+use crate::grid::Cell;
 
 /// A set of squares.
 pub type Squares = u64;

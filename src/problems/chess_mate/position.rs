@@ -5,9 +5,9 @@ use cozy_chess::{Board, File, Move, Piece, PieceMoves, Rank, Square};
 
 use super::checks::Checks;
 use super::{fen, side_name};
+use crate::grid::Cell;
 use crate::input::InputError;
-use crate::problems::{Drawing, Obstacle};
-use crate::search::Cell;
+use crate::problems::{Drawing, Infeasibility};
 use crate::search::game::{Game, MoveCode};
 
 /// White's pieces and Black's, in the order of [`Piece`].
@@ -38,7 +38,7 @@ impl Position {
     }
 
     /// Why the side to move can never mate, if that is plain.
-    pub fn obstacle(&self) -> Option<Obstacle> {
+    pub fn infeasibility(&self) -> Option<Infeasibility> {
         let Self(board) = self;
         let side = board.side_to_move();
         let minor_pieces = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
@@ -55,7 +55,7 @@ impl Position {
         };
         let king = board.king(side);
         let cell = Cell::new(king.rank().flip() as usize, king.file() as usize);
-        Some(Obstacle::new(format!("{} {plight}", side_name(side)), [cell]))
+        Some(Infeasibility::new(format!("{} {plight}", side_name(side)), [cell]))
     }
 
     fn can_move(&self) -> bool {
@@ -64,10 +64,10 @@ impl Position {
 
     /// The material that a move wins, in pawns.
     fn gain(&self, play: Move) -> u8 {
-        let worth = |piece| [1, 3, 3, 5, 9, 0][piece as usize];
+        let value = |piece| [1, 3, 3, 5, 9, 0][piece as usize];
         let captures = self.0.colors(!self.0.side_to_move()).has(play.to);
         let victim = if captures { self.0.piece_on(play.to) } else { None };
-        victim.map_or(0, worth) + play.promotion.map_or(0, worth)
+        victim.map_or(0, value) + play.promotion.map_or(0, value)
     }
 }
 

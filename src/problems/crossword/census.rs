@@ -1,7 +1,7 @@
 //! Every fill, in an order that depends on the path alone.
 
 use super::{Board, Fill};
-use crate::search::{Problem, Write};
+use crate::search::{Assignment, Problem};
 use crate::words::Letter;
 
 /// What it takes to write one entry of a solution.
@@ -31,19 +31,20 @@ impl Census {
 
 impl Problem for Census {
     /// A square, and the letters to try in it.
-    type Fork = (usize, Vec<Letter>);
+    type ChoicePoint = (usize, Vec<Letter>);
     type Solution = Fill;
 
-    fn fork(&mut self) -> (Self::Fork, u32) {
+    fn choice_point(&mut self) -> (Self::ChoicePoint, u32) {
         let slot_ticks = if self.board.is_filled() { ENTRY_TICKS } else { 1 };
         self.board.ticks += slot_ticks * self.board.domains().len() as u64;
         let square = self.board.is_alive().then(|| self.tightest_square()).flatten();
-        let fork = square.map(|square| (square, self.board.candidates(square))).unwrap_or_default();
-        let width = fork.1.len() as u32;
-        (fork, width)
+        let choice_point =
+            square.map(|square| (square, self.board.candidates(square))).unwrap_or_default();
+        let width = choice_point.1.len() as u32;
+        (choice_point, width)
     }
 
-    fn choose(&mut self, (square, letters): &Self::Fork, branch: u32) {
+    fn choose(&mut self, (square, letters): &Self::ChoicePoint, branch: u32) {
         self.board.choose([(*square, letters[branch as usize])]);
     }
 
@@ -51,8 +52,8 @@ impl Problem for Census {
         self.board.unchoose();
     }
 
-    fn writes(&self, depth: usize, write: impl FnMut(Write<'_>)) {
-        self.board.writes(depth, write);
+    fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>)) {
+        self.board.assignments(depth, emit);
     }
 
     fn is_solved(&self) -> bool {

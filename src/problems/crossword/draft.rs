@@ -1,7 +1,7 @@
 //! What an attempt leaves for later ones, which clear a patch of it and fill that anew.
 
 use super::Board;
-use super::dice::Dice;
+use crate::search::Rng;
 use crate::words::Letter;
 
 /// How many squares a patch has. Small ones are settled fast, and large ones change more.
@@ -42,12 +42,12 @@ impl Draft {
     }
 
     /// What stays when a patch around a weak word is cleared. The board must have a slot.
-    pub fn kept(&self, board: &Board, dice: &mut Dice) -> Vec<(usize, Letter)> {
+    pub fn kept(&self, board: &Board, rng: &mut Rng) -> Vec<(usize, Letter)> {
         let shortfall =
             |slot: usize| i64::from(board.domains()[slot].top_score) - i64::from(self.scores[slot]);
-        let [one, other] = [(); 2].map(|()| dice.below(self.scores.len()));
+        let [one, other] = [(); 2].map(|()| rng.below(self.scores.len()));
         let weaker = if shortfall(one) > shortfall(other) { one } else { other };
-        outside_a_patch(&self.letters, weaker, board, dice)
+        outside_a_patch(&self.letters, weaker, board, rng)
     }
 }
 
@@ -57,8 +57,8 @@ impl Impasse {
     }
 
     /// What stays when a patch around the dead slot is cleared.
-    pub fn kept(&self, board: &Board, dice: &mut Dice) -> Vec<(usize, Letter)> {
-        outside_a_patch(&self.letters, self.dead_slot, board, dice)
+    pub fn kept(&self, board: &Board, rng: &mut Rng) -> Vec<(usize, Letter)> {
+        outside_a_patch(&self.letters, self.dead_slot, board, rng)
     }
 }
 
@@ -67,14 +67,14 @@ fn outside_a_patch(
     letters: &[Option<Letter>],
     middle_slot: usize,
     board: &Board,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Vec<(usize, Letter)> {
     let puzzle = &board.puzzle;
-    let size = LEAST_PATCH + dice.below(MOST_PATCH - LEAST_PATCH);
+    let size = LEAST_PATCH + rng.below(MOST_PATCH - LEAST_PATCH);
     let mut is_kept = vec![true; puzzle.squares.len()];
     let (mut touched, mut cleared) = (vec![middle_slot], 0);
     while cleared < size && !touched.is_empty() {
-        let slot = &puzzle.slots[touched.remove(dice.below(touched.len().min(NEAREST_SLOTS)))];
+        let slot = &puzzle.slots[touched.remove(rng.below(touched.len().min(NEAREST_SLOTS)))];
         for &square in &slot.squares {
             if is_kept.get_mut(square).is_some_and(std::mem::take) {
                 cleared += 1;

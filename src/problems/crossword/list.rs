@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::catalogue::{CLASSES, Catalogue, ClassSet, Rack, Word};
 use super::{Pattern, text};
-use crate::words::{Entries, Folding, Letter, Lexicon, letters};
+use crate::text::letters;
+use crate::words::{Entries, Folding, Letter, Lexicon};
 
 pub struct WordList {
     dictionary: Arc<Catalogue>,

@@ -7,7 +7,6 @@
 mod board;
 mod catalogue;
 mod census;
-mod dice;
 mod draft;
 mod forecast;
 mod list;
@@ -24,7 +23,7 @@ pub use pattern::Pattern;
 pub use puzzle::Puzzle;
 pub use quest::Quest;
 
-use crate::search::Cell;
+use crate::grid::Cell;
 
 /// A solution.
 #[derive(Clone, Debug, PartialEq, Eq)]

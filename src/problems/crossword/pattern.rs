@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::text;
+use crate::grid::{Cell, Grid};
 use crate::input::InputError;
 use crate::problems::Drawing;
-use crate::search::Cell;
-use crate::words::{Folding, Grid, letters};
+use crate::text::letters;
+use crate::words::Folding;
 
 const MAX_SIDE: usize = 50;
 

@@ -6,9 +6,9 @@ use super::catalogue::{ClassSet, Word};
 use super::list::Stock;
 use super::pattern::Run;
 use super::{Entry, Fill, Pattern, WordList, text};
+use crate::grid::Cell;
 use crate::input::quote;
-use crate::problems::{Drawing, Obstacle};
-use crate::search::Cell;
+use crate::problems::{Drawing, Infeasibility};
 use crate::words::Letter;
 
 pub struct Puzzle {
@@ -44,7 +44,11 @@ pub struct Square {
 
 impl Puzzle {
     /// Fails if some slot is plainly hopeless.
-    pub fn new(pattern: Pattern, list: WordList, allow_repeats: bool) -> Result<Self, Obstacle> {
+    pub fn new(
+        pattern: Pattern,
+        list: WordList,
+        allow_repeats: bool,
+    ) -> Result<Self, Infeasibility> {
         let mut puzzle = Self {
             pattern,
             shared_classes: list.shared_classes(),
@@ -63,7 +67,7 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    fn accept_full_runs(&mut self) -> Result<(), Obstacle> {
+    fn accept_full_runs(&mut self) -> Result<(), Infeasibility> {
         let Self { pattern, list, .. } = self;
         let mut seen = HashMap::<Vec<&str>, &Run>::new();
         for (index, run) in pattern.runs.iter().enumerate() {
@@ -94,13 +98,16 @@ impl Puzzle {
                 let (word, one, other) = (quote(&pattern.given(run)), twin.name(), run.name());
                 let explanation = format!("{word} is given twice: in {one} and in {other}");
                 let more = run.cells.iter().filter(|cell| !twin.cells.contains(cell));
-                return Err(Obstacle::new(explanation, twin.cells.iter().chain(more).copied()));
+                return Err(Infeasibility::new(
+                    explanation,
+                    twin.cells.iter().chain(more).copied(),
+                ));
             }
         }
         Ok(())
     }
 
-    fn lay_out_slots(&mut self) -> Result<(), Obstacle> {
+    fn lay_out_slots(&mut self) -> Result<(), Infeasibility> {
         let pattern = &self.pattern;
         let open_cells = |run: &'_ Run| {
             let cells = run.cells.iter().copied();
@@ -151,7 +158,7 @@ impl Puzzle {
     }
 
     /// A search would find too few words only by trying them in every order.
-    fn check_supply(&self) -> Result<(), Obstacle> {
+    fn check_supply(&self) -> Result<(), Infeasibility> {
         for (index, stock) in self.list.stocks.iter().enumerate() {
             let slots = || self.slots.iter().filter(|slot| slot.stock == index);
             let (needed, length, words) = (slots().count(), stock.length, stock.wanted_count());
@@ -162,26 +169,26 @@ impl Puzzle {
                 );
                 let runs = slots().map(|slot| &self.pattern.runs[slot.run]);
                 let cells: BTreeSet<_> = runs.flat_map(|run| run.cells.iter().copied()).collect();
-                return Err(Obstacle::new(explanation, cells));
+                return Err(Infeasibility::new(explanation, cells));
             }
         }
         Ok(())
     }
 
-    fn nothing_fits(&self, run: &Run) -> Obstacle {
+    fn nothing_fits(&self, run: &Run) -> Infeasibility {
         let (name, given) = (run.name(), quote(&self.pattern.given(run)));
         let explanation = format!("no word that is left on the list fits {name}, {given}");
-        Obstacle::new(explanation, run.cells.iter().copied())
+        Infeasibility::new(explanation, run.cells.iter().copied())
     }
 
     /// Blames a slot that has words, but none that the other slots leave it.
-    pub(super) fn nothing_agrees(&self, slot: usize) -> Obstacle {
+    pub(super) fn nothing_agrees(&self, slot: usize) -> Infeasibility {
         let run = &self.pattern.runs[self.slots[slot].run];
         let (name, given) = (run.name(), quote(&self.pattern.given(run)));
         let or_repeats = if self.allow_repeats { "" } else { " or repeats another" };
         let explanation =
             format!("each word that fits {name}, {given}, blocks a crossing word{or_repeats}");
-        Obstacle::new(explanation, run.cells.iter().copied())
+        Infeasibility::new(explanation, run.cells.iter().copied())
     }
 
     #[inline]

@@ -6,11 +6,10 @@
 //! nothing, so they restart before the root can run out. Only an attempt on the whole grid, for a
 //! score above the best, ends the search.
 
-use super::dice::Dice;
 use super::draft::{Draft, Impasse};
 use super::forecast::Forecast;
 use super::{Board, Fill};
-use crate::search::{Attempts, Problem, Write};
+use crate::search::{Assignment, Problem, RestartPolicy, Rng};
 use crate::words::Letter;
 
 /// The dead ends allowed in the first attempt on the whole grid, and in each on a patch.
@@ -39,9 +38,9 @@ const SQUARE_TICKS: u64 = 4;
 pub struct Quest {
     board: Board,
     forecast: Forecast,
-    dice: Dice,
+    rng: Rng,
     /// Those on the whole grid.
-    attempts: Attempts,
+    restart_policy: RestartPolicy,
     /// By slot: how often it has lately run out of words.
     blame: Vec<f32>,
     /// The furthest that this attempt has got, while there is no fill.
@@ -50,15 +49,13 @@ pub struct Quest {
     reach: usize,
     /// The last fill found. It scores as much as any before it.
     draft: Option<Draft>,
-    /// Whether the board holds a fill that scores more than any before it.
-    is_better: bool,
     /// The letters that this attempt keeps. Empty if it is on the whole grid.
     kept: Vec<(usize, Letter)>,
     /// The choices made in patches since the last progress, or an attempt on the whole grid.
     choices_in_vain: u64,
 }
 
-pub enum Fork {
+pub enum ChoicePoint {
     /// One branch, which writes the kept letters.
     Keep,
     /// A branch for each letter.
@@ -70,13 +67,12 @@ impl Quest {
     pub fn new(mut board: Board, seed: u64) -> Self {
         let mut quest = Self {
             forecast: Forecast::new(&mut board, FIRST_GREED),
-            dice: Dice::new(seed),
-            attempts: Attempts::new(FIRST_DEAD_ENDS),
+            rng: Rng::new(seed),
+            restart_policy: RestartPolicy::new(FIRST_DEAD_ENDS),
             blame: vec![0.0; board.domains().len()],
             impasse: None,
             reach: 0,
             draft: None,
-            is_better: false,
             kept: Vec::new(),
             choices_in_vain: 0,
             board,
@@ -86,7 +82,7 @@ impl Quest {
     }
 
     fn learn_from_node(&mut self) {
-        self.is_better = false;
+        let mut is_better = false;
         if let Some(slot) = self.board.dead_slot() {
             self.blame[slot] += BLAME;
             let reach = self.board.written_count();
@@ -95,11 +91,10 @@ impl Quest {
             }
         } else if self.board.is_filled() {
             let fill = Draft::of(&self.board);
-            self.is_better = self.draft.as_ref().is_none_or(|draft| draft.score < fill.score);
-            self.board.floor = fill.score + 1;
+            is_better = self.draft.as_ref().is_none_or(|draft| draft.score < fill.score);
             self.draft = Some(fill);
         }
-        let is_progress = self.is_better || self.board.written_count() > self.reach;
+        let is_progress = is_better || self.board.written_count() > self.reach;
         self.reach = self.reach.max(self.board.written_count());
         self.choices_in_vain = if is_progress { 0 } else { self.choices_in_vain + 1 };
     }
@@ -107,12 +102,12 @@ impl Quest {
     fn letters_to_keep(&mut self) -> Vec<(usize, Letter)> {
         let impasse = self.impasse.take();
         let patience = if self.draft.is_some() { POLISHING_PATIENCE } else { MENDING_PATIENCE };
-        if self.attempts.is_spent(self.choices_in_vain / patience) {
+        if self.restart_policy.should_restart(self.choices_in_vain / patience) {
             return Vec::new();
         }
         match (&self.draft, impasse) {
-            (Some(draft), _) => draft.kept(&self.board, &mut self.dice),
-            (None, Some(impasse)) => impasse.kept(&self.board, &mut self.dice),
+            (Some(draft), _) => draft.kept(&self.board, &mut self.rng),
+            (None, Some(impasse)) => impasse.kept(&self.board, &mut self.rng),
             (None, None) => Vec::new(),
         }
     }
@@ -133,7 +128,7 @@ impl Quest {
     /// The seed may put a letter ahead of one that is up to twice as likely.
     fn likeliest_first(&mut self, square: usize) -> Vec<Letter> {
         let letters = self.board.candidates(square).into_iter();
-        let luck = |letter| self.forecast.odds(square, letter) * (1.0 + self.dice.fraction());
+        let luck = |letter| self.forecast.odds(square, letter) * (1.0 + self.rng.fraction());
         let mut ranked: Vec<_> = letters.clone().map(luck).zip(letters).collect();
         self.board.ticks += 40 * ranked.len() as u64;
         ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
@@ -142,51 +137,63 @@ impl Quest {
 }
 
 impl Problem for Quest {
-    type Fork = Fork;
+    type ChoicePoint = ChoicePoint;
     type Solution = Fill;
 
-    fn fork(&mut self) -> (Fork, u32) {
-        if !self.board.is_alive() {
-            return (Fork::Leaf, 0);
+    fn choice_point(&mut self) -> (ChoicePoint, u32) {
+        if !self.board.is_alive() || self.board.is_filled() {
+            return (ChoicePoint::Leaf, 0);
         }
         if self.board.depth() == 0 && !self.kept.is_empty() {
-            return (Fork::Keep, 1);
+            return (ChoicePoint::Keep, 1);
         }
         self.board.ticks += SQUARE_TICKS * self.board.puzzle.squares.len() as u64;
-        let square = self.surest_square().expect("a fill raises the floor above itself");
+        let square = self.surest_square().expect("the board is not filled");
         let letters = self.likeliest_first(square);
         let width = letters.len() as u32;
-        (Fork::Square(square, letters), width)
+        (ChoicePoint::Square(square, letters), width)
     }
 
-    fn is_worth_trying(&self, _: &Fork, _: u32) -> bool {
-        self.board.is_alive()
-    }
-
-    fn choose(&mut self, fork: &Fork, branch: u32) {
-        match fork {
-            Fork::Keep => self.board.choose(self.kept.iter().copied()),
-            Fork::Square(square, letters) => {
+    fn choose(&mut self, choice_point: &ChoicePoint, branch: u32) {
+        match choice_point {
+            ChoicePoint::Keep => self.board.choose(self.kept.iter().copied()),
+            ChoicePoint::Square(square, letters) => {
                 self.board.choose([(*square, letters[branch as usize])]);
             }
-            Fork::Leaf => unreachable!("a leaf has no branch"),
+            ChoicePoint::Leaf => unreachable!("a leaf has no branch"),
         }
         self.learn_from_node();
         self.forecast.choose(&mut self.board);
     }
 
     fn unchoose(&mut self) {
-        self.is_better = false;
         self.board.unchoose();
         self.forecast.unchoose();
     }
 
-    fn writes(&self, depth: usize, write: impl FnMut(Write<'_>)) {
-        self.board.writes(depth, write);
+    fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>)) {
+        self.board.assignments(depth, emit);
     }
 
     fn is_solved(&self) -> bool {
-        self.is_better
+        self.board.is_filled()
+    }
+
+    fn score(&self) -> i64 {
+        self.board.ceiling()
+    }
+
+    fn upper_bound(&self) -> Option<i64> {
+        Some(self.board.ceiling())
+    }
+
+    fn set_lower_bound(&mut self, lower_bound: i64) {
+        self.board.floor = lower_bound;
+    }
+
+    /// A neighbourhood may be refilled for the same score, which opens new moves next to it.
+    fn accepts_tie(&self) -> bool {
+        !self.kept.is_empty()
     }
 
     fn solution(&self) -> Fill {
@@ -197,25 +204,23 @@ impl Problem for Quest {
         self.board.picture()
     }
 
-    fn wants_restart(&self, dead_ends: u64) -> bool {
+    fn should_restart(&self, failures: u64) -> bool {
         match self.kept.is_empty() {
-            true => self.attempts.is_spent(dead_ends),
-            false => self.board.depth() == 1 || dead_ends > PATCH_DEAD_ENDS,
+            true => self.restart_policy.should_restart(failures),
+            false => self.board.depth() == 1 || failures > PATCH_DEAD_ENDS,
         }
     }
 
     fn restart(&mut self) {
         let mut greed = self.forecast.greed();
         if self.kept.is_empty() {
-            self.attempts.begin_next();
+            self.restart_policy.next_run();
             self.choices_in_vain = 0;
             greed *= GREED_KEPT;
         }
         self.blame.iter_mut().for_each(|blame| *blame *= BLAME_KEPT);
         self.kept = self.letters_to_keep();
-        if let Some(draft) = &self.draft {
-            // A patch may be refilled for the same score: that gives its neighbours new chances.
-            self.board.floor = draft.score + i64::from(self.kept.is_empty());
+        if self.draft.is_some() {
             greed = POLISHING_GREED;
         }
         self.forecast.set_greed(&mut self.board, greed);

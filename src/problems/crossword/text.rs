@@ -1,6 +1,8 @@
 //! How a crossword compares and shows text.
 
-use crate::words::{Folding, MAX_TILE_BYTES, letters};
+use crate::grid::MAX_TILE_BYTES;
+use crate::text::letters;
+use crate::words::Folding;
 
 /// The longest emoji take 35 bytes.
 const MAX_BYTES_PER_LETTER: usize = 40;

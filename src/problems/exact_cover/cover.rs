@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Matrix;
 use super::kernel::{self, Remainder};
-use crate::search::{Effort, Problem, Settled, Simd, Thrift, Write};
+use crate::search::{Assignment, KernelBudget, Problem, PruningBudget, Simd, SubtreeCount};
 
 /// Added to a covered item's count, so that it is never the least.
 const COVERED: u32 = 1 << 30;
@@ -20,7 +20,7 @@ const LOOKAHEAD_TICKS: u64 = 200_000;
 pub trait Meaning: Send + Sync + 'static {
     type Solution;
 
-    fn write(&self, subset: u32, write: impl FnOnce(Write<'_>));
+    fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>));
     fn solution(&self, chosen: &[u32]) -> Self::Solution;
     fn picture(&self, _chosen: &[u32]) -> Vec<String> {
         Vec::new()
@@ -42,7 +42,7 @@ struct State {
     killed: Vec<u32>,
     /// How long `killed` was before each choice.
     marks: Vec<usize>,
-    thrift: Thrift,
+    pruning_budget: PruningBudget,
     simd: Simd,
     ticks: u64,
 }
@@ -64,7 +64,7 @@ impl<M> Cover<M> {
             chosen: Vec::new(),
             killed: Vec::new(),
             marks: Vec::new(),
-            thrift: Thrift::new(),
+            pruning_budget: PruningBudget::new(),
             simd,
             ticks: 0,
             matrix,
@@ -94,11 +94,11 @@ impl State {
             .filter(|&subset| self.is_live[subset as usize])
     }
 
-    fn count_with_kernel(&mut self, effort: Effort) -> Settled {
+    fn count_with_kernel(&mut self, budget: KernelBudget) -> SubtreeCount {
         if self.open_items > kernel::MAX_ITEMS
             || self.is_live.len() - self.killed.len() > kernel::MAX_SUBSETS
         {
-            return Settled::NotOffered;
+            return SubtreeCount::Unavailable;
         }
         let items: Vec<u32> = (0..)
             .zip(&self.live_subsets)
@@ -107,23 +107,23 @@ impl State {
         let subsets: Vec<u32> =
             (0..).zip(&self.is_live).filter_map(|(subset, &live)| live.then_some(subset)).collect();
         let remainder = Remainder { matrix: &self.matrix, items: &items, subsets: &subsets };
-        let (tally, ticks) = kernel::count(&remainder, self.simd, effort);
+        let (totals, ticks) = kernel::count(&remainder, self.simd, budget);
         self.ticks += ticks + (self.live_subsets.len() + self.is_live.len()) as u64;
-        tally.map_or(Settled::GaveUp, Settled::Counted)
+        totals.map_or(SubtreeCount::OverBudget, SubtreeCount::Counted)
     }
 }
 
 impl<M: Meaning> Problem for Cover<M> {
     /// The live subsets of the item to cover.
-    type Fork = Vec<u32>;
+    type ChoicePoint = Vec<u32>;
     type Solution = M::Solution;
 
-    fn fork(&mut self) -> (Vec<u32>, u32) {
+    fn choice_point(&mut self) -> (Vec<u32>, u32) {
         let state = &mut self.state;
         state.ticks += 30 + state.live_subsets.len() as u64 / 2;
         let fewest = state.live_subsets.iter().copied().min().unwrap_or(COVERED);
         if state.open_items == 0 {
-            state.thrift.note_solution();
+            state.pruning_budget.record_solution();
         }
         if fewest == 0 || fewest >= COVERED {
             return (Vec::new(), 0);
@@ -166,9 +166,9 @@ impl<M: Meaning> Problem for Cover<M> {
         }
     }
 
-    fn writes(&self, depth: usize, write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            self.meaning.write(self.state.chosen[depth - 1], write);
+            self.meaning.assignment(self.state.chosen[depth - 1], emit);
         }
     }
 
@@ -185,22 +185,24 @@ impl<M: Meaning> Problem for Cover<M> {
     }
 
     /// Where solutions are scarce, a list gets most of the kernel's speed by asking it for just one.
-    fn is_hopeless(&mut self) -> bool {
+    fn is_infeasible(&mut self) -> bool {
         let state = &mut self.state;
-        if !state.thrift.visit() {
+        if !state.pruning_budget.visit() {
             return false;
         }
         let before = state.ticks;
-        let settled = state.count_with_kernel(Effort { ticks: LOOKAHEAD_TICKS, solutions: 1 });
-        let is_hopeless = matches!(settled, Settled::Counted(tally) if tally.solutions == 0);
-        state.thrift.note_check(state.ticks - before, is_hopeless);
-        is_hopeless
+        let settled =
+            state.count_with_kernel(KernelBudget { ticks: LOOKAHEAD_TICKS, solutions: 1 });
+        let is_infeasible =
+            matches!(settled, SubtreeCount::Counted(totals) if totals.solutions == 0);
+        state.pruning_budget.record_check(state.ticks - before, is_infeasible);
+        is_infeasible
     }
 
-    fn settle(&mut self, effort: Effort) -> Settled {
+    fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
         // A count has the kernel anyway, and need not look ahead.
-        self.state.thrift.note_solution();
-        self.state.count_with_kernel(effort)
+        self.state.pruning_budget.record_solution();
+        self.state.count_with_kernel(budget)
     }
 
     fn take_ticks(&mut self) -> u64 {

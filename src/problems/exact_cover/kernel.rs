@@ -8,7 +8,7 @@
 
 use super::Matrix;
 use super::matrix::NO_COLOUR;
-use crate::search::{Effort, Simd, Tally};
+use crate::search::{KernelBudget, Simd, Totals};
 
 pub const MAX_ITEMS: usize = u128::BITS as usize;
 pub const MAX_SUBSETS: usize = 1_024;
@@ -20,14 +20,18 @@ pub struct Remainder<'a> {
     pub subsets: &'a [u32],
 }
 
-/// Counts up to `effort.solutions`, or gives up. Returns the ticks spent too.
-pub fn count(remainder: &Remainder<'_>, widest: Simd, effort: Effort) -> (Option<Tally>, u64) {
+/// Counts up to `budget.solutions`, or gives up. Returns the ticks spent too.
+pub fn count(
+    remainder: &Remainder<'_>,
+    widest: Simd,
+    budget: KernelBudget,
+) -> (Option<Totals>, u64) {
     match remainder.subsets.len().div_ceil(64) {
-        ..=1 => Sets::<1>::new(remainder).count(widest, effort),
-        2 => Sets::<2>::new(remainder).count(widest, effort),
-        3..=4 => Sets::<4>::new(remainder).count(widest, effort),
-        5..=8 => Sets::<8>::new(remainder).count(widest, effort),
-        _ => Sets::<{ MAX_SUBSETS / 64 }>::new(remainder).count(widest, effort),
+        ..=1 => Sets::<1>::new(remainder).count(widest, budget),
+        2 => Sets::<2>::new(remainder).count(widest, budget),
+        3..=4 => Sets::<4>::new(remainder).count(widest, budget),
+        5..=8 => Sets::<8>::new(remainder).count(widest, budget),
+        _ => Sets::<{ MAX_SUBSETS / 64 }>::new(remainder).count(widest, budget),
     }
 }
 
@@ -88,49 +92,49 @@ impl<const WORDS: usize> Sets<WORDS> {
     }
 
     /// The same code, compiled for the population counts and vectors that the processor has.
-    fn count(&self, widest: Simd, effort: Effort) -> (Option<Tally>, u64) {
+    fn count(&self, widest: Simd, budget: KernelBudget) -> (Option<Totals>, u64) {
         match widest.min(Simd::detect()) {
             // SAFETY: `Simd::detect` has just found every feature that the function enables.
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => unsafe { self.search_with_avx512(effort) },
+            Simd::Avx512 => unsafe { self.search_with_avx512(budget) },
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => unsafe { self.search_with_avx2(effort) },
-            _ => self.search(effort),
+            Simd::Avx2 => unsafe { self.search_with_avx2(budget) },
+            _ => self.search(budget),
         }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512vpopcntdq,popcnt")]
-    fn search_with_avx512(&self, effort: Effort) -> (Option<Tally>, u64) {
-        self.search(effort)
+    fn search_with_avx512(&self, budget: KernelBudget) -> (Option<Totals>, u64) {
+        self.search(budget)
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,popcnt")]
-    fn search_with_avx2(&self, effort: Effort) -> (Option<Tally>, u64) {
-        self.search(effort)
+    fn search_with_avx2(&self, budget: KernelBudget) -> (Option<Totals>, u64) {
+        self.search(budget)
     }
 
     #[inline(always)]
-    fn search(&self, effort: Effort) -> (Option<Tally>, u64) {
-        let (mut tally, mut ticks) = (Tally::default(), self.set_up_ticks);
+    fn search(&self, budget: KernelBudget) -> (Option<Totals>, u64) {
+        let (mut totals, mut ticks) = (Totals::default(), self.set_up_ticks);
         let mut stack = Vec::with_capacity(self.covering.len());
         let all_items =
             u128::MAX.checked_shr((MAX_ITEMS - self.covering.len()) as u32).unwrap_or(0);
         let (mut live, mut open) = ([u64::MAX; WORDS], all_items);
         loop {
             if open == 0 {
-                tally.solutions += 1;
+                totals.solutions += 1;
             } else if let Some(item) = self.tightest_item(&live, open) {
                 stack.push(Frame { live, untried: both(&live, &self.covering[item]), open });
             }
             ticks += 8 + u64::from(open.count_ones()) * (2 + WORDS as u64) / 4;
-            let Some(frame) = stack.last_mut().filter(|_| tally.solutions < effort.solutions)
+            let Some(frame) = stack.last_mut().filter(|_| totals.solutions < budget.solutions)
             else {
-                return (Some(tally), ticks);
+                return (Some(totals), ticks);
             };
-            if ticks > effort.ticks {
+            if ticks > budget.ticks {
                 return (None, ticks);
             }
 
@@ -146,7 +150,7 @@ impl<const WORDS: usize> Sets<WORDS> {
             if frame.untried == [0; WORDS] {
                 stack.pop();
             }
-            tally.nodes += 1;
+            totals.nodes += 1;
         }
     }
 

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 
 use super::matrix::NO_COLOUR;
 use super::{Matrix, Meaning, Use};
+use crate::grid::MAX_TILE_BYTES;
 use crate::input::{InputError, quote};
-use crate::problems::Obstacle;
-use crate::search::Write;
-use crate::words::{MAX_TILE_BYTES, normalise};
+use crate::problems::Infeasibility;
+use crate::search::Assignment;
+use crate::words::normalise;
 
 /// A solution: the subsets' indexes, ascending.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +30,7 @@ impl Named {
         primary: &'a [String],
         secondary: &'a [String],
         subsets: impl Iterator<Item = &'a [String]>,
-    ) -> Result<(Matrix, Option<Obstacle>), InputError> {
+    ) -> Result<(Matrix, Option<Infeasibility>), InputError> {
         if primary.is_empty() {
             return Err(InputError::new("primary", "is empty, so there is nothing to cover"));
         }
@@ -64,9 +65,10 @@ impl Named {
         }
 
         let uncovered = (0..).zip(primary).find(|&(item, _)| matrix.users(item).is_empty());
-        let obstacle = uncovered
-            .map(|(_, name)| Obstacle::new(format!("No subset has the item {}.", quote(name)), []));
-        Ok((matrix, obstacle))
+        let infeasibility = uncovered.map(|(_, name)| {
+            Infeasibility::new(format!("No subset has the item {}.", quote(name)), [])
+        });
+        Ok((matrix, infeasibility))
     }
 }
 
@@ -107,8 +109,8 @@ impl<'a> Names<'a> {
 impl Meaning for Named {
     type Solution = ChosenSubsets;
 
-    fn write(&self, subset: u32, write: impl FnOnce(Write<'_>)) {
-        write(Write { cell: None, value: &subset.to_string() });
+    fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>)) {
+        emit(Assignment { cell: None, value: &subset.to_string() });
     }
 
     fn solution(&self, chosen: &[u32]) -> ChosenSubsets {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::{Map, Route};
-use crate::search::{Problem, Thrift, Write};
-use crate::words::{CellSet, Place};
+use crate::grid::{CellSet, Place};
+use crate::search::{Assignment, Problem, PruningBudget};
 
 const NODE_TICKS: u64 = 15;
 const FLOOD_TICKS: u64 = 10;
@@ -22,7 +22,7 @@ pub struct Auto {
     path: Vec<Place>,
     /// The open cells that are not on the path.
     free: CellSet,
-    thrift: Thrift,
+    pruning_budget: PruningBudget,
     /// A path that has only got nearer needs no flood.
     detours: usize,
     ticks: u64,
@@ -33,7 +33,14 @@ impl Auto {
     pub fn new(map: Arc<Map>) -> Self {
         let mut free = map.open.clone();
         free.remove(map.start);
-        Self { path: vec![map.start], free, thrift: Thrift::new(), detours: 0, ticks: 0, map }
+        Self {
+            path: vec![map.start],
+            free,
+            pruning_budget: PruningBudget::new(),
+            detours: 0,
+            ticks: 0,
+            map,
+        }
     }
 
     fn head(&self) -> Place {
@@ -69,13 +76,13 @@ impl Auto {
 
 impl Problem for Auto {
     /// Nothing, since a path can have millions of nodes. The exits are listed again when needed.
-    type Fork = ();
+    type ChoicePoint = ();
     type Solution = Route;
 
-    fn fork(&mut self) -> ((), u32) {
+    fn choice_point(&mut self) -> ((), u32) {
         self.ticks += NODE_TICKS;
         if self.is_solved() {
-            self.thrift.note_solution();
+            self.pruning_budget.record_solution();
             return ((), 0);
         }
         ((), self.exits(self.head()).len() as u32)
@@ -94,9 +101,9 @@ impl Problem for Auto {
         self.detours -= usize::from(self.distance(place) > self.distance(self.head()));
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(self.map.write(self.path[depth - 1], self.path[depth]));
+            emit(self.map.assignment(self.path[depth - 1], self.path[depth]));
         }
     }
 
@@ -112,13 +119,13 @@ impl Problem for Auto {
         self.map.draw(|place| !self.free.contains(place)).lines
     }
 
-    fn is_hopeless(&mut self) -> bool {
-        if self.detours == 0 || !self.thrift.visit() {
+    fn is_infeasible(&mut self) -> bool {
+        if self.detours == 0 || !self.pruning_budget.visit() {
             return false;
         }
         let (is_reached, cells) = self.can_reach_goal();
         let ticks = FLOOD_TICKS * (cells as u64 + 5);
-        self.thrift.note_check(ticks, !is_reached);
+        self.pruning_budget.record_check(ticks, !is_reached);
         self.ticks += ticks;
         !is_reached
     }

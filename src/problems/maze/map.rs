@@ -1,10 +1,11 @@
 //! A maze, read from its text.
 
 use super::Route;
+use crate::grid::{Adjacency, Cell, CellSet, Layout, Place};
 use crate::input::{InputError, quote};
-use crate::problems::{Drawing, Obstacle};
-use crate::search::{Cell, Write};
-use crate::words::{Adjacency, CellSet, Layout, Place, lines};
+use crate::problems::{Drawing, Infeasibility};
+use crate::search::Assignment;
+use crate::text::lines;
 
 const MAX_CELLS: usize = 2_000_000;
 
@@ -118,17 +119,17 @@ impl Map {
     }
 
     /// An end on a wall. No search may start from such a maze.
-    pub fn walled_end(&self) -> Option<Obstacle> {
+    pub fn walled_end(&self) -> Option<Infeasibility> {
         let (name, place) = [("start", self.start), ("goal", self.goal)]
             .into_iter()
             .find(|&(_, place)| !self.open.contains(place))?;
         let cell = self.layout.cell(place);
-        Some(Obstacle::new(format!("The {name} at {cell} is a wall."), [cell]))
+        Some(Infeasibility::new(format!("The {name} at {cell} is a wall."), [cell]))
     }
 
-    pub fn sealed(&self) -> Option<Obstacle> {
+    pub fn sealed(&self) -> Option<Infeasibility> {
         let is_sealed = self.distances[self.start as usize] == UNREACHABLE;
-        is_sealed.then(|| Obstacle::new("Walls part the start from the goal.", []))
+        is_sealed.then(|| Infeasibility::new("Walls part the start from the goal.", []))
     }
 
     pub fn draw(&self, is_on_route: impl Fn(Place) -> bool) -> Drawing {
@@ -142,9 +143,9 @@ impl Map {
     }
 
     /// The step that enters `to`.
-    pub(super) fn write(&self, from: Place, to: Place) -> Write<'static> {
+    pub(super) fn assignment(&self, from: Place, to: Place) -> Assignment<'static> {
         let direction = self.layout.neighbours(from).position(|neighbour| neighbour == to);
-        Write {
+        Assignment {
             cell: Some(self.layout.cell(to)),
             value: MOVES[direction.expect("the cells touch")],
         }
@@ -152,6 +153,8 @@ impl Map {
 
     /// `path` begins with the start.
     pub(super) fn route(&self, path: &[Place]) -> Route {
-        Route { moves: path.windows(2).map(|pair| self.write(pair[0], pair[1]).value).collect() }
+        Route {
+            moves: path.windows(2).map(|pair| self.assignment(pair[0], pair[1]).value).collect(),
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Map, Route};
-use crate::search::{Problem, Reason, Refusal, Write};
-use crate::words::{CellSet, Place};
+use crate::grid::{CellSet, Place};
+use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
@@ -39,25 +39,25 @@ impl Textbook {
 }
 
 impl Problem for Textbook {
-    type Fork = ();
+    type ChoicePoint = ();
     type Solution = Route;
 
-    fn fork(&mut self) -> ((), u32) {
+    fn choice_point(&mut self) -> ((), u32) {
         ((), if self.is_solved() { 0 } else { self.neighbours().count() as u32 })
     }
 
-    fn refusal(&self, (): &(), branch: u32) -> Option<Refusal<'_>> {
+    fn rejection(&self, (): &(), branch: u32) -> Option<Rejection<'_>> {
         let place = self.candidate(branch);
         let reason = if !self.map.open.contains(place) {
-            Reason::Wall
+            RejectReason::Wall
         } else if self.on_path.contains(place) {
-            Reason::InUse
+            RejectReason::InUse
         } else if self.abandoned.as_ref()?.contains(place) {
-            Reason::DeadEnd
+            RejectReason::DeadEnd
         } else {
             return None;
         };
-        Some(Refusal { write: self.map.write(self.head(), place), reason })
+        Some(Rejection { assignment: self.map.assignment(self.head(), place), reason })
     }
 
     fn choose(&mut self, (): &(), branch: u32) {
@@ -74,9 +74,9 @@ impl Problem for Textbook {
         }
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(self.map.write(self.path[depth - 1], self.path[depth]));
+            emit(self.map.assignment(self.path[depth - 1], self.path[depth]));
         }
     }
 

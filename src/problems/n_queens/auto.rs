@@ -12,13 +12,16 @@ use super::board::{COLUMNS, Lines, ROWS, queen_on, square};
 use super::kernel::{MAX_COLUMNS, Remainder};
 use super::openings::{Opening, openings};
 use super::{Board, Placement};
-use crate::search::{Attempts, Cell, Effort, Problem, Settled, Simd, Tally, Write, scramble};
+use crate::grid::Cell;
+use crate::search::{
+    Assignment, KernelBudget, Problem, RestartPolicy, Rng, Simd, SubtreeCount, Totals,
+};
 
 /// What a step costs for each open line.
 const LINE_TICKS: u64 = 8;
 
 /// The dead ends allowed in the first attempt at one solution.
-const FIRST_PATIENCE: u64 = 200;
+const FIRST_FAILURE_LIMIT: u64 = 200;
 
 /// What the search is for, which decides the short cuts that it may take.
 #[derive(Clone, Copy, Debug)]
@@ -49,11 +52,11 @@ pub struct Auto {
     /// Where each queen's row and column stood in `open`.
     removed_from: Vec<[usize; 2]>,
     remainder: Remainder,
-    attempts: Attempts,
+    restart_policy: RestartPolicy,
     ticks: u64,
 }
 
-pub enum Fork {
+pub enum ChoicePoint {
     Openings,
     /// The branches are the free squares of this line.
     Line {
@@ -76,7 +79,7 @@ impl Auto {
             removed_from: Vec::new(),
             remainder: Remainder::default(),
             // On a large board, starting over costs as much as many dead ends near the bottom.
-            attempts: Attempts::new(FIRST_PATIENCE + board.side as u64),
+            restart_policy: RestartPolicy::new(FIRST_FAILURE_LIMIT + board.side as u64),
             ticks: 0,
             board,
         };
@@ -88,12 +91,12 @@ impl Auto {
     /// diagonals unevenly, and on a large board leaves the last queens without squares. Shuffled,
     /// the first attempt nearly always succeeds, which also serves the searches that cannot restart.
     fn order_lines(&mut self) {
-        let salt = match self.aim {
-            Aim::First { seed } => scramble(scramble(seed) ^ self.attempts.number()),
-            Aim::All | Aim::Count { .. } => 0,
+        let rng = match self.aim {
+            Aim::First { seed } => Rng::new(seed).stream(0).stream(self.restart_policy.restarts()),
+            Aim::All | Aim::Count { .. } => Rng::new(0),
         };
         for (axis, lines) in (0..).zip(&mut self.open) {
-            lines.sort_by_cached_key(|&line| scramble(salt ^ (2 * u64::from(line) + axis)));
+            lines.sort_by_cached_key(|&line| rng.value_at(2 * u64::from(line) + axis));
         }
         self.ticks += 100 * self.board.side as u64;
     }
@@ -161,34 +164,34 @@ impl Auto {
 }
 
 impl Problem for Auto {
-    type Fork = Fork;
+    type ChoicePoint = ChoicePoint;
     type Solution = Placement;
 
-    fn fork(&mut self) -> (Fork, u32) {
+    fn choice_point(&mut self) -> (ChoicePoint, u32) {
         if self.awaits_opening() {
-            return (Fork::Openings, self.openings.len() as u32);
+            return (ChoicePoint::Openings, self.openings.len() as u32);
         }
-        let (mut tightest, mut fewest) = (Fork::Openings, None);
+        let (mut tightest, mut fewest) = (ChoicePoint::Openings, None);
         for axis in [COLUMNS, ROWS] {
             for &line in &self.open[axis] {
                 let free = self.free_squares[axis][usize::from(line)];
                 if fewest.is_none_or(|fewest| free < fewest) {
-                    (tightest, fewest) = (Fork::Line { axis, line }, Some(free));
+                    (tightest, fewest) = (ChoicePoint::Line { axis, line }, Some(free));
                 }
             }
         }
         (tightest, fewest.unwrap_or(0).into())
     }
 
-    fn choose(&mut self, fork: &Fork, branch: u32) {
-        match *fork {
-            Fork::Openings => {
+    fn choose(&mut self, choice_point: &ChoicePoint, branch: u32) {
+        match *choice_point {
+            ChoicePoint::Openings => {
                 self.opening = Some(branch as usize);
                 for queen in self.openings[branch as usize].queens.clone() {
                     self.place(queen);
                 }
             }
-            Fork::Line { axis, line } => {
+            ChoicePoint::Line { axis, line } => {
                 let squares = self.open[1 - axis].iter().map(|&across| square(axis, line, across));
                 let queen = squares.filter(|&cell| self.is_free(cell)).nth(branch as usize);
                 self.place(queen.expect("the count of free squares is right"));
@@ -205,22 +208,22 @@ impl Problem for Auto {
         }
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         let first = self.first_queens();
         let queens = match depth {
             0 => 0..0,
             1 => 0..first,
             _ => first + depth - 2..first + depth - 1,
         };
-        self.queens[queens].iter().for_each(|&queen| write(queen_on(queen)));
+        self.queens[queens].iter().for_each(|&queen| emit(queen_on(queen)));
     }
 
     fn is_solved(&self) -> bool {
         self.open[COLUMNS].is_empty()
     }
 
-    fn worth(&self) -> Tally {
-        Tally::of(self.opening.map_or(1, |opening| self.openings[opening].images))
+    fn solution_weight(&self) -> u64 {
+        self.opening.map_or(1, |opening| self.openings[opening].images)
     }
 
     fn solution(&self) -> Placement {
@@ -231,10 +234,10 @@ impl Problem for Auto {
         self.board.draw(&self.queens).lines
     }
 
-    fn settle(&mut self, effort: Effort) -> Settled {
-        let Aim::Count { simd } = self.aim else { return Settled::NotOffered };
+    fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
+        let Aim::Count { simd } = self.aim else { return SubtreeCount::Unavailable };
         if self.awaits_opening() || self.open[COLUMNS].len() > MAX_COLUMNS {
-            return Settled::NotOffered;
+            return SubtreeCount::Unavailable;
         }
         // The kernel's order is fixed, so it starts with the columns that are tight now or, being
         // near the middle, soon will be.
@@ -248,19 +251,22 @@ impl Problem for Auto {
             let cell = square(ROWS, row, column);
             lines.is_free(cell) & !board.is_blocked(cell)
         });
-        let (tally, ticks) = self.remainder.count(simd, effort.ticks);
+        let (totals, ticks) = self.remainder.count(simd, budget.ticks);
         self.ticks += ticks + 4 * columns.len().pow(2) as u64;
-        tally.map_or(Settled::GaveUp, |tally| {
-            Settled::Counted(Tally { solutions: tally.solutions * self.worth().solutions, ..tally })
+        totals.map_or(SubtreeCount::OverBudget, |totals| {
+            SubtreeCount::Counted(Totals {
+                solutions: totals.solutions * self.solution_weight(),
+                ..totals
+            })
         })
     }
 
-    fn wants_restart(&self, dead_ends: u64) -> bool {
-        matches!(self.aim, Aim::First { .. }) && self.attempts.is_spent(dead_ends)
+    fn should_restart(&self, failures: u64) -> bool {
+        matches!(self.aim, Aim::First { .. }) && self.restart_policy.should_restart(failures)
     }
 
     fn restart(&mut self) {
-        self.attempts.begin_next();
+        self.restart_policy.next_run();
         self.order_lines();
     }
 

@@ -1,8 +1,9 @@
 //! What is given, and which squares are under attack.
 
 use super::Placement;
-use crate::problems::{Drawing, Obstacle};
-use crate::search::{Cell, Write};
+use crate::grid::Cell;
+use crate::problems::{Drawing, Infeasibility};
+use crate::search::Assignment;
 
 pub const MAX_SIDE: usize = 10_000;
 
@@ -21,7 +22,7 @@ pub struct Board {
     pub(super) lines: Lines,
     /// How many free squares each row and each column has.
     pub(super) free_squares: [Vec<u16>; 2],
-    clash: Option<Obstacle>,
+    clash: Option<Infeasibility>,
 }
 
 impl Board {
@@ -52,10 +53,10 @@ impl Board {
         board
     }
 
-    fn place_queens(&mut self) -> Result<(), Obstacle> {
+    fn place_queens(&mut self) -> Result<(), Infeasibility> {
         for (index, &queen) in self.placed.iter().enumerate() {
             if self.is_blocked(queen) {
-                return Err(Obstacle::new(
+                return Err(Infeasibility::new(
                     format!("The queen at {queen} is on a blocked square."),
                     [queen],
                 ));
@@ -65,7 +66,7 @@ impl Board {
                     self.placed[..index].iter().find(|&&other| attacks(other, queen))
             {
                 let explanation = format!("The queens at {other} and {queen} attack each other.");
-                return Err(Obstacle::new(explanation, [other, queen]));
+                return Err(Infeasibility::new(explanation, [other, queen]));
             }
             self.lines.set_free(queen, false);
         }
@@ -73,19 +74,19 @@ impl Board {
     }
 
     /// A fault among the placed queens. No search may start from such a board.
-    pub fn clash(&self) -> Option<Obstacle> {
+    pub fn clash(&self) -> Option<Infeasibility> {
         self.clash.clone()
     }
 
     /// A row or column that needs a queen and has no square for one.
-    pub fn dead_line(&self) -> Option<Obstacle> {
+    pub fn dead_line(&self) -> Option<Infeasibility> {
         [(COLUMNS, "Column"), (ROWS, "Row")].into_iter().find_map(|(axis, name)| {
             let line = self
                 .lines
                 .open(axis)
                 .find(|&line| self.free_squares[axis][usize::from(line)] == 0)?;
             let cells = (0..self.side as u16).map(|across| square(axis, line, across));
-            Some(Obstacle::new(
+            Some(Infeasibility::new(
                 format!("{name} {line} has only blocked or attacked squares."),
                 cells,
             ))
@@ -201,6 +202,6 @@ pub(super) fn attacks(one: Cell, other: Cell) -> bool {
     rows == 0 || columns == 0 || rows == columns
 }
 
-pub(super) fn queen_on(cell: Cell) -> Write<'static> {
-    Write { cell: Some(cell), value: "Q" }
+pub(super) fn queen_on(cell: Cell) -> Assignment<'static> {
+    Assignment { cell: Some(cell), value: "Q" }
 }

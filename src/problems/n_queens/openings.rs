@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use super::board::attacks;
-use crate::search::Cell;
+use crate::grid::Cell;
 
 /// Smaller boards have no four such lines. Larger ones will never be counted to the end.
 const SIDES: std::ops::RangeInclusive<usize> = 4..=32;

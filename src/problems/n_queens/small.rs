@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::board::{COLUMNS, queen_on};
 use super::{Board, Placement};
-use crate::search::{Cell, Problem, Write};
+use crate::grid::Cell;
+use crate::search::{Assignment, Problem};
 
 const NODE_TICKS: u64 = 20;
 
@@ -47,10 +48,10 @@ impl Small {
 
 impl Problem for Small {
     /// Where the column to fill stands in `columns`. Its branches are its free rows.
-    type Fork = usize;
+    type ChoicePoint = usize;
     type Solution = Placement;
 
-    fn fork(&mut self) -> (usize, u32) {
+    fn choice_point(&mut self) -> (usize, u32) {
         let first = self.columns.len() - self.open;
         let (mut tightest, mut reachable) = (u32::MAX, 0);
         for (index, open) in (0..).zip(&self.columns[first..]) {
@@ -84,9 +85,9 @@ impl Problem for Small {
         self.open += 1;
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(queen_on(self.queens[depth - 1]));
+            emit(queen_on(self.queens[depth - 1]));
         }
     }
 

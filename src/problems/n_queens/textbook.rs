@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::board::{COLUMNS, Lines, queen_on};
 use super::{Board, Placement};
-use crate::search::{Cell, Problem, Reason, Refusal, Write};
+use crate::grid::Cell;
+use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
@@ -24,26 +25,26 @@ impl Textbook {
 
 impl Problem for Textbook {
     /// The column to fill. Its branches are the rows.
-    type Fork = u32;
+    type ChoicePoint = u32;
     type Solution = Placement;
 
-    fn fork(&mut self) -> (u32, u32) {
+    fn choice_point(&mut self) -> (u32, u32) {
         match self.columns.get(self.queens.len()) {
             Some(&column) => (column.into(), self.board.side as u32),
             None => (0, 0),
         }
     }
 
-    fn refusal(&self, &column: &u32, row: u32) -> Option<Refusal<'_>> {
+    fn rejection(&self, &column: &u32, row: u32) -> Option<Rejection<'_>> {
         let cell = Cell { row, column };
         let reason = if self.board.is_blocked(cell) {
-            Reason::Wall
+            RejectReason::Wall
         } else if !self.lines.is_free(cell) {
-            Reason::Conflict
+            RejectReason::Conflict
         } else {
             return None;
         };
-        Some(Refusal { write: queen_on(cell), reason })
+        Some(Rejection { assignment: queen_on(cell), reason })
     }
 
     fn choose(&mut self, &column: &u32, row: u32) {
@@ -56,9 +57,9 @@ impl Problem for Textbook {
         self.lines.set_free(queen, true);
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(queen_on(self.queens[depth - 1]));
+            emit(queen_on(self.queens[depth - 1]));
         }
     }
 

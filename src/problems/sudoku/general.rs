@@ -6,12 +6,12 @@
 use std::sync::Arc;
 
 use super::{Filled, Puzzle, nth_value};
-use crate::search::{Attempts, Problem, Write, scramble};
+use crate::search::{Assignment, Problem, RestartPolicy, Rng};
 
 /// Set in a cell's candidates once its value has been taken from its peers.
 const PLACED: u32 = 1 << 31;
 
-const FIRST_PATIENCE: u64 = 100;
+const FIRST_FAILURE_LIMIT: u64 = 100;
 
 struct Shape {
     puzzle: Arc<Puzzle>,
@@ -36,7 +36,7 @@ pub struct General {
 #[derive(Clone)]
 struct Restarts {
     seed: u64,
-    attempts: Attempts,
+    restart_policy: RestartPolicy,
     /// How often each unit has ended a branch. Its cells are tried sooner for it.
     failures: Vec<u64>,
 }
@@ -56,7 +56,7 @@ impl General {
             .collect();
         let restarts = seed.map(|seed| Restarts {
             seed,
-            attempts: Attempts::new(FIRST_PATIENCE),
+            restart_policy: RestartPolicy::new(FIRST_FAILURE_LIMIT),
             failures: vec![1; cells_of.len()],
         });
         let givens = puzzle.given_cells().map(|(cell, _)| cell).collect();
@@ -131,8 +131,8 @@ impl General {
     }
 
     fn salt(&self, cell: usize) -> Option<u64> {
-        let Restarts { seed, attempts, .. } = self.restarts.as_ref()?;
-        Some(scramble(scramble(*seed) ^ attempts.number()) ^ cell as u64)
+        let Restarts { seed, restart_policy, .. } = self.restarts.as_ref()?;
+        Some(Rng::new(*seed).stream(0).stream(restart_policy.restarts()).value_at(cell as u64))
     }
 }
 
@@ -159,10 +159,10 @@ fn keep_last_places(
 
 impl Problem for General {
     /// The cell to fill. Its branches are its candidates.
-    type Fork = usize;
+    type ChoicePoint = usize;
     type Solution = Filled;
 
-    fn fork(&mut self) -> (usize, u32) {
+    fn choice_point(&mut self) -> (usize, u32) {
         self.ticks += 4 * self.candidates().len() as u64;
         let open = self
             .candidates()
@@ -190,11 +190,11 @@ impl Problem for General {
         self.is_broken = false;
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         let end = self.marks.get(depth + 1).copied().unwrap_or(self.placed.len());
         self.placed[self.marks[depth]..end]
             .iter()
-            .for_each(|&(cell, value)| write(self.shape.puzzle.write(cell, value)));
+            .for_each(|&(cell, value)| emit(self.shape.puzzle.assignment(cell, value)));
     }
 
     fn is_solved(&self) -> bool {
@@ -209,12 +209,14 @@ impl Problem for General {
         self.solution().picture()
     }
 
-    fn wants_restart(&self, dead_ends: u64) -> bool {
-        self.restarts.as_ref().is_some_and(|restarts| restarts.attempts.is_spent(dead_ends))
+    fn should_restart(&self, failures: u64) -> bool {
+        self.restarts
+            .as_ref()
+            .is_some_and(|restarts| restarts.restart_policy.should_restart(failures))
     }
 
     fn restart(&mut self) {
-        self.restarts.iter_mut().for_each(|restarts| restarts.attempts.begin_next());
+        self.restarts.iter_mut().for_each(|restarts| restarts.restart_policy.next_run());
     }
 
     fn take_ticks(&mut self) -> u64 {

@@ -11,8 +11,6 @@ pub use general::General;
 pub use puzzle::Puzzle;
 pub use textbook::Textbook;
 
-use crate::search::scramble;
-
 /// A solution: a string a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filled {
@@ -21,9 +19,8 @@ pub struct Filled {
 
 /// The value that `branch` takes among the `candidates`, a bit each from 0. With a salt, the order
 /// starts at a random one.
-fn nth_value(candidates: u32, branch: u32, salt: Option<u64>) -> usize {
+fn nth_value(candidates: u32, branch: u32, random: Option<u64>) -> usize {
     let count = candidates.count_ones();
-    let skipped =
-        salt.map_or(branch, |salt| (branch + (scramble(salt) >> 32) as u32 % count) % count);
+    let skipped = random.map_or(branch, |random| (branch + (random >> 32) as u32 % count) % count);
     (0..skipped).fold(candidates, |rest, _| rest & (rest - 1)).trailing_zeros() as usize
 }

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use super::{Filled, reading};
-use crate::problems::{Drawing, Obstacle};
-use crate::search::{Cell, Write};
+use crate::grid::Cell;
+use crate::problems::{Drawing, Infeasibility};
+use crate::search::Assignment;
 
 /// Value 0 is written `1`, and value 9 `A`.
 const SYMBOLS: &str = "123456789ABCDEFGHIJKLMNOP";
@@ -35,7 +36,7 @@ impl Puzzle {
     }
 
     /// Two equal givens in one unit. No search may start from such a grid.
-    pub fn clash(&self) -> Option<Obstacle> {
+    pub fn clash(&self) -> Option<Infeasibility> {
         let mut seen = [0u32; 75];
         self.given_cells().find_map(|(cell, value)| {
             let units = self.units(cell);
@@ -54,12 +55,12 @@ impl Puzzle {
                 cells[1],
                 symbol(value.into())
             );
-            Some(Obstacle::new(explanation, cells))
+            Some(Infeasibility::new(explanation, cells))
         })
     }
 
     /// An empty cell that the givens leave no value.
-    pub fn dead_cell(&self) -> Option<Obstacle> {
+    pub fn dead_cell(&self) -> Option<Infeasibility> {
         let taken = self.taken_values();
         let is_dead = |&cell: &usize| {
             self.units(cell).iter().fold(0, |all, &unit| all | taken[unit]) == self.all_values()
@@ -67,7 +68,7 @@ impl Puzzle {
         let cell = self.cell(
             (0..self.givens.len()).filter(|&cell| self.givens[cell].is_none()).find(is_dead)?,
         );
-        Some(Obstacle::new(
+        Some(Infeasibility::new(
             format!("The row, column and box of {cell} hold every value already."),
             [cell],
         ))
@@ -90,8 +91,8 @@ impl Puzzle {
         Cell::new(cell / self.side, cell % self.side)
     }
 
-    pub(super) fn write(&self, cell: usize, value: usize) -> Write<'static> {
-        Write { cell: Some(self.cell(cell)), value: symbol(value) }
+    pub(super) fn assignment(&self, cell: usize, value: usize) -> Assignment<'static> {
+        Assignment { cell: Some(self.cell(cell)), value: symbol(value) }
     }
 
     pub(super) fn filled(&self, value: impl Fn(usize) -> usize) -> Filled {

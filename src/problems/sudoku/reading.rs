@@ -1,8 +1,8 @@
 //! Reads a Sudoku as people type it.
 
+use crate::grid::Cell;
 use crate::input::quote;
-use crate::search::Cell;
-use crate::words::{SEPARATORS, lines};
+use crate::text::{SEPARATORS, lines};
 
 const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
 

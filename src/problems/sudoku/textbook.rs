@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Filled, Puzzle};
-use crate::search::{Problem, Reason, Refusal, Write};
+use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
@@ -33,10 +33,10 @@ impl Textbook {
 
 impl Problem for Textbook {
     /// The units of the cell to fill. Its branches are the values.
-    type Fork = [usize; 3];
+    type ChoicePoint = [usize; 3];
     type Solution = Filled;
 
-    fn fork(&mut self) -> ([usize; 3], u32) {
+    fn choice_point(&mut self) -> ([usize; 3], u32) {
         if self.is_solved() {
             ([0; 3], 0)
         } else {
@@ -44,11 +44,11 @@ impl Problem for Textbook {
         }
     }
 
-    fn refusal(&self, units: &[usize; 3], value: u32) -> Option<Refusal<'_>> {
+    fn rejection(&self, units: &[usize; 3], value: u32) -> Option<Rejection<'_>> {
         let is_taken = units.iter().any(|&unit| self.taken[unit] >> value & 1 == 1);
-        is_taken.then(|| Refusal {
-            write: self.puzzle.write(self.next_cell(), value as usize),
-            reason: Reason::Conflict,
+        is_taken.then(|| Rejection {
+            assignment: self.puzzle.assignment(self.next_cell(), value as usize),
+            reason: RejectReason::Conflict,
         })
     }
 
@@ -62,9 +62,12 @@ impl Problem for Textbook {
         self.toggle(self.puzzle.units(self.next_cell()), value);
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(self.puzzle.write(self.empty_cells[depth - 1], self.chosen[depth - 1] as usize));
+            emit(
+                self.puzzle
+                    .assignment(self.empty_cells[depth - 1], self.chosen[depth - 1] as usize),
+            );
         }
     }
 

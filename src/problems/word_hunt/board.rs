@@ -7,7 +7,8 @@ use arrayvec::ArrayVec;
 use super::WordList;
 use super::list::Part;
 use super::trie::{NodeId, Trie};
-use crate::words::{Adjacency, Grid, Layout, Letter, Place};
+use crate::grid::{Adjacency, Grid, Layout, Place};
+use crate::words::Letter;
 
 /// A letter, or from `FIRST_LONG` on a tile of several, or `NO_TILE`.
 pub type Tile = u32;

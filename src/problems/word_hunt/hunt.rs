@@ -12,9 +12,9 @@ use super::board::{Board, Reading};
 use super::lookout::Lookout;
 use super::trie::{NodeId, ROOT};
 use super::{FoundWord, SmallBoard, kernel};
+use crate::grid::{Cell, CellSet, Place};
 use crate::problems::Drawing;
-use crate::search::{Cell, Effort, Problem, Settled, Simd, Tally, Thrift, Write};
-use crate::words::{CellSet, Place};
+use crate::search::{Assignment, KernelBudget, Problem, PruningBudget, Simd, SubtreeCount, Totals};
 
 const NODE_TICKS: u64 = 30;
 
@@ -44,7 +44,7 @@ struct Walk {
     is_new_word: bool,
     is_on_board: Vec<bool>,
     nodes_since_start: usize,
-    thrift: Thrift,
+    pruning_budget: PruningBudget,
     lookout: Option<Lookout>,
 }
 
@@ -106,7 +106,7 @@ impl Walk {
             is_new_word: false,
             is_on_board,
             nodes_since_start: 0,
-            thrift: Thrift::new(),
+            pruning_budget: PruningBudget::new(),
             lookout: None,
         }
     }
@@ -138,10 +138,10 @@ impl Walk {
 
 impl Problem for Hunt {
     /// The neighbours that lead on. The root's branches are all cells instead.
-    type Fork = ArrayVec<Place, 8>;
+    type ChoicePoint = ArrayVec<Place, 8>;
     type Solution = FoundWord;
 
-    fn fork(&mut self) -> (Self::Fork, u32) {
+    fn choice_point(&mut self) -> (Self::ChoicePoint, u32) {
         self.ticks += NODE_TICKS;
         let Board { grid, layout, readings } = &*self.board;
         let Some((walk, reading)) = self.standing() else {
@@ -153,7 +153,7 @@ impl Problem for Hunt {
         (places, width)
     }
 
-    fn is_worth_trying(&self, neighbours: &Self::Fork, branch: u32) -> bool {
+    fn should_try(&self, neighbours: &Self::ChoicePoint, branch: u32) -> bool {
         // A neighbour's words may all have been found since it was listed.
         let (index, place) = match self.standing() {
             Some((walk, _)) => (walk.reading, neighbours[branch as usize]),
@@ -166,7 +166,7 @@ impl Problem for Hunt {
         }
     }
 
-    fn choose(&mut self, neighbours: &Self::Fork, branch: u32) {
+    fn choose(&mut self, neighbours: &Self::ChoicePoint, branch: u32) {
         let (index, place) = match self.standing() {
             Some((walk, _)) => (walk.reading, neighbours[branch as usize]),
             None => self.start(branch),
@@ -182,7 +182,7 @@ impl Problem for Hunt {
         walk.is_new_word = reading.words.wants(node) && !walk.marks.has(node, Marks::FOUND);
         if walk.is_new_word {
             walk.marks.set(node, Marks::FOUND);
-            walk.thrift.note_solution();
+            walk.pruning_budget.record_solution();
         }
     }
 
@@ -196,10 +196,10 @@ impl Problem for Hunt {
         walk.review(&self.board.readings[walk.reading], node);
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if let Some((walk, _)) = self.standing().filter(|_| depth > 0) {
             let cell = self.board.layout.cell(walk.path[depth - 1]);
-            write(Write { cell: Some(cell), value: self.board.grid.tile(cell) });
+            emit(Assignment { cell: Some(cell), value: self.board.grid.tile(cell) });
         }
     }
 
@@ -207,9 +207,9 @@ impl Problem for Hunt {
         self.walk.as_ref().is_some_and(|walk| walk.is_new_word)
     }
 
-    fn worth(&self) -> Tally {
+    fn score(&self) -> i64 {
         let (_, reading, word) = self.last_word();
-        Tally { points: reading.trie().points(word).into(), ..Tally::of(1) }
+        reading.trie().points(word).into()
     }
 
     fn solution(&self) -> FoundWord {
@@ -227,41 +227,41 @@ impl Problem for Hunt {
         Drawing::of_grid(grid, |cell| in_use.contains(layout.place(cell))).lines
     }
 
-    fn is_hopeless(&mut self) -> bool {
+    fn is_infeasible(&mut self) -> bool {
         let Some(walk) = self.walk.as_deref_mut().filter(|walk| !walk.path.is_empty()) else {
             return false;
         };
         let is_early =
             walk.nodes_since_start < self.board.layout.places() / PLACES_PER_NODE_UNWATCHED;
-        if is_early || !walk.thrift.visit() {
+        if is_early || !walk.pruning_budget.visit() {
             return false;
         }
         let (reading, node) = (&self.board.readings[walk.reading], walk.node());
         let lookout = walk.lookout.get_or_insert_with(|| Lookout::new(&self.board.layout, reading));
-        let (is_hopeless, ticks) =
+        let (is_infeasible, ticks) =
             lookout.sees_no_word(reading, (&walk.path, &walk.in_use), node, &walk.marks);
-        walk.thrift.note_check(ticks, is_hopeless);
+        walk.pruning_budget.record_check(ticks, is_infeasible);
         self.ticks += ticks;
-        is_hopeless
+        is_infeasible
     }
 
-    fn settle(&mut self, effort: Effort) -> Settled {
+    fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
         if self.walk.is_some() {
-            return Settled::NotOffered;
+            return SubtreeCount::Unavailable;
         }
-        let mut total = Tally::default();
+        let mut total = Totals::default();
         for reading in &self.board.readings {
             let counted = SmallBoard::of(&self.board, reading)
-                .and_then(|small| small.count(self.simd, effort.ticks));
-            let Some(tally) = counted else { return Settled::NotOffered };
-            self.ticks += tally.nodes * kernel::NODE_TICKS;
-            total += tally;
+                .and_then(|small| small.count(self.simd, budget.ticks));
+            let Some(totals) = counted else { return SubtreeCount::Unavailable };
+            self.ticks += totals.nodes * kernel::NODE_TICKS;
+            total += totals;
         }
         // Past the limit, the points would be of words that the count leaves out.
-        if total.solutions > effort.solutions {
-            Settled::NotOffered
+        if total.solutions > budget.solutions {
+            SubtreeCount::Unavailable
         } else {
-            Settled::Counted(total)
+            SubtreeCount::Counted(total)
         }
     }
 

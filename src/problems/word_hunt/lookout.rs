@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use super::board::{NO_TILE, Reading, Tile};
 use super::hunt::Marks;
 use super::trie::NodeId;
-use crate::words::{CellSet, Layout, Place, Spreader};
+use crate::grid::{CellSet, Layout, Place, Spreader};
 
 /// A check that has cost this much gives up. It also bounds the memory of the sets.
 const MAX_TICKS: u64 = 400_000;

@@ -13,7 +13,7 @@ pub use kernel::SmallBoard;
 pub use list::WordList;
 pub use trie::Trie;
 
-use crate::search::Cell;
+use crate::grid::Cell;
 
 /// A solution.
 #[derive(Clone, Debug, PartialEq, Eq)]

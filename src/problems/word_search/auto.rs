@@ -11,14 +11,14 @@ use arrayvec::ArrayVec;
 use super::lookout::Lookout;
 use super::spelling::Spelling;
 use super::{Puzzle, WordPath};
-use crate::search::{Attempts, Problem, Write, scramble};
-use crate::words::{Adjacency, CellSet, Place};
+use crate::grid::{Adjacency, CellSet, Place};
+use crate::search::{Assignment, Problem, RestartPolicy, Rng};
 
 const NODE_TICKS: u64 = 20;
 const START_TICKS: u64 = 40;
 
 /// The dead ends allowed in the first attempt at one solution, beyond one for each start cell.
-const FIRST_PATIENCE: u64 = 100;
+const FIRST_FAILURE_LIMIT: u64 = 100;
 
 #[derive(Clone)]
 pub struct Auto {
@@ -34,7 +34,7 @@ pub struct Auto {
     free: CellSet,
     lookout: Lookout,
     /// Only a search for one solution restarts.
-    attempts: Option<Attempts>,
+    restart_policy: Option<RestartPolicy>,
     ticks: u64,
 }
 
@@ -57,7 +57,7 @@ impl Auto {
             joints: vec![0],
             free: puzzle.useful.clone(),
             lookout: Lookout::new(),
-            attempts: None,
+            restart_policy: None,
             ticks: 0,
             puzzle,
         };
@@ -65,8 +65,8 @@ impl Auto {
             search.turn();
         }
         search.list_starts();
-        search.attempts =
-            wants_one.then(|| Attempts::new(FIRST_PATIENCE + search.starts.len() as u64));
+        search.restart_policy =
+            wants_one.then(|| RestartPolicy::new(FIRST_FAILURE_LIMIT + search.starts.len() as u64));
         search
     }
 
@@ -97,27 +97,28 @@ impl Auto {
     #[inline]
     fn rank(&self, place: Place) -> u32 {
         let exits = self.puzzle.layout.neighbours(place).filter(|&exit| self.free.contains(exit));
-        let tie_break = match self.attempts.map_or(0, |attempts| attempts.number()) {
-            0 => 0,
-            attempt => scramble(attempt << 32 | u64::from(place)) as u16,
-        };
+        let tie_break =
+            match self.restart_policy.map_or(0, |restart_policy| restart_policy.restarts()) {
+                0 => 0,
+                attempt => Rng::new(attempt << 32).value_at(place.into()) as u16,
+            };
         (exits.count() as u32) << 16 | u32::from(tie_break)
     }
 }
 
 impl Problem for Auto {
     /// The neighbours that fit. The root's branches are `starts` instead.
-    type Fork = ArrayVec<Place, 8>;
+    type ChoicePoint = ArrayVec<Place, 8>;
     type Solution = WordPath;
 
-    fn fork(&mut self) -> (Self::Fork, u32) {
+    fn choice_point(&mut self) -> (Self::ChoicePoint, u32) {
         self.ticks += NODE_TICKS;
         let mut places = ArrayVec::new();
         if self.path.is_empty() {
             return (places, self.starts.len() as u32);
         }
         if self.is_solved() {
-            self.lookout.note_solution();
+            self.lookout.record_solution();
             return (places, 0);
         }
         places.extend(self.puzzle.layout.onward(&self.path).filter(|&place| self.fits(place)));
@@ -131,7 +132,7 @@ impl Problem for Auto {
         (places, width)
     }
 
-    fn choose(&mut self, neighbours: &Self::Fork, branch: u32) {
+    fn choose(&mut self, neighbours: &Self::ChoicePoint, branch: u32) {
         let place =
             if self.path.is_empty() { &self.starts[..] } else { neighbours }[branch as usize];
         let joint = self.spelling.follow(self.joint(), self.puzzle.kind(place));
@@ -145,9 +146,9 @@ impl Problem for Auto {
         self.joints.pop();
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(self.puzzle.write(self.path[depth - 1]));
+            emit(self.puzzle.assignment(self.path[depth - 1]));
         }
     }
 
@@ -167,7 +168,7 @@ impl Problem for Auto {
         self.puzzle.picture(&self.path)
     }
 
-    fn is_hopeless(&mut self) -> bool {
+    fn is_infeasible(&mut self) -> bool {
         let Some(&head) = self.path.last() else { return false };
         let (word, position) = ((&*self.puzzle, &self.spelling), (head, self.joint()));
         // A straight line has no choices left to prune.
@@ -175,14 +176,16 @@ impl Problem for Auto {
             && self.lookout.sees_dead_end(word, position, &self.free, &mut self.ticks)
     }
 
-    fn wants_restart(&self, dead_ends: u64) -> bool {
+    fn should_restart(&self, failures: u64) -> bool {
         self.puzzle.layout.adjacency() != Adjacency::Straight
-            && self.attempts.is_some_and(|attempts| attempts.is_spent(dead_ends))
+            && self
+                .restart_policy
+                .is_some_and(|restart_policy| restart_policy.should_restart(failures))
     }
 
     fn restart(&mut self) {
-        if let Some(attempts) = &mut self.attempts {
-            attempts.begin_next();
+        if let Some(restart_policy) = &mut self.restart_policy {
+            restart_policy.next_run();
         }
         // Which end is easier is only a guess, so the attempts take turns.
         self.turn();

@@ -8,7 +8,7 @@
 use std::collections::HashSet;
 
 use super::Puzzle;
-use crate::words::{CellSet, Place};
+use crate::grid::{CellSet, Place};
 
 /// The most cells to look at before giving up, which keeps set-up short on a huge board.
 const MAX_VISITS: usize = 2_000_000;

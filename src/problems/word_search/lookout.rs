@@ -6,8 +6,8 @@ use super::Puzzle;
 use super::room::Room;
 use super::spelling::Spelling;
 use super::sweep::{Start, Sweep};
-use crate::search::Thrift;
-use crate::words::{CellSet, Place};
+use crate::grid::{CellSet, Place};
+use crate::search::PruningBudget;
 
 /// With fewer tiles left, searching is cheaper than any check.
 const MIN_TILES: usize = 6;
@@ -17,7 +17,7 @@ const MAX_SWEEP: usize = 1 << 15;
 
 #[derive(Clone)]
 pub struct Lookout {
-    thrift: Thrift,
+    pruning_budget: PruningBudget,
     /// Both are built on first use.
     sweep: Option<Sweep>,
     room: Option<Room>,
@@ -25,11 +25,11 @@ pub struct Lookout {
 
 impl Lookout {
     pub fn new() -> Self {
-        Self { thrift: Thrift::new(), sweep: None, room: None }
+        Self { pruning_budget: PruningBudget::new(), sweep: None, room: None }
     }
 
-    pub fn note_solution(&mut self) {
-        self.thrift.note_solution();
+    pub fn record_solution(&mut self) {
+        self.pruning_budget.record_solution();
     }
 
     /// Forgets the spelling, which is about to be turned round.
@@ -46,7 +46,7 @@ impl Lookout {
         ticks: &mut u64,
     ) -> bool {
         let tiles = spelling.fewest_tiles(joint);
-        if !self.thrift.visit() || tiles < MIN_TILES {
+        if !self.pruning_budget.visit() || tiles < MIN_TILES {
             return false;
         }
 
@@ -62,7 +62,7 @@ impl Lookout {
             cells.is_none_or(|cells| !room.is_enough_after(head, cells, tiles, &mut cost));
 
         *ticks += cost;
-        self.thrift.note_check(cost, is_dead_end);
+        self.pruning_budget.record_check(cost, is_dead_end);
         is_dead_end
     }
 }

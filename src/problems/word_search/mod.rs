@@ -15,7 +15,7 @@ pub use obstacles::find_obstacle;
 pub use puzzle::Puzzle;
 pub use textbook::Textbook;
 
-use crate::search::Cell;
+use crate::grid::Cell;
 
 /// A solution: the cells from the word's first tile to its last.
 #[derive(Clone, Debug, PartialEq, Eq)]

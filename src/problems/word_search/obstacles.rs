@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Puzzle;
-use super::links;
 use super::puzzle::Kind;
 use super::room::Room;
 use super::spelling::Spelling;
 use super::sweep::{Start, Sweep};
+use super::{Puzzle, links};
+use crate::grid::{Adjacency, CellSet};
 use crate::input::quote;
-use crate::problems::Obstacle;
-use crate::words::{Adjacency, CellSet};
+use crate::problems::Infeasibility;
 
 /// The largest table to sweep, in words: 4 MiB, and some tens of milliseconds.
 const MAX_SWEEP: usize = 1 << 19;
 
 /// Tries the plainest reasons first, since they make the best explanations.
-pub fn find_obstacle(puzzle: &Puzzle) -> Option<Obstacle> {
+pub fn find_obstacle(puzzle: &Puzzle) -> Option<Infeasibility> {
     let proof = || {
         check_letters(puzzle)?;
         check_tiles(puzzle)?;
@@ -37,7 +36,7 @@ pub fn find_obstacle(puzzle: &Puzzle) -> Option<Obstacle> {
             check_neighbours(puzzle, None)
         }
     };
-    proof().err().map(|explanation| Obstacle::new(explanation, []))
+    proof().err().map(|explanation| Infeasibility::new(explanation, []))
 }
 
 fn check_letters(puzzle: &Puzzle) -> Result<(), String> {

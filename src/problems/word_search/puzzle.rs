@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::WordPath;
 use super::spelling::Spelling;
+use crate::grid::{Adjacency, CellSet, Grid, Layout, MAX_BOARD_CELLS, Place};
 use crate::input::InputError;
 use crate::problems::Drawing;
-use crate::search::Write;
-use crate::words::{
-    Adjacency, CellSet, Folding, Grid, Layout, MAX_BOARD_CELLS, MAX_WORD_LETTERS, Place, letters,
-};
+use crate::search::Assignment;
+use crate::text::letters;
+use crate::words::{Folding, MAX_WORD_LETTERS};
 
 /// One of the word's letters, numbered by first appearance.
 pub(super) type Letter = u32;
@@ -101,9 +101,9 @@ impl Puzzle {
         &self.kind_letters[self.kind(place) as usize]
     }
 
-    pub(super) fn write(&self, place: Place) -> Write<'_> {
+    pub(super) fn assignment(&self, place: Place) -> Assignment<'_> {
         let cell = self.layout.cell(place);
-        Write { cell: Some(cell), value: self.grid.tile(cell) }
+        Assignment { cell: Some(cell), value: self.grid.tile(cell) }
     }
 
     pub(super) fn word_path(&self, path: &[Place]) -> WordPath {

@@ -6,7 +6,7 @@
 //! neighbours a path also alternates colours, so within a block the scarcer colour limits it.
 //! The blocks come from Tarjan's depth-first search, on an explicit stack.
 
-use crate::words::{Adjacency, CellSet, Layout, Place};
+use crate::grid::{Adjacency, CellSet, Layout, Place};
 
 const CELL_TICKS: u64 = 25;
 

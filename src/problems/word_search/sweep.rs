@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use super::Puzzle;
 use super::spelling::Spelling;
-use crate::words::{Adjacency, CellSet, Place, Spreader};
+use crate::grid::{Adjacency, CellSet, Place, Spreader};
 
 const WORD_TICKS: u64 = 12;
 

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 
 use super::puzzle::OFF_BOARD;
 use super::{Puzzle, WordPath};
-use crate::search::{Cell, Problem, Reason, Refusal, Write};
-use crate::words::{CellSet, Place};
+use crate::grid::{Cell, CellSet, Place};
+use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
@@ -18,7 +18,7 @@ pub struct Textbook {
     spelt: usize,
 }
 
-pub enum Fork {
+pub enum ChoicePoint {
     EveryCell,
     Neighbours(ArrayVec<Place, 8>),
 }
@@ -28,25 +28,25 @@ impl Textbook {
         Self { in_use: CellSet::empty(&puzzle.layout), puzzle, path: Vec::new(), spelt: 0 }
     }
 
-    fn candidate(&self, fork: &Fork, branch: u32) -> Place {
-        match fork {
-            Fork::EveryCell => {
+    fn candidate(&self, choice_point: &ChoicePoint, branch: u32) -> Place {
+        match choice_point {
+            ChoicePoint::EveryCell => {
                 let columns = self.puzzle.grid.columns() as u32;
                 self.puzzle.layout.place(Cell { row: branch / columns, column: branch % columns })
             }
-            Fork::Neighbours(places) => places[branch as usize],
+            ChoicePoint::Neighbours(places) => places[branch as usize],
         }
     }
 }
 
 impl Problem for Textbook {
-    type Fork = Fork;
+    type ChoicePoint = ChoicePoint;
     type Solution = WordPath;
 
-    fn fork(&mut self) -> (Fork, u32) {
+    fn choice_point(&mut self) -> (ChoicePoint, u32) {
         let Puzzle { grid, layout, .. } = &*self.puzzle;
         if self.path.is_empty() {
-            return (Fork::EveryCell, (grid.rows() * grid.columns()) as u32);
+            return (ChoicePoint::EveryCell, (grid.rows() * grid.columns()) as u32);
         }
         let mut places = ArrayVec::new();
         if !self.is_solved() {
@@ -55,24 +55,24 @@ impl Problem for Textbook {
             );
         }
         let width = places.len() as u32;
-        (Fork::Neighbours(places), width)
+        (ChoicePoint::Neighbours(places), width)
     }
 
-    fn refusal(&self, fork: &Fork, branch: u32) -> Option<Refusal<'_>> {
-        let place = self.candidate(fork, branch);
+    fn rejection(&self, choice_point: &ChoicePoint, branch: u32) -> Option<Rejection<'_>> {
+        let place = self.candidate(choice_point, branch);
         let letters = self.puzzle.letters_at(place);
         let reason = if self.in_use.contains(place) {
-            Reason::InUse
+            RejectReason::InUse
         } else if letters.is_empty() || !self.puzzle.word[self.spelt..].starts_with(letters) {
-            Reason::Mismatch
+            RejectReason::Mismatch
         } else {
             return None;
         };
-        Some(Refusal { write: self.puzzle.write(place), reason })
+        Some(Rejection { assignment: self.puzzle.assignment(place), reason })
     }
 
-    fn choose(&mut self, fork: &Fork, branch: u32) {
-        let place = self.candidate(fork, branch);
+    fn choose(&mut self, choice_point: &ChoicePoint, branch: u32) {
+        let place = self.candidate(choice_point, branch);
         self.path.push(place);
         self.in_use.insert(place);
         self.spelt += self.puzzle.letters_at(place).len();
@@ -84,9 +84,9 @@ impl Problem for Textbook {
         self.spelt -= self.puzzle.letters_at(place).len();
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            write(self.puzzle.write(self.path[depth - 1]));
+            emit(self.puzzle.assignment(self.path[depth - 1]));
         }
     }
 

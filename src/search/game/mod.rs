@@ -1,7 +1,7 @@
 //! Search for games of two players: choose, explore, unchoose, with the sides taking turns.
 //!
 //! A [`Game`] holds the rules, an [`Analysis`] says what is asked, [`Negamax`] finds it out, and a
-//! [`Spectator`] is told what happens.
+//! [`GameObserver`] is told what happens.
 
 mod negamax;
 mod node;
@@ -102,7 +102,7 @@ impl<G: Game> Line<G> {
 }
 
 /// To a game what an [`Observer`](super::Observer) is to a problem.
-pub trait Spectator<G> {
+pub trait GameObserver<G> {
     /// Whether steps are wanted. If not, the code that makes them is compiled away.
     const TRACES: bool;
 

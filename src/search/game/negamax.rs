@@ -10,8 +10,8 @@ use super::node::Node;
 use super::ordering::Ordering;
 use super::score::{Stake, Window};
 use super::table::Table;
-use super::{Analysis, Game, Line, MoveCode, Score, Spectator, Wanted};
-use crate::search::{Action, Budget, Pause, Slice, Step, Tally, Write};
+use super::{Analysis, Game, GameObserver, Line, MoveCode, Score, Wanted};
+use crate::search::{Action, Assignment, Budget, Pause, Slice, Step, Totals};
 
 /// What it costs to list and rank a move, and to look in the table.
 const MOVE_TICKS: u64 = 6;
@@ -51,17 +51,17 @@ impl<G: Game> Negamax<G> {
     }
 
     /// Searches until the budget is spent or something else calls for a pause.
-    pub fn run<S: Spectator<G>>(&mut self, budget: Budget, spectator: &mut S) -> Slice {
-        let mut tally = Tally::default();
+    pub fn run<S: GameObserver<G>>(&mut self, budget: Budget, spectator: &mut S) -> Slice {
+        let mut totals = Totals::default();
         self.ticks = 0;
         let pause = loop {
-            match self.advance(budget, &mut tally, spectator) {
+            match self.advance(budget, &mut totals, spectator) {
                 Some(pause) => break pause,
                 None if self.ticks >= budget.ticks || spectator.is_full() => break Pause::Yielded,
                 None => {}
             }
         };
-        Slice { tally, pause }
+        Slice { totals, pause }
     }
 
     /// Passes on the standing moves.
@@ -71,26 +71,26 @@ impl<G: Game> Negamax<G> {
 
     /// Does one thing: reports, starts a pass, chooses or unchooses.
     #[inline(always)]
-    fn advance<S: Spectator<G>>(
+    fn advance<S: GameObserver<G>>(
         &mut self,
         budget: Budget,
-        tally: &mut Tally,
+        totals: &mut Totals,
         spectator: &mut S,
     ) -> Option<Pause> {
         if let Some(line) = &self.found {
             if !spectator.line(line) {
-                return Some(Pause::NoRoom);
+                return Some(Pause::SizeLimit);
             }
             self.found = None;
-            tally.solutions += 1;
-            return (tally.solutions >= budget.solutions).then_some(Pause::SolutionLimit);
+            totals.solutions += 1;
+            return (totals.solutions >= budget.solutions).then_some(Pause::SolutionLimit);
         }
         match self.nodes.last() {
             None => return self.deepen(),
             Some(node) if node.next == node.end => self.unchoose(spectator),
-            Some(_) if tally.nodes >= budget.nodes => return Some(Pause::NodeLimit),
+            Some(_) if totals.nodes >= budget.nodes => return Some(Pause::NodeLimit),
             Some(_) => {
-                tally.nodes += 1;
+                totals.nodes += 1;
                 self.choose(spectator);
             }
         }
@@ -119,7 +119,7 @@ impl<G: Game> Negamax<G> {
 
     /// Makes the untried move of the highest rank. Most nodes need just one, so none are sorted.
     #[inline(always)]
-    fn choose<S: Spectator<G>>(&mut self, spectator: &mut S) {
+    fn choose<S: GameObserver<G>>(&mut self, spectator: &mut S) {
         let node = self.nodes.last_mut().expect("a pass is under way");
         let untried = &mut self.moves[node.next..];
         // Of equals this takes the first, so a move that was put back is the one taken again.
@@ -179,7 +179,7 @@ impl<G: Game> Negamax<G> {
 
     /// Closes the deepest node, whose score is settled.
     #[inline(always)]
-    fn unchoose<S: Spectator<G>>(&mut self, spectator: &mut S) {
+    fn unchoose<S: GameObserver<G>>(&mut self, spectator: &mut S) {
         let ply = self.nodes.len() - 1;
         if S::TRACES && ply > 0 {
             self.describe(Action::Unchoose, ply, |step| spectator.step(step));
@@ -244,7 +244,7 @@ impl<G: Game> Negamax<G> {
     fn describe(&self, action: Action, ply: usize, mut step: impl FnMut(Step<'_>)) {
         let parent = &self.nodes[ply - 1];
         let value = parent.position.notation(self.moves[parent.next - 1].0);
-        step(Step { action, depth: ply, write: Write { cell: None, value: &value } });
+        step(Step { action, depth: ply, assignment: Assignment { cell: None, value: &value } });
     }
 }
 

@@ -7,7 +7,7 @@
 use super::score::{Stake, Window};
 use super::table::Entry;
 use super::{Game, MoveCode, Score};
-use crate::search::scramble;
+use crate::search::splitmix64;
 
 /// Nearer the horizon, searching a position again is cheaper than looking it up.
 const MIN_REMEMBERED_DEPTH: i16 = 2;
@@ -105,7 +105,7 @@ impl<G: Game> Node<G> {
     /// belongs to the position alone.
     pub fn key(&self, depth: i16) -> u64 {
         match self.stake {
-            Stake::Score => self.position.key() ^ scramble(depth as u64),
+            Stake::Score => self.position.key() ^ splitmix64(depth as u64),
             Stake::Win | Stake::Loss => self.position.key(),
         }
     }

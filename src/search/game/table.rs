@@ -98,7 +98,7 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::scramble;
+    use crate::search::splitmix64;
 
     fn entry(key: u64, lower: i16, upper: i16, depth: i16) -> Entry {
         let (lower, upper) = (Score::guess(lower), Score::guess(upper));
@@ -118,10 +118,10 @@ mod tests {
     #[test]
     fn it_stops_growing_and_keeps_what_was_dear() {
         let mut table = Table::default();
-        table.insert(entry(scramble(0), 1, 1, 30));
+        table.insert(entry(splitmix64(0), 1, 1, 30));
         assert_eq!(table.buckets.len(), MIN_BUCKETS);
-        (1..3_000_000).for_each(|number| table.insert(entry(scramble(number), 0, 0, 2)));
+        (1..3_000_000).for_each(|number| table.insert(entry(splitmix64(number), 0, 0, 2)));
         assert_eq!(size_of_val(&table.buckets[..]), 32 << 20);
-        assert_eq!(table.get(scramble(0)).unwrap().depth, 30);
+        assert_eq!(table.get(splitmix64(0)).unwrap().depth, 30);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::*;
-use crate::search::{Action, Budget, Pause, scramble};
+use crate::search::{Action, Budget, Pause, splitmix64};
 
 const PLACES: u64 = 60;
 
@@ -18,7 +18,7 @@ struct Token {
 
 impl Token {
     fn roll(&self, purpose: u64, sides: u64) -> u64 {
-        scramble(self.key() ^ purpose) % sides
+        splitmix64(self.key() ^ purpose) % sides
     }
 
     fn width(&self) -> u8 {
@@ -48,7 +48,7 @@ impl Game for Token {
     }
 
     fn key(&self) -> u64 {
-        scramble(self.graph * PLACES + self.place)
+        splitmix64(self.graph * PLACES + self.place)
     }
 
     fn code(edge: u8) -> MoveCode {
@@ -102,11 +102,11 @@ struct Audience {
     has_refused: bool,
 }
 
-impl Spectator<Token> for Audience {
+impl GameObserver<Token> for Audience {
     const TRACES: bool = true;
 
     fn step(&mut self, step: Step<'_>) {
-        self.steps.push((step.action, step.depth, step.write.value.to_owned()));
+        self.steps.push((step.action, step.depth, step.assignment.value.to_owned()));
     }
 
     fn line(&mut self, line: &Line<Token>) -> bool {

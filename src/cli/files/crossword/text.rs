@@ -68,8 +68,7 @@ impl Text {
     }
 
     pub fn filled(self, squares: &Squares, ending: Option<&str>) -> Vec<u8> {
-        let has_rebus =
-            squares.iter().flatten().any(|tile| crate::words::letters(tile).count() > 1);
+        let has_rebus = squares.iter().flatten().any(|tile| crate::text::letters(tile).count() > 1);
         let separator = match ending {
             Some("csv") => ",",
             Some("tsv") => "\t",

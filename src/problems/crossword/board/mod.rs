@@ -12,8 +12,8 @@ use std::sync::Arc;
 use super::catalogue::{ClassSet, Word, class_of};
 use super::list::Stock;
 use super::{Fill, Puzzle};
-use crate::problems::Obstacle;
-use crate::search::Write;
+use crate::problems::Infeasibility;
+use crate::search::Assignment;
 use crate::words::Letter;
 
 /// What may be spent on the consequences of one choice, and on those of the input.
@@ -74,7 +74,7 @@ struct Level {
 
 impl Board {
     /// Writes what follows from the input alone, and fails if that leaves a slot without a word.
-    pub fn new(puzzle: Puzzle) -> Result<Self, Obstacle> {
+    pub fn new(puzzle: Puzzle) -> Result<Self, Infeasibility> {
         let stocks = &puzzle.list.stocks;
         let whole: Vec<_> = stocks.iter().map(Domain::whole).collect();
         let domains: Vec<_> = puzzle.slots.iter().map(|slot| whole[slot.stock]).collect();
@@ -114,7 +114,7 @@ impl Board {
             old_domains: self.old_domains.len(),
             ceiling: self.ceiling,
         });
-        letters.into_iter().for_each(|(square, letter)| self.write(square, letter));
+        letters.into_iter().for_each(|(square, letter)| self.assign(square, letter));
         self.propagate(CHOICE_TICKS);
     }
 
@@ -224,12 +224,12 @@ impl Board {
         seen.filter(|&letter| classes >> class_of(letter) & 1 == 1).collect()
     }
 
-    pub(super) fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    pub(super) fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         let end = self.levels.get(depth + 1).map_or(self.written.len(), |next| next.written);
         for &square in &self.written[self.levels[depth].written..end] {
             let letter = self.letters[square].expect("it was written");
             let cell = Some(self.puzzle.squares[square].cell);
-            write(Write { cell, value: self.puzzle.list.shown(letter) });
+            emit(Assignment { cell, value: self.puzzle.list.shown(letter) });
         }
     }
 

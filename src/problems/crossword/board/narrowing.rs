@@ -25,7 +25,7 @@ const SLOT_TICKS: u64 = 300;
 struct DeadEnd;
 
 impl Board {
-    pub(super) fn write(&mut self, square: usize, letter: Letter) {
+    pub(super) fn assign(&mut self, square: usize, letter: Letter) {
         self.letters[square] = Some(letter);
         self.written.push(square);
         self.puzzle.squares[square].slots.into_iter().flatten().for_each(|slot| self.enqueue(slot));
@@ -172,7 +172,7 @@ impl Board {
             if end - start == 1
                 || (support.is_power_of_two() && support & puzzle.shared_classes == 0)
             {
-                self.write(square, stock.letters(self.stack[start])[position]);
+                self.assign(square, stock.letters(self.stack[start])[position]);
             } else if old[1 - slot.direction] & !support != 0
                 && let Some(crossing) = puzzle.squares[square].slots[1 - slot.direction]
             {

@@ -61,7 +61,7 @@ struct Outlook {
 }
 
 /// One empty square of the slot that is being weighed.
-struct Tally {
+struct LetterWeights {
     position: usize,
     crossing: Odds,
     sums: Odds,
@@ -120,7 +120,7 @@ impl Forecast {
     /// Follows the board into the level that it has just opened.
     pub fn choose(&mut self, board: &mut Board) {
         self.levels.push(self.old_outlooks.len());
-        if board.is_alive() {
+        if board.is_alive() && !board.is_filled() {
             self.follow(board);
         }
     }
@@ -172,7 +172,7 @@ impl Forecast {
         for (position, &square) in slot.squares.iter().enumerate() {
             if board.letters()[square].is_none() {
                 let crossing = self.outlooks[square].odds[other];
-                tallies.push(Tally { position, crossing, sums: [0.0; CLASSES] });
+                tallies.push(LetterWeights { position, crossing, sums: [0.0; CLASSES] });
             }
         }
 
@@ -183,7 +183,7 @@ impl Forecast {
             add_word(&mut tallies, self.taste.weight(slot.stock, word), stock.classes(word));
         }
 
-        for Tally { position, crossing, sums } in tallies {
+        for LetterWeights { position, crossing, sums } in tallies {
             let square = slot.squares[position];
             let outlook = &mut self.outlooks[square];
             if self.old_outlooks.len() < MAX_TRAIL {
@@ -206,9 +206,9 @@ impl Forecast {
 }
 
 #[inline(always)]
-fn add_word(tallies: &mut [Tally], mut weight: f32, classes: &[u8]) {
+fn add_word(tallies: &mut [LetterWeights], mut weight: f32, classes: &[u8]) {
     // The remainder changes nothing, but spares a bounds check.
-    let class = |tally: &Tally| usize::from(classes[tally.position]) % CLASSES;
-    tallies.iter().for_each(|tally| weight *= tally.crossing[class(tally)]);
-    tallies.iter_mut().for_each(|tally| tally.sums[class(tally)] += weight);
+    let class = |totals: &LetterWeights| usize::from(classes[totals.position]) % CLASSES;
+    tallies.iter().for_each(|totals| weight *= totals.crossing[class(totals)]);
+    tallies.iter_mut().for_each(|totals| totals.sums[class(totals)] += weight);
 }

@@ -13,7 +13,7 @@ mod plain;
 #[cfg(target_arch = "x86_64")]
 mod wide;
 
-use crate::search::{Simd, Tally};
+use crate::search::{Simd, Totals};
 
 /// The most open columns that the kernel takes.
 pub const MAX_COLUMNS: usize = 16;
@@ -79,7 +79,7 @@ impl Remainder {
     }
 
     /// Counts the solutions, or gives up once `ticks` are spent. Returns the ticks spent too.
-    pub fn count(&self, widest: Simd, ticks: u64) -> (Option<Tally>, u64) {
+    pub fn count(&self, widest: Simd, ticks: u64) -> (Option<Totals>, u64) {
         #[cfg(target_arch = "x86_64")]
         if self.columns >= 2 {
             if let Some(lanes) = avx512::Avx512::detect(widest) {
@@ -138,8 +138,8 @@ mod tests {
             remainder.fill(&rows, &columns, |row, column| free.contains(&(row, column)));
             let expected = brute_force(&rows, &columns, &free);
             for simd in [Simd::Off, Simd::Avx2, Simd::Avx512] {
-                let (tally, _) = remainder.count(simd, u64::MAX);
-                prop_assert_eq!(tally.unwrap().solutions, expected, "{:?}", simd);
+                let (totals, _) = remainder.count(simd, u64::MAX);
+                prop_assert_eq!(totals.unwrap().solutions, expected, "{:?}", simd);
             }
         }
     }

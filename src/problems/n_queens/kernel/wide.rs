@@ -17,7 +17,7 @@
 use std::cell::RefCell;
 
 use super::{Attacks, MAX_COLUMNS, Remainder};
-use crate::search::Tally;
+use crate::search::Totals;
 
 /// The most boards in one pass. Smaller piles stay in the first-level cache, but need more passes.
 const PASS: usize = 256;
@@ -78,12 +78,12 @@ pub struct Piles<'a> {
 }
 
 /// Counts like [`super::plain::count`]. There must be two columns or more.
-pub fn count<L: Lanes>(lanes: L, remainder: &Remainder, ticks: u64) -> (Option<Tally>, u64) {
+pub fn count<L: Lanes>(lanes: L, remainder: &Remainder, ticks: u64) -> (Option<Totals>, u64) {
     PILES.with_borrow_mut(|masks| {
         let mut heights = [0; MAX_COLUMNS + 1];
         // Piles of more columns than this are empty for good.
         let mut widest = remainder.columns;
-        let (mut tally, mut spent) = (Tally::default(), 0);
+        let (mut totals, mut spent) = (Totals::default(), 0);
         for (column, &free) in
             masks[first_masks(widest)..].iter_mut().zip(&remainder.free[..widest])
         {
@@ -107,7 +107,7 @@ pub fn count<L: Lanes>(lanes: L, remainder: &Remainder, ticks: u64) -> (Option<T
                 continue;
             }
             let boards = heights[columns].saturating_sub(PASS)..heights[columns];
-            tally.nodes += boards.len() as u64;
+            totals.nodes += boards.len() as u64;
             spent += (boards.len().div_ceil(L::COUNT) * columns) as u64 * L::TICKS;
             let piles = Piles { remainder, masks, boards, children: heights[columns - 1] };
             (heights[columns], heights[columns - 1]) = pass_for(lanes, columns, piles);
@@ -115,12 +115,12 @@ pub fn count<L: Lanes>(lanes: L, remainder: &Remainder, ticks: u64) -> (Option<T
             if columns == 2 {
                 // A board with one column left has one free square there, and is as good as done.
                 let finished = std::mem::take(&mut heights[1]) as u64;
-                tally += Tally { nodes: finished, ..Tally::of(finished) };
+                totals += Totals { nodes: finished, ..Totals::of(finished) };
             } else if heights[columns - 1] >= PASS {
                 columns -= 1;
             }
         }
-        (Some(tally), spent)
+        (Some(totals), spent)
     })
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use self::rules::{Candidates, Census, Spot};
 use super::{Filled, Puzzle, nth_value};
-use crate::search::{Problem, Simd, Write, scramble};
+use crate::search::{Assignment, Problem, Rng, Simd};
 
 const NODE_TICKS: u64 = 250;
 
@@ -23,7 +23,7 @@ const NODE_TICKS: u64 = 250;
 pub struct Bands {
     puzzle: Arc<Puzzle>,
     simd: Simd,
-    seed: Option<u64>,
+    rng: Option<Rng>,
     nodes: Vec<Node>,
     ticks: u64,
 }
@@ -52,7 +52,7 @@ impl Bands {
             .for_each(|(cell, value)| candidates.keep_only(Spot::of(cell), value.into()));
         let outlook = examine(&mut candidates, simd);
         let nodes = vec![Node { candidates, choice: None, outlook }];
-        Self { puzzle, simd, seed: seed.map(scramble), nodes, ticks: 0 }
+        Self { puzzle, simd, rng: seed.map(|seed| Rng::new(seed).stream(0)), nodes, ticks: 0 }
     }
 
     fn node(&self) -> &Node {
@@ -97,17 +97,17 @@ fn outlook(candidates: &Candidates, census: Option<Census>) -> Outlook {
 
 impl Problem for Bands {
     /// The cell to fill, and its values.
-    type Fork = (Spot, u32);
+    type ChoicePoint = (Spot, u32);
     type Solution = Filled;
 
-    fn fork(&mut self) -> (Self::Fork, u32) {
+    fn choice_point(&mut self) -> (Self::ChoicePoint, u32) {
         let Outlook::Open { next } = self.node().outlook else { return ((Spot::of(0), 0), 0) };
         let values = self.node().candidates.values(next);
         ((next, values), values.count_ones())
     }
 
-    fn choose(&mut self, &(spot, values): &Self::Fork, branch: u32) {
-        let value = nth_value(values, branch, self.seed.map(|seed| seed ^ spot.cell() as u64));
+    fn choose(&mut self, &(spot, values): &Self::ChoicePoint, branch: u32) {
+        let value = nth_value(values, branch, self.rng.map(|rng| rng.value_at(spot.cell() as u64)));
         let node = self.nodes.push_mut(Node { choice: Some((spot, value)), ..self.node().clone() });
         node.candidates.keep_only(spot, value);
         node.outlook = examine(&mut node.candidates, self.simd);
@@ -118,10 +118,10 @@ impl Problem for Bands {
         self.nodes.pop();
     }
 
-    fn writes(&self, depth: usize, mut write: impl FnMut(Write<'_>)) {
+    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         let Node { candidates, choice, outlook } = &self.nodes[depth];
         if let Some((spot, value)) = *choice {
-            write(self.puzzle.write(spot.cell(), value));
+            emit(self.puzzle.assignment(spot.cell(), value));
         }
         let was_open = |cell: usize| match depth.checked_sub(1) {
             Some(parent) => !self.nodes[parent].candidates.values(Spot::of(cell)).is_power_of_two(),
@@ -131,7 +131,7 @@ impl Problem for Bands {
         for cell in (0..81).filter(|&cell| *outlook != Outlook::Broken && was_open(cell)) {
             let values = candidates.values(Spot::of(cell));
             if values.is_power_of_two() && choice.is_none_or(|(spot, _)| spot.cell() != cell) {
-                write(self.puzzle.write(cell, values.trailing_zeros() as usize));
+                emit(self.puzzle.assignment(cell, values.trailing_zeros() as usize));
             }
         }
     }

@@ -2,7 +2,7 @@
 //! when compiled for it: a bit count is one instruction, and the tables and the points vectorise.
 
 use super::{Loops, Memory, SmallBoard};
-use crate::search::{Simd, Tally};
+use crate::search::{Simd, Totals};
 
 /// Exists only on a processor with AVX2 and POPCNT.
 pub struct Avx2(());
@@ -18,7 +18,7 @@ impl Avx2 {
         memory: &mut Memory,
         board: &SmallBoard<'_>,
         ticks: u64,
-    ) -> Option<Tally> {
+    ) -> Option<Totals> {
         // SAFETY: `self` proves the instructions.
         unsafe { run(loops, memory, board, ticks) }
     }
@@ -30,6 +30,6 @@ fn run(
     memory: &mut Memory,
     board: &SmallBoard<'_>,
     ticks: u64,
-) -> Option<Tally> {
+) -> Option<Totals> {
     super::run(loops, memory, board, ticks)
 }

@@ -3,7 +3,7 @@
 use super::SmallBoard;
 use crate::problems::word_hunt::POINTS;
 use crate::problems::word_hunt::trie::NodeId;
-use crate::search::Tally;
+use crate::search::Totals;
 
 /// The words that have been counted. It is cleared word by word, as it is large and nearly empty.
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Counted {
     }
 
     #[inline(always)]
-    pub fn tally(&self, board: &SmallBoard<'_>) -> Tally {
+    pub fn totals(&self, board: &SmallBoard<'_>) -> Totals {
         let wanted: Vec<NodeId>;
         let words = match board.choice {
             None => &self.words,
@@ -52,6 +52,6 @@ impl Counted {
                 points += u32::from(word >= firsts[length]) * (POINTS[length] - POINTS[length - 1]);
             }
         }
-        Tally { points: points.into(), ..Tally::of(words.len() as u64) }
+        Totals { score: points.into(), ..Totals::of(words.len() as u64) }
     }
 }

@@ -25,7 +25,7 @@ pub use small_board::SmallBoard;
 use self::counted::Counted;
 use self::small_board::Tables;
 use super::trie::{Node, NodeId, ROOT};
-use crate::search::{Simd, Tally};
+use crate::search::{Simd, Totals};
 
 pub const NODE_TICKS: u64 = 2;
 
@@ -79,7 +79,7 @@ thread_local! {
 
 impl SmallBoard<'_> {
     /// The words on the board and their points. `None` if it does not suit, or takes too long.
-    pub fn count(&self, widest: Simd, ticks: u64) -> Option<Tally> {
+    pub fn count(&self, widest: Simd, ticks: u64) -> Option<Totals> {
         MEMORY.with_borrow_mut(|memory| {
             #[cfg(target_arch = "x86_64")]
             if let Some(avx2) = avx2::Avx2::detect(widest) {
@@ -101,7 +101,7 @@ fn run(
     (scratch, counted): &mut Memory,
     board: &SmallBoard<'_>,
     ticks: u64,
-) -> Option<Tally> {
+) -> Option<Totals> {
     let (tables, trie, mut nodes) = (&board.tables()?, board.trie.nodes(), 0);
     counted.reset(trie.len());
     let mut count = scratch.start(board, tables);
@@ -117,7 +117,7 @@ fn run(
             counted.add(words, board.first_wanted);
         }
         if scratch.height == 0 {
-            return Some(Tally { nodes, ..counted.tally(board) });
+            return Some(Totals { nodes, ..counted.totals(board) });
         }
         if nodes * NODE_TICKS > ticks || scratch.height > STACK - 2 * ROUND {
             return None;

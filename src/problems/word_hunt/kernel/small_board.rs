@@ -1,11 +1,11 @@
 //! A board as the kernel takes it, and as the bits that its loops look up.
 
 use super::MAX_CELLS;
+use crate::grid::{Adjacency, Cell, Grid};
 use crate::problems::word_hunt::board::{Board, NO_TILE, Reading, Tile, letters_of};
 use crate::problems::word_hunt::list::Part;
 use crate::problems::word_hunt::trie::{COMMON_LETTERS, NodeId, Trie};
-use crate::search::Cell;
-use crate::words::{Adjacency, Grid, Letter};
+use crate::words::Letter;
 
 /// It owns nothing, so a batch can score a board without allocating.
 pub struct SmallBoard<'a> {

@@ -16,31 +16,31 @@ pub type ContentsKey = [u8; 32];
 
 /// One dictionary, in the form that one problem wants it.
 #[derive(Clone, Copy)]
-pub struct Need<'a> {
+pub struct IndexRequest<'a> {
     pub dictionary: &'a str,
-    pub form: Form,
+    pub kind: IndexKind,
 }
 
 #[derive(Clone, Copy)]
-pub struct Form {
+pub struct IndexKind {
     folding: Folding,
     index_type: TypeId,
     build: fn(&Entries, Folding) -> Arc<dyn Index>,
 }
 
-impl PartialEq for Form {
+impl PartialEq for IndexKind {
     fn eq(&self, other: &Self) -> bool {
         (self.folding, self.index_type) == (other.folding, other.index_type)
     }
 }
 
-impl Form {
+impl IndexKind {
     pub fn build(&self, entries: &Entries) -> Arc<dyn Index> {
         (self.build)(entries, self.folding)
     }
 }
 
-impl<'a> Need<'a> {
+impl<'a> IndexRequest<'a> {
     /// `None` if the list names no dictionary, or has a fault that planning will report.
     pub(super) fn of<I: Index>(
         list: Option<&'a WordList>,
@@ -50,43 +50,44 @@ impl<'a> Need<'a> {
         let build =
             |entries: &Entries, folding| Arc::new(I::build(entries, folding)) as Arc<dyn Index>;
         let folding = fields::folding(matching).ok()?;
-        Some(Self { dictionary, form: Form { folding, index_type: TypeId::of::<I>(), build } })
+        Some(Self { dictionary, kind: IndexKind { folding, index_type: TypeId::of::<I>(), build } })
     }
 }
 
 /// What was fetched for a need.
 #[derive(Clone)]
-pub struct Loan {
+pub struct IndexHandle {
     pub contents: ContentsKey,
     /// `None` if the call's time ran out before it was built.
     pub index: Option<Arc<dyn Index>>,
 }
 
 #[derive(Clone, Default)]
-pub struct Shelf {
+pub struct ResolvedIndexes {
     /// One for nearly every request, and a handful for a batch.
-    loans: Vec<(String, Form, Result<Loan, Status>)>,
+    handles: Vec<(String, IndexKind, Result<IndexHandle, Status>)>,
 }
 
-impl Shelf {
-    pub fn get(&self, need: Need<'_>) -> Option<&Result<Loan, Status>> {
-        let found =
-            self.loans.iter().find(|(name, form, _)| name == need.dictionary && *form == need.form);
-        found.map(|(_, _, loan)| loan)
+impl ResolvedIndexes {
+    pub fn get(&self, index_request: IndexRequest<'_>) -> Option<&Result<IndexHandle, Status>> {
+        let found = self.handles.iter().find(|(name, kind, _)| {
+            name == index_request.dictionary && *kind == index_request.kind
+        });
+        found.map(|(_, _, handle)| handle)
     }
 
-    pub(super) fn loan(&self, need: Need<'_>) -> Result<&Loan, Status> {
+    pub(super) fn handle(&self, index_request: IndexRequest<'_>) -> Result<&IndexHandle, Status> {
         let too_many =
             || Status::resource_exhausted("the batch uses too many dictionaries at once");
-        self.get(need).ok_or_else(too_many)?.as_ref().map_err(Status::clone)
+        self.get(index_request).ok_or_else(too_many)?.as_ref().map_err(Status::clone)
     }
 
     pub fn len(&self) -> usize {
-        self.loans.len()
+        self.handles.len()
     }
 
-    pub fn add(&mut self, need: Need<'_>, loan: Result<Loan, Status>) {
-        self.loans.push((need.dictionary.to_owned(), need.form, loan));
+    pub fn add(&mut self, index_request: IndexRequest<'_>, handle: Result<IndexHandle, Status>) {
+        self.handles.push((index_request.dictionary.to_owned(), index_request.kind, handle));
     }
 }
 
@@ -99,7 +100,7 @@ pub(super) struct GivenList<I> {
 }
 
 impl<I: Index> GivenList<I> {
-    pub fn read(list: Option<&WordList>, loan: Option<&Loan>) -> Result<Self, InputError> {
+    pub fn read(list: Option<&WordList>, handle: Option<&IndexHandle>) -> Result<Self, InputError> {
         let empty =
             || InputError::new("word_list", "is empty: it needs a dictionary or some words");
         let list = list.ok_or_else(empty)?;
@@ -110,7 +111,7 @@ impl<I: Index> GivenList<I> {
             name => check_name("word_list.dictionary", name)?,
         }
         fields::limit("word_list.min_score", list.min_score.into())?;
-        let index = loan.and_then(|loan| loan.index.clone());
+        let index = handle.and_then(|handle| handle.index.clone());
         let downcast = |index| {
             (index as Arc<dyn Any + Send + Sync>).downcast().expect("a loan has its need's type")
         };

@@ -5,77 +5,83 @@ use std::time::Instant;
 
 use tonic::Status;
 
-use super::{Library, Source, file, not_found};
+use super::{DictionaryRegistry, Source, file, not_found};
 use crate::error;
-use crate::request::{self, Form, Loan, Need, Shelf};
+use crate::request::{self, IndexHandle, IndexKind, IndexRequest, ResolvedIndexes};
 use crate::schema::Problem;
 use crate::store::WordFile;
 use crate::words::Index;
 
 /// The most dictionaries in one batch, counting each matching apart.
-const MAX_LOANS: usize = 256;
+const MAX_BATCH_INDEXES: usize = 256;
 
-impl Library {
+impl DictionaryRegistry {
     /// An index that is not ready by `deadline` is left out, and goes on being built.
-    pub async fn lend(self: &Arc<Self>, problems: &[Problem], deadline: Option<Instant>) -> Shelf {
-        let (mut shelf, mut bytes) = (Shelf::default(), 0);
-        for need in problems.iter().filter_map(request::need) {
+    pub async fn resolve(
+        self: &Arc<Self>,
+        problems: &[Problem],
+        deadline: Option<Instant>,
+    ) -> ResolvedIndexes {
+        let (mut indexes, mut bytes) = (ResolvedIndexes::default(), 0);
+        for index_request in problems.iter().filter_map(request::index_request) {
             // What is lent stays in memory whatever the cache does.
-            if shelf.get(need).is_none()
-                && shelf.len() < MAX_LOANS
+            if indexes.get(index_request).is_none()
+                && indexes.len() < MAX_BATCH_INDEXES
                 && bytes <= self.cache.lock().max_bytes()
             {
-                let loan = self.lend_by_name(need, deadline).await;
-                bytes += loan
+                let handle = self.resolve_by_name(index_request, deadline).await;
+                bytes += handle
                     .iter()
-                    .flat_map(|loan| &loan.index)
+                    .flat_map(|handle| &handle.index)
                     .map(|index| index.bytes())
                     .sum::<usize>();
-                shelf.add(need, loan);
+                indexes.add(index_request, handle);
             }
         }
-        shelf
+        indexes
     }
 
     /// Lends `file` in place of whatever the need's name stands for now.
-    pub async fn lend_file(
+    pub async fn resolve_file(
         self: &Arc<Self>,
-        need: Need<'_>,
+        index_request: IndexRequest<'_>,
         file: Arc<WordFile>,
-    ) -> Result<Shelf, Status> {
-        let (contents, mut shelf) = (file.key, Shelf::default());
-        let index = self.index(Source::InMemory(file), need.form).await?;
-        shelf.add(need, Ok(Loan { contents, index }));
-        Ok(shelf)
+    ) -> Result<ResolvedIndexes, Status> {
+        let (contents, mut indexes) = (file.key, ResolvedIndexes::default());
+        let index = self.index(Source::InMemory(file), index_request.kind).await?;
+        indexes.add(index_request, Ok(IndexHandle { contents, index }));
+        Ok(indexes)
     }
 
     /// The file that `name` stands for now.
     pub async fn word_file(self: &Arc<Self>, name: &str) -> Result<Arc<WordFile>, Status> {
         // It is missing only if it was replaced just now.
         loop {
-            let (source, library) =
+            let (source, registry) =
                 (self.source(name).ok_or_else(|| not_found(name))?, self.clone());
-            if let Some(file) = error::blocking(move || library.load(source)).await? {
+            if let Some(file) = error::blocking(move || registry.load(source)).await? {
                 return Ok(file);
             }
         }
     }
 
-    async fn lend_by_name(
+    async fn resolve_by_name(
         self: &Arc<Self>,
-        need: Need<'_>,
+        index_request: IndexRequest<'_>,
         deadline: Option<Instant>,
-    ) -> Result<Loan, Status> {
+    ) -> Result<IndexHandle, Status> {
         loop {
-            let source = self.source(need.dictionary).ok_or_else(|| not_found(need.dictionary))?;
-            let (contents, index) = (source.key(), self.index(source, need.form));
+            let source = self
+                .source(index_request.dictionary)
+                .ok_or_else(|| not_found(index_request.dictionary))?;
+            let (contents, index) = (source.key(), self.index(source, index_request.kind));
             let index = match deadline {
                 Some(deadline) => tokio::time::timeout_at(deadline.into(), index).await.ok(),
                 None => Some(index.await),
             };
             match index.transpose()? {
                 Some(None) => {}
-                index => return Ok(Loan { contents, index: index.flatten() }),
+                index => return Ok(IndexHandle { contents, index: index.flatten() }),
             }
         }
     }
@@ -84,22 +90,22 @@ impl Library {
     async fn index(
         self: &Arc<Self>,
         source: Source,
-        form: Form,
+        kind: IndexKind,
     ) -> Result<Option<Arc<dyn Index>>, Status> {
-        let cached = self.cache.lock().get(&source.key(), form);
+        let cached = self.cache.lock().get(&source.key(), kind);
         if cached.is_some() {
             return Ok(cached);
         }
-        self.in_turn(move |library| {
+        self.in_turn(move |registry| {
             // Whoever had the turn before may have built it.
-            if let Some(index) = library.cache.lock().get(&source.key(), form) {
+            if let Some(index) = registry.cache.lock().get(&source.key(), kind) {
                 return Ok(Some(index));
             }
-            let Some(file) = library.load(source)? else { return Ok(None) };
+            let Some(file) = registry.load(source)? else { return Ok(None) };
             let began = Instant::now();
-            let index = form.build(&file::entries(&file).map_err(Status::internal)?);
+            let index = kind.build(&file::entries(&file).map_err(Status::internal)?);
             tracing::info!(bytes = index.bytes(), elapsed = ?began.elapsed(), "index built");
-            library.cache.lock().insert(file.key, form, index.clone());
+            registry.cache.lock().insert(file.key, kind, index.clone());
             Ok(Some(index))
         })
         .await

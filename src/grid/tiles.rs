@@ -1,8 +1,8 @@
 //! Reads a rectangle of tiles from rows of text, as people type or paste them.
 
-use super::{MAX_TILE_BYTES, SEPARATORS, letters};
+use super::{Cell, MAX_TILE_BYTES};
 use crate::input::quote;
-use crate::search::Cell;
+use crate::text::{SEPARATORS, letters};
 
 /// Tiles as they were given, row by row. An empty tile is an empty cell.
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ impl Grid {
             let ends = (1..(rows * columns) as u32 + 1).collect();
             return Ok(Self { rows, columns, text: given.concat(), ends });
         }
-        let lines = || given.iter().flat_map(|text| super::lines(text)).map(trim_spaces);
+        let lines = || given.iter().flat_map(|text| crate::text::lines(text)).map(trim_spaces);
         let form = Form::of(lines().filter(|line| !is_blank(line)));
         // Among rows parted by tabs, a full row of tabs is a row of empty cells.
         let width = lines().find(|line| !is_blank(line)).map(|line| line.split(SEPARATORS).count());

@@ -10,7 +10,7 @@
 //! 12 13 14 15 16
 //! ```
 
-use crate::search::Cell;
+use super::Cell;
 
 /// A cell or a piece of border, by its number.
 pub type Place = u32;
