@@ -1,6 +1,6 @@
 //! Reads a rectangle of tiles from rows of text, as people type or paste them.
 
-use super::{Cell, MAX_TILE_BYTES};
+use super::{Cell, MAX_BOARD_CELLS, MAX_TILE_BYTES};
 use crate::input::quote;
 use crate::text::{SEPARATORS, letters};
 
@@ -23,6 +23,40 @@ enum Form {
 }
 
 impl Grid {
+    /// Builds a grid from exactly `rows * columns` tiles, given row by row. An empty tile is an
+    /// empty cell.
+    #[cfg_attr(not(test), allow(dead_code, reason = "generators will build their boards with it"))]
+    pub fn from_tiles(
+        rows: usize,
+        columns: usize,
+        tiles: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, String> {
+        let cells = rows.saturating_mul(columns);
+        if !(1..=MAX_BOARD_CELLS).contains(&cells) {
+            return Err(format!("expected 1 to {MAX_BOARD_CELLS} cells, found {rows}x{columns}"));
+        }
+        let (text, ends) = (String::with_capacity(cells), Vec::with_capacity(cells));
+        let mut grid = Self { rows, columns, text, ends };
+        let mut tiles = tiles.into_iter();
+        for tile in tiles.by_ref().take(cells) {
+            grid.push_tile(tile.as_ref())
+                .map_err(|cause| format!("row {} has {cause}", grid.ends.len() / columns))?;
+        }
+        if grid.ends.len() < cells || tiles.next().is_some() {
+            return Err(format!("a {rows}x{columns} grid needs exactly {cells} tiles"));
+        }
+        Ok(grid)
+    }
+
+    fn push_tile(&mut self, tile: &str) -> Result<(), String> {
+        if tile.len() > MAX_TILE_BYTES {
+            return Err(format!("a tile of more than {MAX_TILE_BYTES} bytes: {}", quote(tile)));
+        }
+        self.text.push_str(tile);
+        self.ends.push(self.text.len() as u32);
+        Ok(())
+    }
+
     /// Reads `given`, or says what is wrong with it.
     pub fn read(given: &[String], max_cells: usize) -> Result<Self, String> {
         if let Some((rows, columns)) = Self::plain_size(given, max_cells) {
