@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use prost::Message;
 
-use crate::cli::files::{Board, Draft, Margins, Source, Sudokus, dlx, maze};
+use crate::cli::files::{CrosswordFile, InputFile, Margins, SudokuReader, TileGrid, dlx, maze};
 use crate::problems::word_hunt::Trie;
 use crate::request::{Planner, Purpose, ResolvedIndexes};
 use crate::runtime::{Plan, ResumeCheck, Run, seal_for_fuzzing};
@@ -135,17 +135,17 @@ pub fn positions(bytes: &[u8]) {
 /// One byte picks a reader of the command line's, and the rest is the file.
 pub fn files(bytes: &[u8]) {
     let [choice, file @ ..] = bytes else { return };
-    let source = Source::of_bytes(file);
+    let source = InputFile::from_bytes(file);
     match choice % 8 {
-        0 => drop(Board::read(source, Margins::Dropped).and_then(Board::into_rows)),
-        1 => Sudokus::new(source).into_iter().flatten().for_each(drop),
+        0 => drop(TileGrid::read(source, Margins::Dropped).and_then(TileGrid::into_rows)),
+        1 => SudokuReader::new(source).into_iter().flatten().for_each(drop),
         2 => drop(maze::read(source)),
         3 => drop(dlx::read(source)),
-        _ => drop(Draft::read(source).and_then(|draft| {
+        _ => drop(CrosswordFile::read(source).and_then(|draft| {
             // Its own grid stands in for a fill, and what is written is read again.
             let (grid, _) = draft.board.clone().into_rows()?;
             let name = ["a", "a.puz", "a.ipuz", "a.txt"][usize::from(choice % 4)];
-            Draft::read(Source::of_bytes(&draft.filled(&grid, name.as_ref())?))
+            CrosswordFile::read(InputFile::from_bytes(&draft.filled(&grid, name.as_ref())?))
         })),
     }
 }

@@ -10,14 +10,15 @@ use futures_util::StreamExt;
 use tokio::sync::mpsc;
 use tonic::Status;
 
-use super::ending::{Fault, Result, Verdict};
-use super::files::{Origin, Sudokus};
+use super::error::{CliError, Result};
+use super::files::{Origin, SudokuReader};
 use super::follow::{View, follow};
 use super::output::Output;
 use super::printer::Printer;
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::solve::Session;
-use super::terminal::{complain, counted, tell};
+use super::terminal::{format_count, print_error, print_note};
+use super::verdict::Verdict;
 use crate::schema::solve_response::Event;
 use crate::schema::{
     self, Answer, BatchSolveRequest, Options, Problem, SolutionBatch, SolveRequest, StopReason,
@@ -42,7 +43,7 @@ struct Batch {
 struct Run<'a> {
     session: &'a Session<'a>,
     printer: Printer,
-    bar: Bar,
+    bar: ProgressDisplay,
     began: Instant,
     /// How many puzzles got each verdict.
     tally: [i64; 4],
@@ -51,17 +52,17 @@ struct Run<'a> {
     last_line: usize,
 }
 
-pub async fn run(sudokus: Sudokus, session: &Session<'_>) -> Result<Verdict> {
+pub async fn run(sudokus: SudokuReader, session: &Session<'_>) -> Result<Verdict> {
     let search = session.search;
     if search.watch || search.job.is_some() || search.resume_token.is_some() {
         let cause = "has many puzzles, but --watch, --job and --resume-token are for one";
-        return Err(Fault::of(sudokus.name(), cause));
+        return Err(CliError::about(sudokus.name(), cause));
     }
     let output = search.output.as_deref().map_or_else(|| Ok(Output::standard()), Output::file)?;
     let mut run = Run {
         session,
         printer: Printer::new(output, session.is_json, search.options().goal()).for_many_puzzles(),
-        bar: Bar::new(search.time_limit),
+        bar: ProgressDisplay::new(search.time_limit),
         began: Instant::now(),
         tally: [0; 4],
         verdict: Verdict::Success,
@@ -75,21 +76,24 @@ pub async fn run(sudokus: Sudokus, session: &Session<'_>) -> Result<Verdict> {
     printer.output.finish()?;
     if !session.is_json {
         let [solved, unsolvable, unknown, bad] = tally;
-        tell(format_args!(
+        print_note(format_args!(
             "{} in {:.1?}: {solved} solved, {unsolvable} unsolvable, {unknown} unknown, {bad} bad.",
-            counted(tally.iter().sum(), "puzzle"),
+            format_count(tally.iter().sum(), "puzzle"),
             began.elapsed()
         ));
     }
     if was_finished {
         return Ok(verdict);
     }
-    tell(format_args!("Stopped on request. To resume, give the lines from {} on.", last_line + 1));
+    print_note(format_args!(
+        "Stopped on request. To resume, give the lines from {} on.",
+        last_line + 1
+    ));
     Ok(verdict.max(Verdict::Unknown))
 }
 
 impl Run<'_> {
-    async fn work_through(&mut self, sudokus: Sudokus) -> Result<()> {
+    async fn work_through(&mut self, sudokus: SudokuReader) -> Result<()> {
         let (sender, mut batches) = mpsc::channel(1);
         // Not on the runtime, since reading may wait for standard input.
         std::thread::spawn(move || read_batches(sudokus, &sender));
@@ -111,7 +115,7 @@ impl Run<'_> {
             let reply = reply.map_err(|status| Origin::default().blame(status))?;
             self.print(batch, reply.into_inner().answers).await?;
         }
-        solving.await.map_err(|error| Fault::of("a bug ended the run", error))
+        solving.await.map_err(|error| CliError::about("a bug ended the run", error))
     }
 
     /// Makes the options of each call, which gets what is left of the whole file's time.
@@ -132,7 +136,7 @@ impl Run<'_> {
         for puzzle in batch.puzzles {
             let verdict = match puzzle {
                 Ok(origin) => {
-                    let missing = || Fault::new("the server left a puzzle unanswered");
+                    let missing = || CliError::new("the server left a puzzle unanswered");
                     let (problem, answer) = answers.next().ok_or_else(missing)?;
                     let verdict = self.print_answer(problem, answer, &origin).await?;
                     self.last_line = origin.lines.last().copied().unwrap_or_default();
@@ -144,7 +148,7 @@ impl Run<'_> {
             self.verdict = self.verdict.max(verdict);
         }
         self.printer.output.flush()?;
-        self.bar.show(batch.fraction_read, &counted(self.tally.iter().sum(), "puzzle"));
+        self.bar.show(batch.fraction_read, &format_count(self.tally.iter().sum(), "puzzle"));
         Ok(())
     }
 
@@ -177,20 +181,20 @@ impl Run<'_> {
         let events = responses.map(|response| {
             Ok(response?.event.filter(|event| !matches!(event, Event::Started(_))))
         });
-        let view = View::Bar(Bar::new(None));
+        let view = View::Bar(ProgressDisplay::new(None));
         let followed = follow(events, &mut self.printer, view, &Default::default()).await?;
         Ok(Verdict::of(&followed.summary))
     }
 
-    fn report(&mut self, fault: &Fault) -> Result<Verdict> {
+    fn report(&mut self, fault: &CliError) -> Result<Verdict> {
         // So that on a terminal it stands among the answers where it belongs.
         self.printer.output.flush()?;
-        complain(fault);
+        print_error(fault);
         Ok(Verdict::Failed)
     }
 }
 
-fn read_batches(mut sudokus: Sudokus, batches: &mpsc::Sender<Batch>) {
+fn read_batches(mut sudokus: SudokuReader, batches: &mpsc::Sender<Batch>) {
     let mut size = FIRST_PUZZLES;
     loop {
         let (mut batch, mut bytes) = (Batch::default(), 0);

@@ -9,7 +9,7 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status};
 
-use super::ending::{Fault, Result};
+use super::error::{CliError, Result};
 use super::flags::ServerFlags;
 use super::own_daemon::OwnDaemon;
 use crate::error::root_cause;
@@ -63,12 +63,14 @@ impl Connection {
     }
 }
 
-pub fn needs_server(subject: &str) -> Fault {
-    Fault::new(format!("{subject} is kept by a running backtrackd: name one with --server ADDRESS"))
+pub fn needs_server(subject: &str) -> CliError {
+    CliError::new(format!(
+        "{subject} is kept by a running backtrackd: name one with --server ADDRESS"
+    ))
 }
 
 async fn connect(address: &str, tls: Option<ClientTlsConfig>) -> Result<Channel> {
-    let fault = |cause: String| Fault::of(format_args!("cannot connect to {address}"), cause);
+    let fault = |cause: String| CliError::about(format_args!("cannot connect to {address}"), cause);
     let url = match (address.split_once("://"), &tls) {
         (None, None) => format!("http://{address}"),
         (None, Some(_)) => format!("https://{address}"),
@@ -93,7 +95,7 @@ fn tls(flags: &ServerFlags, address: &str) -> Result<Option<ClientTlsConfig>> {
     let identity = match (&flags.tls_cert, &flags.tls_key) {
         (Some(certificate), Some(key)) => Some(Identity::from_pem(pem(certificate)?, pem(key)?)),
         (None, None) => None,
-        _ => return Err(Fault::new("--tls-cert and --tls-key must be given together")),
+        _ => return Err(CliError::new("--tls-cert and --tls-key must be given together")),
     };
     let tls = match &flags.tls_ca {
         Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem(path)?)),
@@ -110,7 +112,7 @@ fn pem(path: &Path) -> Result<String> {
     // The TLS library skips what is not PEM, and would later blame the server's certificate.
     match text.contains("-----BEGIN ") {
         true => Ok(text),
-        false => Err(Fault::of(path.display(), "is not a PEM file")),
+        false => Err(CliError::about(path.display(), "is not a PEM file")),
     }
 }
 
@@ -121,11 +123,11 @@ fn token(flags: &ServerFlags) -> Result<Option<String>> {
     };
     let text = read(path)?;
     let token = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    Ok(Some(token.ok_or_else(|| Fault::of(path.display(), "has no token"))?.to_owned()))
+    Ok(Some(token.ok_or_else(|| CliError::about(path.display(), "has no token"))?.to_owned()))
 }
 
 fn read(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| Fault::of(path.display(), error))?;
+    let bytes = std::fs::read(path).map_err(|error| CliError::about(path.display(), error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
@@ -133,7 +135,7 @@ impl Bearer {
     fn new(token: Option<&str>) -> Result<Self> {
         let Some(token) = token else { return Ok(Self(None)) };
         let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
-            .map_err(|_| Fault::new("the token has a character that HTTP does not allow"))?;
+            .map_err(|_| CliError::new("the token has a character that HTTP does not allow"))?;
         header.set_sensitive(true);
         Ok(Self(Some(header)))
     }

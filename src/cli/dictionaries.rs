@@ -10,12 +10,13 @@ use sha2::{Digest, Sha256};
 use tonic::{Code, Status};
 
 use super::connection::Connection;
-use super::ending::{Fault, Result, Verdict};
-use super::files::{Source, sniff_encoding};
+use super::error::{CliError, Result};
+use super::files::{InputFile, sniff_encoding};
 use super::flags::{DictionaryCommand, WordListFlags};
 use super::json::JsonLines;
 use super::output::Output;
-use super::terminal::{counted, inert};
+use super::terminal::{escape_controls, format_count};
+use super::verdict::Verdict;
 use crate::schema::*;
 use crate::words::Entries;
 
@@ -42,7 +43,11 @@ pub async fn run(
             listed?.into_inner().dictionaries
         }
         DictionaryCommand::Upload { name, file, encoding } => {
-            vec![WordFile::read(&file, encoding, "--encoding")?.upload(&name, connection).await?]
+            vec![
+                WordListFile::read(&file, encoding, "--encoding")?
+                    .upload(&name, connection)
+                    .await?,
+            ]
         }
         DictionaryCommand::Delete { name } => {
             delete(name, connection).await.map(|()| Vec::new())?
@@ -50,10 +55,10 @@ pub async fn run(
     };
     let mut output = Output::standard();
     for dictionary in &dictionaries {
-        let words = counted(dictionary.word_count, "word");
+        let words = format_count(dictionary.word_count, "word");
         match is_json {
             true => JsonLines::of("Dictionary").write(dictionary, &mut output)?,
-            false => writeln!(output, "{}  {words}", inert(&dictionary.name))?,
+            false => writeln!(output, "{}  {words}", escape_controls(&dictionary.name))?,
         }
     }
     output.finish()?;
@@ -65,8 +70,11 @@ async fn delete(name: String, connection: &Connection) -> std::result::Result<()
     Ok(())
 }
 
-/// The list that the flags describe. A file too large for it is left in `large_list`.
-pub fn word_list(flags: &WordListFlags, large_list: &mut Option<WordFile>) -> Result<WordList> {
+/// The list that the flags describe. A file too large for it is left in `large_word_list`.
+pub fn word_list(
+    flags: &WordListFlags,
+    large_word_list: &mut Option<WordListFile>,
+) -> Result<WordList> {
     let mut list = WordList {
         dictionary: flags.dictionary.clone().unwrap_or_default(),
         words: Vec::new(),
@@ -74,19 +82,21 @@ pub fn word_list(flags: &WordListFlags, large_list: &mut Option<WordFile>) -> Re
         min_score: flags.min_score.unwrap_or_default(),
     };
     let Some(path) = &flags.words else { return Ok(list) };
-    let file = WordFile::read(path, flags.words_encoding, "--words-encoding")?;
+    let file = WordListFile::read(path, flags.words_encoding, "--words-encoding")?;
     match file.inline()? {
         Some(words) => list.words = words,
         None if flags.dictionary.is_none() => {
             list.dictionary = file.temporary_name();
-            *large_list = Some(file);
+            *large_word_list = Some(file);
         }
-        None => return Err(Fault::of(file.name, "is too large to be laid over a --dictionary")),
+        None => {
+            return Err(CliError::about(file.name, "is too large to be laid over a --dictionary"));
+        }
     }
     Ok(list)
 }
 
-pub struct WordFile {
+pub struct WordListFile {
     name: String,
     bytes: Arc<[u8]>,
     encoding: &'static Encoding,
@@ -94,13 +104,13 @@ pub struct WordFile {
     encoding_flag: &'static str,
 }
 
-impl WordFile {
+impl WordListFile {
     fn read(
         path: &Path,
         encoding: Option<&'static Encoding>,
         encoding_flag: &'static str,
     ) -> Result<Self> {
-        let mut source = Source::open(path, encoding)?;
+        let mut source = InputFile::open(path, encoding)?;
         let bytes = source.read_bytes()?;
         let encoding = encoding.unwrap_or_else(|| sniff_encoding(&bytes));
         Ok(Self { name: source.name, bytes: bytes.into(), encoding, encoding_flag })
@@ -182,10 +192,12 @@ impl WordFile {
         }
     }
 
-    fn fault(&self, cause: &str) -> Fault {
+    fn fault(&self, cause: &str) -> CliError {
         match cause.contains("encoding") {
-            true => Fault::of(&self.name, format_args!("{cause}, with {}", self.encoding_flag)),
-            false => Fault::of(&self.name, cause),
+            true => {
+                CliError::about(&self.name, format_args!("{cause}, with {}", self.encoding_flag))
+            }
+            false => CliError::about(&self.name, cause),
         }
     }
 }

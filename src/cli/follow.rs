@@ -9,9 +9,9 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::ending::{Fault, Result};
+use super::error::{CliError, Result};
 use super::printer::Printer;
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::watch::Watch;
 use crate::schema::solve_response::Event;
 use crate::schema::{Outcome, Progress, Solution, StopReason, Summary};
@@ -20,7 +20,7 @@ use crate::schema::{Outcome, Progress, Solution, StopReason, Summary};
 const LAST_WORD: Duration = Duration::from_secs(2);
 
 pub enum View {
-    Bar(Bar),
+    Bar(ProgressDisplay),
     Watch(Box<Watch>),
 }
 
@@ -52,7 +52,8 @@ pub async fn follow(
             next = events.next() => next,
             fault = view.attend(), if give_up.is_none() => return Err(fault),
         };
-        let next = next.ok_or_else(|| Fault::new("the server ended the search without a summary"));
+        let next =
+            next.ok_or_else(|| CliError::new("the server ended the search without a summary"));
         // An event of a later release is skipped.
         let Some(event) = next?? else { continue };
         view.show(&event).await?;
@@ -70,7 +71,7 @@ pub async fn follow(
         // A token covers the solutions before it. Stopping right at one, resuming repeats none.
         let is_last = give_up.is_some() && matches!(event, Event::Progress(_));
         if printer.heeds(&event) {
-            view.aside(|| printer.print(event).and_then(|()| printer.output.flush()))?;
+            view.suspend(|| printer.print(event).and_then(|()| printer.output.flush()))?;
         }
         if is_last {
             break;
@@ -104,7 +105,7 @@ impl View {
     }
 
     /// Answers the keys for as long as no event comes.
-    async fn attend(&mut self) -> Fault {
+    async fn attend(&mut self) -> CliError {
         let Self::Watch(watch) = self else { return std::future::pending().await };
         loop {
             if let Err(error) = watch.next_frame().await {
@@ -113,9 +114,9 @@ impl View {
         }
     }
 
-    fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+    fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match self {
-            Self::Bar(bar) => bar.aside(write),
+            Self::Bar(bar) => bar.suspend(write),
             Self::Watch(_) => write(),
         }
     }

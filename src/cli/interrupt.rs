@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::ending::{Fault, Result, Verdict};
+use super::error::{CliError, Result};
+use super::verdict::Verdict;
 use super::watch;
 
 /// How long a command may take to stop. It may be stuck on a full pipe or a silent server.
@@ -13,7 +14,8 @@ const GRACE: Duration = Duration::from_secs(10);
 
 /// The token is cancelled by the first signal. A second one ends the process at once.
 pub fn listen() -> Result<CancellationToken> {
-    let mut next_signal = signals().map_err(|error| Fault::of("cannot catch signals", error))?;
+    let mut next_signal =
+        signals().map_err(|error| CliError::about("cannot catch signals", error))?;
     let interrupt = CancellationToken::new();
     let trigger = interrupt.clone();
     tokio::spawn(async move {

@@ -7,15 +7,17 @@ use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 
 use super::connection::Connection;
-use super::ending::{Result, Verdict};
+use super::describe::describe_summary;
+use super::error::Result;
 use super::flags::{JobCommand, Speed};
 use super::follow::{View, follow};
 use super::interrupt;
 use super::json::JsonLines;
 use super::output::Output;
-use super::printer::{Printer, describe_summary};
-use super::progress::Bar;
-use super::terminal::{counted, inert, tell};
+use super::printer::Printer;
+use super::progress::ProgressDisplay;
+use super::terminal::{escape_controls, format_count, print_note};
+use super::verdict::Verdict;
 use super::watch::{self, Watch};
 use crate::schema::solve_response::Event;
 use crate::schema::*;
@@ -45,20 +47,20 @@ pub async fn run(command: JobCommand, connection: &Connection, is_json: bool) ->
         }
         JobCommand::Delete { id } => drop(service.delete_job(DeleteJobRequest { id }).await?),
         JobCommand::Watch { id, from_solution, watch } => {
-            let watcher = Watcher { from_solution, is_json, animates: watch };
+            let watcher = JobWatcher { from_solution, is_json, animates: watch };
             return watcher.watch(&id, connection, &interrupt::listen()?).await;
         }
     }
     Ok(Verdict::Success)
 }
 
-pub struct Watcher {
+pub struct JobWatcher {
     pub from_solution: i64,
     pub is_json: bool,
     pub animates: bool,
 }
 
-impl Watcher {
+impl JobWatcher {
     pub async fn watch(
         self,
         id: &str,
@@ -73,7 +75,7 @@ impl Watcher {
             true => {
                 (Output::deferred()?, View::Watch(Box::new(Watch::open(Speed::Full, interrupt)?)))
             }
-            false => (Output::standard(), View::Bar(Bar::new(None))),
+            false => (Output::standard(), View::Bar(ProgressDisplay::new(None))),
         };
         // Who skips solutions knows that the job is no count.
         let goal = if from_solution > 0 { Goal::First } else { Goal::Unspecified };
@@ -82,15 +84,15 @@ impl Watcher {
         printer.output.finish()?;
 
         if followed.was_interrupted {
-            let found = counted(followed.summary.solution_count, "solution");
+            let found = format_count(followed.summary.solution_count, "solution");
             let next = followed.last_solution.map_or(from_solution, |last| last.index + 1);
             let skip = if next > 0 { format!(" --from-solution {next}") } else { String::new() };
-            tell(format_args!("The job goes on, with {found} so far."));
-            tell(format_args!("To resume watching: backtrack job watch {id}{skip}"));
+            print_note(format_args!("The job goes on, with {found} so far."));
+            print_note(format_args!("To resume watching: backtrack job watch {id}{skip}"));
             return Ok(Verdict::Unknown);
         }
         if !is_json {
-            tell(describe_summary(&followed.summary));
+            print_note(describe_summary(&followed.summary));
         }
         Ok(Verdict::of(&followed.summary))
     }
@@ -111,7 +113,7 @@ pub fn print(jobs: &[Job], is_json: bool) -> Result<()> {
     for job in jobs {
         match is_json {
             true => JsonLines::of("Job").write(job, &mut output)?,
-            false => writeln!(output, "{}", inert(&describe(job)))?,
+            false => writeln!(output, "{}", escape_controls(&describe(job)))?,
         }
     }
     output.finish()
@@ -126,7 +128,11 @@ fn describe(job: &Job) -> String {
         Job { summary: Some(summary), .. } => describe_summary(summary),
         Job { progress: Some(progress), .. } => {
             let done = progress.fraction_done.map(|done| format!(", {:.1}% done", 100.0 * done));
-            format!("{}{}", counted(progress.solution_count, "solution"), done.unwrap_or_default())
+            format!(
+                "{}{}",
+                format_count(progress.solution_count, "solution"),
+                done.unwrap_or_default()
+            )
         }
         _ => String::new(),
     };

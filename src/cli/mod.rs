@@ -6,9 +6,11 @@
 mod batch;
 #[cfg_attr(not(feature = "temporal"), path = "cluster/absent.rs")]
 mod cluster;
+mod commands;
 mod connection;
+mod describe;
 mod dictionaries;
-mod ending;
+mod error;
 pub(crate) mod files;
 mod flags;
 mod follow;
@@ -18,10 +20,11 @@ mod json;
 mod output;
 mod own_daemon;
 mod printer;
+mod problem_input;
 mod progress;
 mod solve;
-mod task;
 mod terminal;
+mod verdict;
 mod watch;
 
 use std::io::{self, Write};
@@ -30,13 +33,15 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use self::connection::Connection;
-use self::ending::{Fault, Result, Verdict};
-use self::flags::{Command, Flags};
+use self::error::{CliError, Result};
+use self::flags::{ClientFlags, Command};
+use self::verdict::Verdict;
 
 /// The whole of `backtrack`: reads this process's arguments and carries out the command.
 pub fn run_client() -> ExitCode {
-    let flags = Flags::read();
-    let runtime = tokio::runtime::Runtime::new().map_err(|error| Fault::of("cannot start", error));
+    let flags = ClientFlags::read();
+    let runtime =
+        tokio::runtime::Runtime::new().map_err(|error| CliError::about("cannot start", error));
     let ending = runtime.and_then(|runtime| {
         let ending = runtime.block_on(run(flags));
         // A search that was given up is not worth waiting for.
@@ -45,16 +50,16 @@ pub fn run_client() -> ExitCode {
     });
     let verdict = match ending {
         Ok(verdict) => verdict,
-        Err(Fault::ClosedPipe) => Verdict::Success,
+        Err(CliError::ClosedPipe) => Verdict::Success,
         Err(fault) => {
-            terminal::complain(fault);
+            terminal::print_error(fault);
             Verdict::Failed
         }
     };
     verdict.exit_code().into()
 }
 
-async fn run(Flags { command, server, json }: Flags) -> Result<Verdict> {
+async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdict> {
     match command {
         Command::Solve(command) if command.search().spread.temporal.is_some() => {
             cluster::count(&command, json).await
@@ -71,7 +76,7 @@ async fn run(Flags { command, server, json }: Flags) -> Result<Verdict> {
         Command::Completions { shell } => {
             // Into memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Flags::command(), "backtrack", &mut script);
+            clap_complete::generate(shell, &mut ClientFlags::command(), "backtrack", &mut script);
             io::stdout().write_all(&script)?;
             Ok(Verdict::Success)
         }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::ending::{Fault, Result};
+use super::error::{CliError, Result};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -95,6 +95,6 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Fault {
-    Fault::of(format_args!("cannot write {}", path.display()), error)
+fn cannot_write(path: &Path, error: &io::Error) -> CliError {
+    CliError::about(format_args!("cannot write {}", path.display()), error)
 }

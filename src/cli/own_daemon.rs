@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::ending::{Fault, Result};
+use super::error::{CliError, Result};
 use crate::Daemon;
 
 /// Serves until the process ends.
@@ -62,13 +62,13 @@ fn become_process(mut command: Command) -> std::io::Error {
 
 #[cfg(not(unix))]
 fn become_process(mut command: Command) -> std::io::Error {
-    let failed = super::ending::Verdict::Failed.exit_code().into();
+    let failed = super::verdict::Verdict::Failed.exit_code().into();
     match command.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(failed)),
         Err(error) => error,
     }
 }
 
-fn fault(cause: impl Display) -> Fault {
-    Fault::of("cannot start the solver", cause)
+fn fault(cause: impl Display) -> CliError {
+    CliError::about("cannot start the solver", cause)
 }

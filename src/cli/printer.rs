@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use super::describe::cells;
 use super::json::{JsonLines, write_plain_event};
 use super::output::Output;
-use super::terminal::{counted, inert};
+use super::terminal::escape_controls;
 use crate::schema::solution::Kind;
 use crate::schema::solve_response::Event;
-use crate::schema::{Cell, Goal, Outcome, Solution, SolveResponse, StopReason, Subset, Summary};
+use crate::schema::{Goal, Outcome, Solution, SolveResponse, StopReason, Subset, Summary};
 
 pub struct Printer {
     pub output: Output,
@@ -80,7 +81,7 @@ impl Printer {
             writeln!(self.output)?;
         }
         self.has_printed = true;
-        lines.iter().try_for_each(|line| writeln!(self.output, "{}", inert(line)))
+        lines.iter().try_for_each(|line| writeln!(self.output, "{}", escape_controls(line)))
     }
 
     /// What there is to say of a solution, besides its picture if it has one.
@@ -131,43 +132,6 @@ impl Printer {
     }
 }
 
-/// A summary in a sentence or two.
-pub fn describe_summary(summary: &Summary) -> String {
-    let mut found = match (summary.outcome(), summary.solution_count) {
-        (Outcome::Unsolvable, _) => "No solution".to_owned(),
-        (_, 0) => "No solution so far".to_owned(),
-        (_, count) => counted(count, "solution"),
-    };
-    if summary.points > 0 {
-        found += &format!(" worth {}", counted(summary.points, "point"));
-    }
-    let stop = match summary.stop_reason() {
-        StopReason::Exhausted | StopReason::SolutionLimit | StopReason::Unspecified => "",
-        StopReason::TimeLimit => " Stopped at the time limit.",
-        StopReason::NodeLimit => " Stopped at the node limit.",
-        StopReason::SizeLimit => " Stopped, as the server has no room for more solutions.",
-        StopReason::Idle => " Stopped, as nothing was read for too long.",
-        StopReason::Cancelled => " Stopped on request.",
-        StopReason::Shutdown => " Stopped, as the server is shutting down.",
-    };
-    let elapsed = std::time::Duration::try_from(summary.elapsed.unwrap_or_default());
-    let effort = format!("{}, {:.1?}", counted(summary.nodes, "node"), elapsed.unwrap_or_default());
-    let mut text = format!("{found} ({effort}).{stop}");
-    if !summary.explanation.is_empty() {
-        text += &format!(" {}", summary.explanation);
-    }
-    if !summary.conflict.is_empty() {
-        text += &format!(" See {}.", cells(&summary.conflict));
-    }
-    text
-}
-
 fn spaced(numbers: &[i32]) -> String {
     numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
-}
-
-/// As flags take them.
-pub fn cells(cells: &[Cell]) -> String {
-    let written = cells.iter().map(|cell| format!("{},{}", cell.row, cell.column));
-    written.collect::<Vec<_>>().join(" ")
 }

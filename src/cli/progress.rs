@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::terminal::{self, counted};
+use super::terminal::{self, format_count};
 use crate::schema::Progress;
 
 /// Work that takes less shows no bar.
@@ -13,7 +13,7 @@ const DELAY: Duration = Duration::from_millis(400);
 const LENGTH: u64 = 10_000;
 
 /// Clears itself when dropped.
-pub struct Bar {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     began: Instant,
     time_limit: Option<Duration>,
@@ -21,15 +21,15 @@ pub struct Bar {
     first: Option<(f64, Instant)>,
 }
 
-impl Bar {
+impl ProgressDisplay {
     pub fn new(time_limit: Option<Duration>) -> Self {
         let time_limit = time_limit.filter(|limit| !limit.is_zero());
         Self { bar: ProgressBar::hidden(), began: Instant::now(), time_limit, first: None }
     }
 
     pub fn show_search(&mut self, progress: &Progress) {
-        let solutions = counted(progress.solution_count, "solution");
-        let nodes = counted(progress.nodes, "node");
+        let solutions = format_count(progress.solution_count, "solution");
+        let nodes = format_count(progress.nodes, "node");
         self.show(progress.fraction_done, &format!("{solutions}, {nodes}"));
     }
 
@@ -76,12 +76,12 @@ impl Bar {
     }
 
     /// Keeps the bar out of the way of what `write` prints.
-    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         self.bar.suspend(write)
     }
 }
 
-impl Drop for Bar {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.clear();
     }

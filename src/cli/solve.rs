@@ -8,16 +8,19 @@ use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
+use super::commands::ProblemCommand;
 use super::connection::{Connection, needs_server};
-use super::ending::{Result, Verdict};
-use super::files::Draft;
-use super::flags::{ProblemCommand, SearchFlags, ServerFlags, Speed};
+use super::describe::describe_summary;
+use super::error::Result;
+use super::files::CrosswordFile;
+use super::flags::{SearchFlags, ServerFlags, Speed};
 use super::follow::{Followed, View, follow};
 use super::output::Output;
-use super::printer::{Printer, describe_summary};
-use super::progress::Bar;
-use super::task::{self, Single, Task};
-use super::terminal::tell;
+use super::printer::Printer;
+use super::problem_input::{ProblemInput, SingleProblem};
+use super::progress::ProgressDisplay;
+use super::terminal::print_note;
+use super::verdict::Verdict;
 use super::watch::{self, Watch};
 use super::{batch, interrupt, jobs, own_daemon};
 use crate::schema::problem::Kind;
@@ -29,6 +32,7 @@ const GLIMPSE_INTERVAL: Duration = Duration::from_millis(50);
 /// What the solving of one command's problems shares.
 pub struct Session<'a> {
     pub connection: Connection,
+    pub command: &'a ProblemCommand,
     pub search: &'a SearchFlags,
     pub is_json: bool,
     pub interrupt: CancellationToken,
@@ -43,20 +47,20 @@ pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -
         own_daemon::shed_daemon_variables()?;
     }
     // Before signals are caught, so that Ctrl-C simply ends a wait for standard input.
-    let task = task::read(&command)?;
+    let task = command.read()?;
     let interrupt = interrupt::listen()?;
     let connection = interrupt.run_until_cancelled(Connection::open(server)).await;
     let Some(connection) = connection.transpose()? else { return Ok(Verdict::Unknown) };
-    let session = Session { connection, search, is_json, interrupt };
+    let session = Session { connection, command: &command, search, is_json, interrupt };
     match (task, &search.job) {
-        (Task::Many(sudokus), _) => batch::run(*sudokus, &session).await,
-        (Task::One(single), Some(id)) => session.start_job(*single, id).await,
-        (Task::One(single), None) => session.solve(*single).await,
+        (ProblemInput::Many(sudokus), _) => batch::run(*sudokus, &session).await,
+        (ProblemInput::Single(single), Some(id)) => session.start_job(*single, id).await,
+        (ProblemInput::Single(single), None) => session.solve(*single).await,
     }
 }
 
 impl Session<'_> {
-    async fn start_job(&self, single: Single, id: &str) -> Result<Verdict> {
+    async fn start_job(&self, single: SingleProblem, id: &str) -> Result<Verdict> {
         let create = async |problem| {
             let options = Some(self.search.options());
             let request = CreateJobRequest { id: id.to_owned(), problem: Some(problem), options };
@@ -67,15 +71,19 @@ impl Session<'_> {
         };
         let job = created.into_inner().job.unwrap_or_default();
         if self.search.watch {
-            let watcher = jobs::Watcher { from_solution: 0, is_json: self.is_json, animates: true };
+            let watcher =
+                jobs::JobWatcher { from_solution: 0, is_json: self.is_json, animates: true };
             return watcher.watch(&job.id, &self.connection, &self.interrupt).await;
         }
         jobs::print(std::slice::from_ref(&job), self.is_json)?;
-        tell(format_args!("To follow it: backtrack job watch {}, with the same --server.", job.id));
+        print_note(format_args!(
+            "To follow it: backtrack job watch {}, with the same --server.",
+            job.id
+        ));
         Ok(Verdict::Success)
     }
 
-    async fn solve(&self, mut single: Single) -> Result<Verdict> {
+    async fn solve(&self, mut single: SingleProblem) -> Result<Verdict> {
         let search = self.search;
         let animates = search.watch && watch::is_possible();
         let mut options = search.options();
@@ -113,7 +121,7 @@ impl Session<'_> {
         let events = responses.map(|response| Ok(response?.event));
         let view = match animates {
             true => View::Watch(Box::new(Watch::open(search.speed, &self.interrupt)?)),
-            false => View::Bar(Bar::new(search.time_limit)),
+            false => View::Bar(ProgressDisplay::new(search.time_limit)),
         };
         let Followed { summary, last_solution, was_interrupted } =
             follow(events, &mut printer, view, &self.interrupt).await?;
@@ -126,10 +134,12 @@ impl Session<'_> {
         }
         printer.output.finish()?;
         if !self.is_json || was_interrupted {
-            tell(describe_summary(&summary));
+            print_note(describe_summary(&summary));
             let token = &summary.resume_token;
             if !token.is_empty() {
-                tell(format_args!("To resume, run the same command with --resume-token {token}"));
+                print_note(format_args!(
+                    "To resume, run the same command with --resume-token {token}"
+                ));
             }
         }
         Ok(Verdict::of(&summary))
@@ -138,35 +148,38 @@ impl Session<'_> {
     /// Makes the call that starts a search, or returns nothing if the user interrupts it.
     async fn submit<T>(
         &self,
-        single: &Single,
+        single: &SingleProblem,
         call: impl AsyncFn(Problem) -> std::result::Result<T, Status>,
     ) -> Result<Option<T>> {
         let problem = single.problem()?;
         let call =
             async || self.interrupt.run_until_cancelled(call(problem.clone())).await.transpose();
-        let answer = match &single.large_list {
+        let answer = match &single.large_word_list {
             Some(file) => file.lend(&self.connection, call).await?,
             None => call().await,
         };
-        answer.map_err(|status| single.origin.blame(status))
+        answer.map_err(|status| self.command.locate_error(status, &single.origin))
     }
 }
 
 /// The file that `--output` makes of a crossword.
 struct FillFile<'a> {
-    draft: Draft,
+    draft: CrosswordFile,
     path: &'a Path,
     output: Output,
 }
 
 impl<'a> FillFile<'a> {
-    fn open(draft: Draft, path: &'a Path) -> Result<Self> {
+    fn open(draft: CrosswordFile, path: &'a Path) -> Result<Self> {
         Ok(Self { draft, path, output: Output::file(path)? })
     }
 
     fn save(mut self, solution: Option<solution::Kind>) -> Result<()> {
         let Some(solution::Kind::Crossword(fill)) = solution else {
-            tell(format_args!("There is no fill, so {} was not written.", self.path.display()));
+            print_note(format_args!(
+                "There is no fill, so {} was not written.",
+                self.path.display()
+            ));
             return Ok(());
         };
         self.output.write_all(&self.draft.filled(&fill.grid, self.path)?)?;

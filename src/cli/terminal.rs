@@ -10,7 +10,7 @@ pub fn is_active(character: char) -> bool {
 }
 
 /// The text with its active characters spelt out.
-pub fn inert(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
     }
@@ -22,12 +22,12 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 }
 
 /// Says one line on standard error. If that is closed, there is nobody to tell.
-pub fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", inert(&message.to_string()));
+pub fn print_note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", escape_controls(&message.to_string()));
 }
 
-pub fn complain(message: impl Display) {
-    tell(format_args!("backtrack: {message}"));
+pub fn print_error(message: impl Display) {
+    print_note(format_args!("backtrack: {message}"));
 }
 
 /// Whether standard error can show an animation.
@@ -40,7 +40,7 @@ pub fn has_colour() -> bool {
 }
 
 /// A number with its noun, as in "1 node" and "2,057 nodes".
-pub fn counted(count: i64, noun: &str) -> String {
+pub fn format_count(count: i64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
     format!("{} {noun}{ending}", indicatif::HumanCount(count.unsigned_abs()))
 }

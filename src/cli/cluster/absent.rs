@@ -1,7 +1,9 @@
 //! Stands in for the cluster in a build without it.
 
-use crate::cli::ending::{Fault, Result, Verdict};
-use crate::cli::flags::{ClusterFlags, ProblemCommand};
+use crate::cli::commands::ProblemCommand;
+use crate::cli::error::{CliError, Result};
+use crate::cli::flags::ClusterFlags;
+use crate::cli::verdict::Verdict;
 
 pub async fn run(_: ClusterFlags, _is_json: bool) -> Result<Verdict> {
     Err(absent())
@@ -11,8 +13,8 @@ pub async fn count(_: &ProblemCommand, _is_json: bool) -> Result<Verdict> {
     Err(absent())
 }
 
-fn absent() -> Fault {
-    Fault::new(
+fn absent() -> CliError {
+    CliError::new(
         "this build cannot use Temporal: to get one that can, run \
          `cargo install --locked --features temporal --path .` in Backtrack's source folder",
     )

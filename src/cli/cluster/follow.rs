@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 use futures_util::FutureExt;
 use indicatif::HumanCount;
 
-use crate::cli::ending::{Fault, Result, Verdict};
+use crate::cli::describe::describe_summary;
+use crate::cli::error::{CliError, Result};
 use crate::cli::interrupt;
 use crate::cli::output::Output;
-use crate::cli::printer::{Printer, describe_summary};
-use crate::cli::progress::Bar;
-use crate::cli::terminal::{can_animate, counted, tell};
+use crate::cli::printer::Printer;
+use crate::cli::progress::ProgressDisplay;
+use crate::cli::terminal::{can_animate, format_count, print_note};
+use crate::cli::verdict::Verdict;
 use crate::cluster::{Ending, Server, Standing, Total, Underway};
 use crate::input::quote;
 use crate::schema::solve_response::Event;
@@ -28,7 +30,7 @@ const LONGEST_LINE_INTERVAL: Duration = Duration::from_mins(1);
 
 pub struct Follower {
     printer: Printer,
-    bar: Bar,
+    bar: ProgressDisplay,
     shows_progress: bool,
     look_interval: Duration,
     /// When the next line is due, and the time from that to the one after.
@@ -43,7 +45,7 @@ impl Follower {
         let interval = options.progress_interval.and_then(|interval| interval.try_into().ok());
         Self {
             printer: Printer::new(output, is_json, Goal::Count),
-            bar: Bar::new(None),
+            bar: ProgressDisplay::new(None),
             shows_progress: options.trace() != Trace::None,
             look_interval: LOOK_INTERVAL.max(interval.unwrap_or_default()),
             next_line: (Instant::now(), LOOK_INTERVAL),
@@ -57,12 +59,16 @@ impl Follower {
         let ended = interrupt.run_until_cancelled(self.wait(server, id)).await;
         self.bar.clear();
         let Some((ending, standing)) = ended.transpose()? else {
-            tell(format_args!("The count goes on. To stop it: backtrack cluster cancel {id}"));
+            print_note(format_args!(
+                "The count goes on. To stop it: backtrack cluster cancel {id}"
+            ));
             return Ok(Verdict::Unknown);
         };
         match ending {
             Ending::Counted(total) => self.print_total(total, &standing),
-            Ending::Failed(cause) => Err(Fault::of(format_args!("the count {id} failed"), cause)),
+            Ending::Failed(cause) => {
+                Err(CliError::about(format_args!("the count {id} failed"), cause))
+            }
             Ending::Cancelled => {
                 if self.printer.is_json() {
                     self.printer.print(Event::Summary(Summary {
@@ -73,7 +79,7 @@ impl Follower {
                     }))?;
                     self.printer.output.finish()?;
                 }
-                tell(format_args!("The count {id} was cancelled, and has no total."));
+                print_note(format_args!("The count {id} was cancelled, and has no total."));
                 Ok(Verdict::Unknown)
             }
         }
@@ -84,7 +90,7 @@ impl Follower {
         let mut ended = pin!(server.ending(id).fuse());
         loop {
             let _ = tokio::time::timeout(self.look_interval, &mut ended).await;
-            let mut standing = server.standing(id).await.map_err(Fault::new)?;
+            let mut standing = server.standing(id).await.map_err(CliError::new)?;
             if let Some(ending) = standing.ending.take() {
                 return Ok((ending, standing));
             }
@@ -95,8 +101,9 @@ impl Follower {
     fn show(&mut self, standing: &Standing) -> Result<()> {
         for refusal in &standing.underway.refusals {
             if self.told_refusals.insert(refusal.clone()) {
-                self.bar
-                    .aside(|| tell(format_args!("A shard was left to other workers: {refusal}")));
+                self.bar.suspend(|| {
+                    print_note(format_args!("A shard was left to other workers: {refusal}"))
+                });
             }
         }
         if !self.shows_progress {
@@ -111,7 +118,7 @@ impl Follower {
         let (due, interval) = self.next_line;
         let message = self.bar.show(fraction, &describe(standing, is_waiting));
         if !can_animate() && Instant::now() >= due {
-            tell(format_args!("{:.1}%: {message}", 100.0 * self.fraction_done));
+            print_note(format_args!("{:.1}%: {message}", 100.0 * self.fraction_done));
             self.next_line = (Instant::now() + interval, LONGEST_LINE_INTERVAL.min(2 * interval));
         }
 
@@ -122,7 +129,7 @@ impl Follower {
             ..Progress::default()
         });
         let Self { bar, printer, .. } = self;
-        Ok(bar.aside(|| printer.print(progress).and_then(|()| printer.output.flush()))?)
+        Ok(bar.suspend(|| printer.print(progress).and_then(|()| printer.output.flush()))?)
     }
 
     fn print_total(
@@ -142,10 +149,10 @@ impl Follower {
         self.printer.print(Event::Summary(summary.clone()))?;
         self.printer.output.finish()?;
         if !is_json {
-            tell(describe_summary(&summary));
+            print_note(describe_summary(&summary));
         }
         if let Some(sha256) = survey.and_then(|survey| survey.basis.dictionary_sha256) {
-            tell(format_args!("The word list had the SHA-256 {sha256}."));
+            print_note(format_args!("The word list had the SHA-256 {sha256}."));
         }
         Ok(Verdict::of(&summary))
     }
@@ -153,7 +160,7 @@ impl Follower {
 
 fn describe(standing: &Standing, is_waiting: bool) -> String {
     let Underway { shards_done, shards_running, .. } = standing.underway;
-    let shards = counted(standing.shards.into(), "shard");
+    let shards = format_count(standing.shards.into(), "shard");
     let done = format!("{} of {shards} done", HumanCount(shards_done.into()));
     let worker = format!("a worker of the task queue {}", quote(&standing.task_queue));
     match (is_waiting, standing.has_begun) {

@@ -1,14 +1,14 @@
 //! A rectangle of tiles, from text, a spreadsheet's export or JSON.
 
-use super::row::{Form, Row, SEPARATORS, is_decoration};
-use super::source::{Line, check_decoded};
-use super::{Origin, Rows, Source, headings, json_rows};
-use crate::cli::ending::{Fault, Result};
-use crate::cli::terminal::tell;
+use super::row::{Row, RowFormat, SEPARATORS, is_decoration};
+use super::source::{SourceLine, check_decoded};
+use super::{InputFile, LocatedRows, Origin, headings, json_rows};
+use crate::cli::error::{CliError, Result};
+use crate::cli::terminal::print_note;
 use crate::input::quote;
 
 #[derive(Clone, Debug)]
-pub struct Board {
+pub struct TileGrid {
     pub file: String,
     /// The lines above the grid.
     pub titles: Vec<String>,
@@ -24,13 +24,13 @@ pub enum Margins {
     MayBeOpen,
 }
 
-impl Board {
-    pub fn read(source: Source, margins: Margins) -> Result<Self> {
+impl TileGrid {
+    pub fn read(source: InputFile, margins: Margins) -> Result<Self> {
         let (file, lines) = source.into_text()?;
         Self::from_lines(file, lines, margins)
     }
 
-    pub fn from_lines(file: String, mut lines: Vec<Line>, margins: Margins) -> Result<Self> {
+    pub fn from_lines(file: String, mut lines: Vec<SourceLine>, margins: Margins) -> Result<Self> {
         let first = lines.iter().find(|line| !line.is_blank());
         if first.is_some_and(|line| json_rows::starts_json(&line.text)) {
             let rows = split(&json_rows::as_lines(&file, &lines)?);
@@ -53,15 +53,19 @@ impl Board {
         {
             let cause = "may be a gap under the title or a row of open cells: \
                          write open cells as dots, or remove the title";
-            return Err(Fault::at(&board.file, row.line, cause));
+            return Err(CliError::at_line(&board.file, row.line, cause));
         }
         board.drop_labels();
         let board = board.checked()?;
         if let Some((line, size)) = headings.size {
             board.check_size(line, &size)?;
         }
-        for Line { number, text } in headings.titles {
-            tell(format_args!("{}, line {number}: taken as a title: {}", board.file, quote(&text)));
+        for SourceLine { number, text } in headings.titles {
+            print_note(format_args!(
+                "{}, line {number}: taken as a title: {}",
+                board.file,
+                quote(&text)
+            ));
         }
         Ok(board)
     }
@@ -83,7 +87,7 @@ impl Board {
             row.tiles.drain(..first.min(row.tiles.len()));
             // A spreadsheet with a whole row of the board in each cell of one column.
             if let ([text], true) = (&row.tiles[..], first == last) {
-                row.tiles = Form::of(text).split(text);
+                row.tiles = RowFormat::of(text).split(text);
             }
         }
     }
@@ -105,7 +109,7 @@ impl Board {
 
     fn checked(self) -> Result<Self> {
         let Some(first) = self.rows.first() else {
-            return Err(Fault::of(&self.file, "has no grid"));
+            return Err(CliError::about(&self.file, "has no grid"));
         };
         for row in &self.rows {
             row.tiles.iter().try_for_each(|tile| check_decoded(&self.file, row.line, tile))?;
@@ -121,7 +125,7 @@ impl Board {
                 let cause = format!(
                     "the row has a length of {length}, but that of line {line} has {usual}"
                 );
-                Err(Fault::at(&self.file, odd.line, cause))
+                Err(CliError::at_line(&self.file, odd.line, cause))
             }
             None => Ok(self),
         }
@@ -134,7 +138,7 @@ impl Board {
             return Ok(());
         }
         let cause = format!("reads as a size, but the grid below it is {rows} by {columns}");
-        Err(Fault::at(&self.file, line, cause))
+        Err(CliError::at_line(&self.file, line, cause))
     }
 
     pub fn origin(&self) -> Origin {
@@ -142,25 +146,26 @@ impl Board {
     }
 
     /// The rows as a request has them.
-    pub fn into_rows(self) -> Result<Rows> {
+    pub fn into_rows(self) -> Result<LocatedRows> {
         let tiles =
             || self.rows.iter().flat_map(|row| row.tiles.iter().map(move |tile| (row, tile)));
         if let Some((row, tile)) = tiles().find(|(_, tile)| tile.contains(SEPARATORS)) {
             let cause = format!("the tile {} has a comma, a semicolon or a tab", quote(tile));
-            return Err(Fault::at(&self.file, row.line, cause));
+            return Err(CliError::at_line(&self.file, row.line, cause));
         }
         let separator = if tiles().all(|(_, tile)| tile.len() == 1) { "" } else { "," };
         Ok((self.rows.iter().map(|row| row.tiles.join(separator)).collect(), self.origin()))
     }
 }
 
-fn split(lines: &[Line]) -> Vec<Row> {
-    let forms = lines.iter().filter(|line| !line.is_blank()).map(|line| Form::of(&line.text));
-    let form = forms.max().unwrap_or(Form::Solid);
+fn split(lines: &[SourceLine]) -> Vec<Row> {
+    let forms = lines.iter().filter(|line| !line.is_blank()).map(|line| RowFormat::of(&line.text));
+    let form = forms.max().unwrap_or(RowFormat::Solid);
     // Among separated rows, a row of tabs is a row of empty cells.
-    let is_row =
-        |line: &&Line| !line.is_blank() || (form == Form::Separated && line.text.contains('\t'));
-    let row = |line: &Line| Row { line: line.number, tiles: form.split(&line.text) };
+    let is_row = |line: &&SourceLine| {
+        !line.is_blank() || (form == RowFormat::Separated && line.text.contains('\t'))
+    };
+    let row = |line: &SourceLine| Row { line: line.number, tiles: form.split(&line.text) };
     lines.iter().filter(is_row).map(row).collect()
 }
 

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::row::{Form, SEPARATORS};
-use super::source::Line;
+use super::row::{RowFormat, SEPARATORS};
+use super::source::SourceLine;
 use crate::text::letters;
 
 /// A tile longer than this, among short ones, reads as a word.
@@ -16,14 +16,14 @@ const LONGEST_USUAL_TILE: usize = 3;
 const SAMPLE: usize = 64;
 
 pub struct Headings {
-    pub titles: Vec<Line>,
+    pub titles: Vec<SourceLine>,
     /// The line that gives the size, with its one or two numbers.
     pub size: Option<(usize, Vec<usize>)>,
 }
 
 /// What the rows of a grid look like.
-struct Pattern {
-    form: Form,
+struct RowShape {
+    form: RowFormat,
     width: usize,
     longest_tile: usize,
     has_mixed_case: bool,
@@ -31,11 +31,12 @@ struct Pattern {
 }
 
 /// Takes the headings off the front of `lines`.
-pub fn take(lines: &mut Vec<Line>) -> Headings {
+pub fn take(lines: &mut Vec<SourceLine>) -> Headings {
     let mut headings = Headings { titles: Vec::new(), size: None };
     let filled: Vec<usize> = (0..lines.len()).filter(|&at| !is_empty(&lines[at])).collect();
     let lower_half = filled[filled.len() / 2..].iter().rev().take(SAMPLE);
-    let Some(pattern) = Pattern::of(&lower_half.map(|&at| &lines[at]).collect::<Vec<_>>()) else {
+    let Some(row_shape) = RowShape::of(&lower_half.map(|&at| &lines[at]).collect::<Vec<_>>())
+    else {
         return headings;
     };
 
@@ -44,9 +45,9 @@ pub fn take(lines: &mut Vec<Line>) -> Headings {
         let (line, below) = (&lines[pair[0]], &filled[place + 1..]);
         let is_unbroken = below[below.len() - 1] - below[0] + 1 == below.len();
         let is_set_apart = pair[1] > pair[0] + 1 && below.len() > 1 && is_unbroken;
-        if let Some(size) = pattern.read_size(&line.text).filter(|_| headings.size.is_none()) {
+        if let Some(size) = row_shape.read_size(&line.text).filter(|_| headings.size.is_none()) {
             headings.size = Some((line.number, size));
-        } else if pattern.is_title(&line.text, is_set_apart) {
+        } else if row_shape.is_title(&line.text, is_set_apart) {
             headings.titles.push(line.clone());
         } else {
             break;
@@ -57,7 +58,7 @@ pub fn take(lines: &mut Vec<Line>) -> Headings {
     headings
 }
 
-fn is_empty(line: &Line) -> bool {
+fn is_empty(line: &SourceLine) -> bool {
     words(&line.text).next().is_none()
 }
 
@@ -65,9 +66,11 @@ fn has_mixed_case(text: &str) -> bool {
     text.contains(char::is_lowercase) && text.contains(char::is_uppercase)
 }
 
-impl Pattern {
-    fn of(lines: &[&Line]) -> Option<Self> {
-        let split = |line: &&Line| (Form::of(&line.text), Form::of(&line.text).split(&line.text));
+impl RowShape {
+    fn of(lines: &[&SourceLine]) -> Option<Self> {
+        let split = |line: &&SourceLine| {
+            (RowFormat::of(&line.text), RowFormat::of(&line.text).split(&line.text))
+        };
         let mut rows: Vec<_> = lines.iter().map(split).collect();
         let mut votes = HashMap::<_, usize>::new();
         rows.iter().for_each(|(form, tiles)| *votes.entry((*form, tiles.len())).or_default() += 1);
@@ -106,7 +109,7 @@ impl Pattern {
     fn is_title(&self, text: &str, is_set_apart: bool) -> bool {
         let looks_written = has_mixed_case(text) && !self.has_mixed_case;
         match self.form {
-            Form::Solid => self.is_title_of_solid_rows(text, looks_written, is_set_apart),
+            RowFormat::Solid => self.is_title_of_solid_rows(text, looks_written, is_set_apart),
             _ => self.is_title_of_split_rows(text, looks_written, is_set_apart),
         }
     }
@@ -128,7 +131,7 @@ impl Pattern {
         let long = tiles.iter().filter(|tile| letters(tile).count() > longest).count();
         let short = tiles.iter().filter(|tile| !tile.is_empty()).count() - long;
         if !self.fits(text) {
-            let signs = [long > 0, looks_written, Form::of(text) != self.form, is_set_apart];
+            let signs = [long > 0, looks_written, RowFormat::of(text) != self.form, is_set_apart];
             return signs.into_iter().filter(|&sign| sign).count() >= 2 || long > short;
         }
         // A single word of one case, in a row that fits, is a rebus.

@@ -15,11 +15,11 @@ mod source;
 mod sudoku;
 mod sudoku_line;
 
-pub use board::{Board, Margins};
-pub use crossword::Draft;
+pub use board::{Margins, TileGrid};
+pub use crossword::CrosswordFile;
 pub use origin::Origin;
-pub use source::{Source, sniff_encoding};
-pub use sudoku::Sudokus;
+pub use source::{InputFile, sniff_encoding};
+pub use sudoku::SudokuReader;
 
 /// A grid as a request has it, and where it stood.
-pub type Rows = (Vec<String>, Origin);
+pub type LocatedRows = (Vec<String>, Origin);

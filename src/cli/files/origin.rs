@@ -2,7 +2,7 @@
 
 use tonic::{Code, Status};
 
-use crate::cli::ending::Fault;
+use crate::cli::error::CliError;
 
 /// Where a problem stood in its file.
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ pub struct Origin {
 
 impl Origin {
     /// The message of a refused request is `FIELD: CAUSE`.
-    pub fn blame(&self, status: Status) -> Fault {
+    pub fn blame(&self, status: Status) -> CliError {
         let (Code::InvalidArgument, Some((path, cause))) =
             (status.code(), status.message().split_once(": "))
         else {
@@ -28,16 +28,16 @@ impl Origin {
             "primary" | "secondary" => Some(0),
             "items" if path.contains("subsets") => number_after("[", path).map(|index| index + 1),
             argument @ ("n" | "word" | "fen" | "items") => {
-                return Fault::of(argument.to_uppercase(), cause);
+                return CliError::about(argument.to_uppercase(), cause);
             }
-            "index" | "count" => return Fault::of("--shard", cause),
-            "word_list" => return Fault::of("the word list", cause),
-            "goal" if path.contains("options") => return Fault::of("the goal", cause),
-            flag => return Fault::of(format_args!("--{}", flag.replace('_', "-")), cause),
+            "index" | "count" => return CliError::about("--shard", cause),
+            "word_list" => return CliError::about("the word list", cause),
+            "goal" if path.contains("options") => return CliError::about("the goal", cause),
+            flag => return CliError::about(format_args!("--{}", flag.replace('_', "-")), cause),
         };
         match self.lines.get(row.unwrap_or(0)).filter(|&&line| line > 0) {
-            Some(&line) => Fault::at(&self.file, line, cause),
-            None => Fault::of(&self.file, cause),
+            Some(&line) => CliError::at_line(&self.file, line, cause),
+            None => CliError::about(&self.file, cause),
         }
     }
 }

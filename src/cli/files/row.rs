@@ -5,7 +5,7 @@ use crate::text::letters;
 
 /// How a line falls into tiles. One line of a later form makes the whole grid of that form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Form {
+pub enum RowFormat {
     Solid,
     Spaced,
     /// Between bars, as in a Markdown table.
@@ -20,7 +20,7 @@ pub struct Row {
     pub tiles: Vec<String>,
 }
 
-impl Form {
+impl RowFormat {
     pub fn of(text: &str) -> Self {
         let inner = text.trim();
         if text.contains(SEPARATORS) || is_enclosed(inner, '"') {

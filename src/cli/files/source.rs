@@ -8,17 +8,13 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::cli::ending::{Fault, Result};
-
-/// The most that is held at once: the limit of a dictionary, and far more than any puzzle.
-const MAX_BYTES: usize = crate::input::MAX_FILE_BYTES;
+use crate::cli::error::{CliError, Result};
+use crate::input::MAX_FILE_BYTES;
 
 /// Enough to tell an encoding or a binary format by.
 const HEAD_BYTES: u64 = 64;
 
-const TOO_LARGE: &str = "is larger than the limit of 64 MiB";
-
-pub struct Source {
+pub struct InputFile {
     pub name: String,
     encoding: Option<&'static Encoding>,
     reader: Box<dyn Read + Send>,
@@ -26,14 +22,14 @@ pub struct Source {
 }
 
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct SourceLine {
     /// From 1.
     pub number: usize,
     /// Bytes that could not be decoded are U+FFFD, since they do no harm in a title or a comment.
     pub text: String,
 }
 
-pub struct Lines {
+pub struct LineReader {
     pub name: String,
     reader: Box<dyn BufRead + Send>,
     count: usize,
@@ -52,20 +48,20 @@ pub fn sniff_encoding(head: &[u8]) -> &'static Encoding {
     }
 }
 
-impl Source {
+impl InputFile {
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
         if path == "-" {
             let name = "standard input".to_owned();
             return Ok(Self { name, encoding, reader: Box::new(io::stdin()), size: None });
         }
         let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| Fault::of(&name, error))?;
+        let file = File::open(path).map_err(|error| CliError::about(&name, error))?;
         let size = file.metadata().ok().map(|about| about.len()).filter(|&size| size > 0);
         Ok(Self { name, encoding, reader: Box::new(file), size })
     }
 
     #[cfg(any(fuzzing, test))]
-    pub fn of_bytes(bytes: &[u8]) -> Self {
+    pub fn from_bytes(bytes: &[u8]) -> Self {
         Self {
             name: String::new(),
             encoding: None,
@@ -74,13 +70,13 @@ impl Source {
         }
     }
 
-    pub fn fault(&self, cause: impl Display) -> Fault {
-        Fault::of(&self.name, cause)
+    pub fn error(&self, cause: impl Display) -> CliError {
+        CliError::about(&self.name, cause)
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
-        let bytes = self.take(MAX_BYTES as u64 + 1)?;
-        if bytes.len() > MAX_BYTES { Err(self.fault(TOO_LARGE)) } else { Ok(bytes) }
+        let bytes = self.take(MAX_FILE_BYTES as u64 + 1)?;
+        if bytes.len() > MAX_FILE_BYTES { Err(self.error(too_large())) } else { Ok(bytes) }
     }
 
     /// Makes bytes that were read the next to be read.
@@ -92,20 +88,20 @@ impl Source {
     fn take(&mut self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = self.reader.by_ref().take(most).read_to_end(&mut bytes);
-        read.map(|_| bytes).map_err(|error| self.fault(error))
+        read.map(|_| bytes).map_err(|error| self.error(error))
     }
 
-    pub fn into_lines(mut self) -> Result<Lines> {
+    pub fn into_lines(mut self) -> Result<LineReader> {
         let head = self.take(HEAD_BYTES)?;
         let encoding = self.encoding.unwrap_or_else(|| sniff_encoding(&head));
         let is_wide = [UTF_16LE, UTF_16BE].contains(&encoding);
         if head.starts_with(b"PK\x03\x04") || (!is_wide && head.contains(&0)) {
-            return Err(self.fault("is not text (save a spreadsheet as CSV)"));
+            return Err(self.error("is not text (save a spreadsheet as CSV)"));
         }
         self.put_back(head);
         let mut decoding = DecodeReaderBytesBuilder::new();
         decoding.encoding(Some(encoding)).bom_override(true);
-        Ok(Lines {
+        Ok(LineReader {
             name: self.name,
             reader: Box::new(BufReader::new(decoding.build(self.reader))),
             count: 0,
@@ -116,18 +112,19 @@ impl Source {
     }
 
     /// The name and all the lines.
-    pub fn into_text(self) -> Result<(String, Vec<Line>)> {
+    pub fn into_text(self) -> Result<(String, Vec<SourceLine>)> {
         let mut lines = self.into_lines()?;
         let text = lines.read_rest()?;
         Ok((lines.name, text))
     }
 }
 
-impl Lines {
-    pub fn read(&mut self) -> Result<Option<Line>> {
+impl LineReader {
+    pub fn read(&mut self) -> Result<Option<SourceLine>> {
         let mut bytes = Vec::new();
         loop {
-            let buffer = self.reader.fill_buf().map_err(|error| Fault::of(&self.name, error))?;
+            let buffer =
+                self.reader.fill_buf().map_err(|error| CliError::about(&self.name, error))?;
             if buffer.is_empty() && bytes.is_empty() {
                 return Ok(None);
             }
@@ -142,8 +139,8 @@ impl Lines {
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.reader.consume(used);
             self.bytes_read += used;
-            if bytes.len() > MAX_BYTES {
-                return Err(Fault::at(&self.name, self.count + 1, TOO_LARGE));
+            if bytes.len() > MAX_FILE_BYTES {
+                return Err(CliError::at_line(&self.name, self.count + 1, too_large()));
             }
             if is_whole {
                 break;
@@ -157,14 +154,14 @@ impl Lines {
         if !text.is_ascii() || text.ends_with('\u{1A}') {
             text = text.replace(UNSEEN, "").replace('\u{A0}', " ");
         }
-        Ok(Some(Line { number: self.count, text }))
+        Ok(Some(SourceLine { number: self.count, text }))
     }
 
-    pub fn read_rest(&mut self) -> Result<Vec<Line>> {
+    pub fn read_rest(&mut self) -> Result<Vec<SourceLine>> {
         let (mut lines, start) = (Vec::new(), self.bytes_read);
         while let Some(line) = self.read()? {
-            if self.bytes_read - start > MAX_BYTES {
-                return Err(Fault::of(&self.name, TOO_LARGE));
+            if self.bytes_read - start > MAX_FILE_BYTES {
+                return Err(CliError::about(&self.name, too_large()));
             }
             lines.push(line);
         }
@@ -176,7 +173,7 @@ impl Lines {
     }
 }
 
-impl Line {
+impl SourceLine {
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
@@ -185,9 +182,15 @@ impl Line {
 /// For text that is part of the puzzle.
 pub fn check_decoded(file: &str, line: usize, text: &str) -> Result<()> {
     match text.contains(char::REPLACEMENT_CHARACTER) {
-        true => {
-            Err(Fault::at(file, line, "is not UTF-8: name its encoding, as in --encoding latin1"))
-        }
+        true => Err(CliError::at_line(
+            file,
+            line,
+            "is not UTF-8: name its encoding, as in --encoding latin1",
+        )),
         false => Ok(()),
     }
+}
+
+fn too_large() -> String {
+    format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
 }

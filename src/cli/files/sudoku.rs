@@ -6,16 +6,16 @@
 use std::collections::VecDeque;
 
 use super::row::Row;
-use super::source::{Line, Lines};
-use super::sudoku_line::{Content, SIDES, is_small_puzzle, write_row};
-use super::{Origin, Rows, Source, json_rows};
-use crate::cli::ending::{Fault, Result};
+use super::source::{LineReader, SourceLine};
+use super::sudoku_line::{LineContent, SIDES, is_small_puzzle, write_row};
+use super::{InputFile, LocatedRows, Origin, json_rows};
+use crate::cli::error::{CliError, Result};
 use crate::input::quote;
 
-pub struct Sudokus {
-    lines: Lines,
+pub struct SudokuReader {
+    lines: LineReader,
     is_exhausted: bool,
-    ready: VecDeque<Result<Rows>>,
+    ready: VecDeque<Result<LocatedRows>>,
     /// The rows of the grid that is being read.
     grid: Vec<Row>,
     is_double_spaced: bool,
@@ -27,8 +27,8 @@ pub struct Sudokus {
     title_word: Option<String>,
 }
 
-impl Sudokus {
-    pub fn new(source: Source) -> Result<Self> {
+impl SudokuReader {
+    pub fn new(source: InputFile) -> Result<Self> {
         Ok(Self {
             lines: source.into_lines()?,
             is_exhausted: false,
@@ -50,10 +50,10 @@ impl Sudokus {
     }
 
     /// The puzzle, if the file has just one. If it has more, none is taken.
-    pub fn take_only_one(&mut self) -> Result<Option<Rows>> {
+    pub fn take_only_one(&mut self) -> Result<Option<LocatedRows>> {
         self.read_ahead(2);
         match self.ready.len() {
-            0 => Err(Fault::of(self.name(), "has no Sudoku")),
+            0 => Err(CliError::about(self.name(), "has no Sudoku")),
             1 => self.next().transpose(),
             _ => Ok(None),
         }
@@ -84,33 +84,33 @@ impl Sudokus {
         Ok(true)
     }
 
-    fn take(&mut self, line: &Line) {
-        let content = Content::of(&line.text);
+    fn take(&mut self, line: &SourceLine) {
+        let content = LineContent::of(&line.text);
         let was_in_list =
-            std::mem::replace(&mut self.is_in_list, matches!(content, Content::Puzzle(_)));
+            std::mem::replace(&mut self.is_in_list, matches!(content, LineContent::Puzzle(_)));
         match content {
-            Content::Nothing => {}
-            Content::Blank => self.take_gap(),
-            Content::Puzzle(text) => {
+            LineContent::Nothing => {}
+            LineContent::Blank => self.take_gap(),
+            LineContent::Puzzle(text) => {
                 self.end_grid();
                 self.add(vec![text], vec![line.number]);
             }
-            Content::Prose | Content::Label(_) if self.grid.is_empty() => {
+            LineContent::Prose | LineContent::Label(_) if self.grid.is_empty() => {
                 self.take_title(line, was_in_list);
             }
-            Content::Prose => self.end_grid(),
-            Content::Label(tiles) | Content::Row(tiles) => {
+            LineContent::Prose => self.end_grid(),
+            LineContent::Label(tiles) | LineContent::Row(tiles) => {
                 self.take_row(Row { line: line.number, tiles });
             }
         }
     }
 
     /// Amid a list of puzzles, text is a damaged one, unless it is like the title before it.
-    fn take_title(&mut self, line: &Line, was_in_list: bool) {
+    fn take_title(&mut self, line: &SourceLine, was_in_list: bool) {
         let word: String = line.text.trim().chars().take_while(|c| c.is_alphabetic()).collect();
         if was_in_list && self.title_word.as_ref() != Some(&word) {
             let cause = format!("{} is no Sudoku", quote(&line.text));
-            self.ready.push_back(Err(Fault::at(self.name(), line.number, cause)));
+            self.ready.push_back(Err(CliError::at_line(self.name(), line.number, cause)));
             self.is_in_list = true;
         } else {
             self.title_word = Some(word);
@@ -162,7 +162,7 @@ impl Sudokus {
         } else if grid.len() < side && SIDES.contains(&side) {
             // The solver would take four or six rows for a small grid with rows that are too long.
             let cause = format!("the grid has rows of {side} cells, but ends after {}", grid.len());
-            self.ready.push_back(Err(Fault::at(self.name(), grid[0].line, cause)));
+            self.ready.push_back(Err(CliError::at_line(self.name(), grid[0].line, cause)));
         } else {
             let rows = grid.iter().map(|row| write_row(&row.tiles)).collect();
             self.add(rows, grid.iter().map(|row| row.line).collect());
@@ -174,8 +174,8 @@ impl Sudokus {
     }
 }
 
-impl Iterator for Sudokus {
-    type Item = Result<Rows>;
+impl Iterator for SudokuReader {
+    type Item = Result<LocatedRows>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read_ahead(1);

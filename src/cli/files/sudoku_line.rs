@@ -1,6 +1,6 @@
 //! What one line of a Sudoku file is.
 
-use super::row::{Form, SEPARATORS, is_decoration};
+use super::row::{RowFormat, SEPARATORS, is_decoration};
 
 pub const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
 const LONGEST_ROW: usize = 25;
@@ -9,7 +9,7 @@ const LONGEST_ROW: usize = 25;
 const SHORTEST_ROW: usize = 4;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum LineContent {
     Blank,
     /// A ruler or a comment.
     Nothing,
@@ -22,7 +22,7 @@ pub enum Content {
     Puzzle(String),
 }
 
-impl Content {
+impl LineContent {
     pub fn of(text: &str) -> Self {
         let inner = text.trim();
         // The form that files of millions have.
@@ -64,7 +64,7 @@ pub fn is_small_puzzle(cells: &str) -> bool {
 
 /// The puzzle in a line that may also have a name, a rating or the solution.
 fn puzzle_field(text: &str) -> Option<&str> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | ':' | '"');
+    let is_gap = |c: char| c.is_whitespace() || SEPARATORS.contains(&c) || matches!(c, ':' | '"');
     let is_blank = |c: char| matches!(c, '.' | '0' | '_' | '*');
     let is_puzzle = |field: &&str| match field.len() {
         16 => field.len() < text.len() && is_small_puzzle(field),
@@ -82,7 +82,7 @@ fn puzzle_field(text: &str) -> Option<&str> {
 fn cells(text: &str) -> Vec<String> {
     let is_gap = |c: char| c.is_whitespace() || is_ruler(c);
     if text.trim().contains(SEPARATORS) || text.matches('\t').count() >= SHORTEST_ROW - 1 {
-        let fields = Form::Separated.split(text.trim_matches([' ', '[', ']']));
+        let fields = RowFormat::Separated.split(text.trim_matches([' ', '[', ']']));
         let parts = fields.iter().filter(|field| field.is_empty() || !field.chars().all(is_gap));
         let parts = parts.flat_map(|field| field.trim_matches(is_gap).split(is_ruler));
         let mut cells: Vec<_> = parts.map(|cell| whole_number(cell.trim()).to_owned()).collect();

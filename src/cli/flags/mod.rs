@@ -33,7 +33,7 @@ Exit codes: 0 solved, 1 unsolvable, 2 bad input or another error, 3 stopped befo
 /// counted from 0.
 #[derive(Debug, Parser)]
 #[command(name = "backtrack", version, after_help = EXAMPLES)]
-pub struct Flags {
+pub struct ClientFlags {
     #[command(subcommand)]
     pub command: Command,
 
@@ -137,7 +137,7 @@ pub struct ServerFlags {
     pub token_file: Option<PathBuf>,
 }
 
-impl Flags {
+impl ClientFlags {
     /// This process's arguments. If they are wrong, it says so and exits.
     pub fn read() -> Self {
         let matches = Self::command().get_matches();
@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn every_example_in_the_help_parses() {
-        let command = Flags::command();
+        let command = ClientFlags::command();
         let helps = command.get_subcommands().chain([&command]).flat_map(|c| c.get_after_help());
         let text: String = helps.map(|help| format!("{help}\n")).collect();
         let examples: Vec<_> =
@@ -180,7 +180,7 @@ mod tests {
                 0 => part.split_whitespace().collect(),
                 _ => vec![part],
             });
-            assert!(Flags::try_parse_from(words).is_ok(), "{example}");
+            assert!(ClientFlags::try_parse_from(words).is_ok(), "{example}");
         }
     }
 }

@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::replay::Replay;
 use super::screen::Size;
-use crate::cli::printer::cells;
-use crate::cli::terminal::{counted, has_colour, inert};
+use crate::cli::describe::cells;
+use crate::cli::terminal::{escape_controls, format_count, has_colour};
 use crate::schema::{Action, Cell, Step};
 
 const KEYS: &str = "space pause   n step   + faster   - slower   q quit";
@@ -22,13 +22,14 @@ const MARGIN: &str = "  ";
 pub fn compose(replay: &Replay, pace: &str, size: Size) -> Vec<String> {
     let width = size.columns.saturating_sub(2 * MARGIN.len());
     let depth = replay.path.last().map_or(0, |step| step.depth);
-    let counts = [counted(replay.nodes, "node"), counted(replay.solution_count, "solution")];
+    let counts =
+        [format_count(replay.nodes, "node"), format_count(replay.solution_count, "solution")];
 
     let mut lines = vec![String::new()];
     lines.extend(board(replay, width, size.rows.saturating_sub(OTHER_LINES)));
     lines.extend([
         String::new(),
-        inert(&replay.caption()).into_owned(),
+        escape_controls(&replay.caption()).into_owned(),
         path(&replay.path, width),
         format!("Depth {depth}, {}, {pace}", counts.join(", ")),
         String::new(),
@@ -52,7 +53,7 @@ fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
         let (text, style) = match marks.get(&at) {
             // A wall stays a wall, whatever was tried there.
             Some(step) if given == "#" => (given.into(), style_of(step, Some(at) == latest)),
-            Some(step) => (inert(&step.value), style_of(step, Some(at) == latest)),
+            Some(step) => (escape_controls(&step.value), style_of(step, Some(at) == latest)),
             None if given == "." => (given.into(), ContentStyle::new().dim()),
             None => (given.into(), ContentStyle::new()),
         };
@@ -87,8 +88,8 @@ fn style_of(step: &Step, is_latest: bool) -> ContentStyle {
 fn path(steps: &[Step], width: usize) -> String {
     const LABEL: &str = "Path ... ";
     let describe = |value: &str, cell: Option<Cell>| match cell {
-        Some(cell) => format!("{}({})", inert(value), cells(&[cell])),
-        None => inert(value).into_owned(),
+        Some(cell) => format!("{}({})", escape_controls(value), cells(&[cell])),
+        None => escape_controls(value).into_owned(),
     };
     let mut line = String::new();
     for step in steps.iter().rev().filter(|step| step.action() == Action::Choose) {

@@ -42,7 +42,7 @@ pub struct Watch {
 /// Whether there is a terminal to draw on. If not, it says so.
 pub fn is_possible() -> bool {
     if !terminal::can_animate() {
-        terminal::tell("Standard error is no terminal, so the search is not shown.");
+        terminal::print_note("Standard error is no terminal, so the search is not shown.");
     }
     terminal::can_animate()
 }
@@ -114,7 +114,7 @@ impl Watch {
             _ if self.is_paused => "paused".to_owned(),
             Speed::Full => "full speed".to_owned(),
             Speed::StepsASecond(steps) => {
-                terminal::counted(steps.get().into(), "step") + " a second"
+                terminal::format_count(steps.get().into(), "step") + " a second"
             }
         };
         self.screen.draw(|size| frame::compose(&self.replay, &pace, size))?;

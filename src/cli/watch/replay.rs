@@ -1,7 +1,7 @@
 //! The state of a search, rebuilt from its events with one stack.
 
-use crate::cli::printer::{cells, describe_summary};
-use crate::cli::terminal::inert;
+use crate::cli::describe::{cells, describe_summary};
+use crate::cli::terminal::escape_controls;
 use crate::schema::{Action, Progress, RejectReason, Solution, Started, Step, Summary};
 
 #[derive(Default)]
@@ -94,7 +94,10 @@ fn explain(reason: RejectReason) -> &'static str {
 }
 
 fn tiles(lines: &[String]) -> Vec<Vec<String>> {
-    lines.iter().map(|line| line.split(' ').map(|tile| inert(tile).into()).collect()).collect()
+    lines
+        .iter()
+        .map(|line| line.split(' ').map(|tile| escape_controls(tile).into()).collect())
+        .collect()
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::wording::{CREDITS, Clue, Direction, Wording, slots};
-use super::{BLOCK, OPEN, Squares};
-use crate::cli::ending::Result;
+use super::metadata::{CREDITS, Clue, ClueDirection, Metadata, slots};
+use super::{BLOCK, OPEN, TileRows};
+use crate::cli::error::Result;
 use crate::cli::files::json_rows;
-use crate::cli::files::source::{Line, check_decoded};
+use crate::cli::files::source::{SourceLine, check_decoded};
 
 /// The first version of the format put a call of this around the JSON.
 const WRAPPER: &str = "ipuz(";
@@ -16,7 +16,7 @@ pub struct Ipuz {
     is_wrapped: bool,
 }
 
-pub fn is_ipuz(lines: &[Line]) -> bool {
+pub fn is_ipuz(lines: &[SourceLine]) -> bool {
     let first = lines.iter().map(|line| line.text.trim()).find(|text| !text.is_empty());
     let mentions = |word| lines.iter().any(|line| line.text.contains(word));
     first.is_some_and(|text| text.starts_with(WRAPPER) || text.starts_with('{'))
@@ -24,7 +24,7 @@ pub fn is_ipuz(lines: &[Line]) -> bool {
 }
 
 impl Ipuz {
-    pub fn read(file: &str, lines: &[Line]) -> Result<Self> {
+    pub fn read(file: &str, lines: &[SourceLine]) -> Result<Self> {
         lines.iter().try_for_each(|line| check_decoded(file, line.number, &line.text))?;
         let text = json_rows::join(lines);
         let is_wrapped = text.trim_start().starts_with(WRAPPER);
@@ -34,12 +34,12 @@ impl Ipuz {
         };
         let document = serde_json::from_str(&json);
         Ok(Self {
-            document: document.map_err(|error| json_rows::syntax_fault(file, &error))?,
+            document: document.map_err(|error| json_rows::syntax_error(file, &error))?,
             is_wrapped,
         })
     }
 
-    pub fn new(squares: &Squares, wording: &Wording) -> Self {
+    pub fn new(squares: &TileRows, metadata: &Metadata) -> Self {
         let cell = |tile: &String| if tile == BLOCK { json!(BLOCK) } else { json!(0) };
         let mut puzzle: Vec<Vec<_>> =
             squares.iter().map(|row| row.iter().map(cell).collect()).collect();
@@ -49,22 +49,22 @@ impl Ipuz {
         let mut document =
             json!({"version": "http://ipuz.org/v2", "kind": ["http://ipuz.org/crossword#1"]});
         for (name, text) in
-            CREDITS.iter().zip(&wording.credits).filter(|(_, text)| !text.is_empty())
+            CREDITS.iter().zip(&metadata.credits).filter(|(_, text)| !text.is_empty())
         {
             document[name] = json!(text);
         }
         document["dimensions"] = json!({"width": squares[0].len(), "height": squares.len()});
         document["puzzle"] = json!(puzzle);
-        for direction in Direction::BOTH {
+        for direction in ClueDirection::BOTH {
             let entry = |clue: &Clue| {
                 json!([clue.label.parse::<u32>().map_or(json!(clue.label), Value::from), clue.text])
             };
-            document["clues"][direction.name()] = wording.clues(direction).map(entry).collect();
+            document["clues"][direction.name()] = metadata.clues(direction).map(entry).collect();
         }
         Self { document, is_wrapped: false }
     }
 
-    pub fn squares(&self) -> std::result::Result<Squares, String> {
+    pub fn squares(&self) -> std::result::Result<TileRows, String> {
         let document = &self.document;
         if !document["kind"].is_null() && !document["kind"].to_string().contains("crossword") {
             return Err("its \"kind\" is not a crossword".to_owned());
@@ -127,11 +127,11 @@ impl Ipuz {
         self.document.get(name).map_or(usual.to_owned(), text_of)
     }
 
-    pub fn wording(&self) -> Wording {
+    pub fn metadata(&self) -> Metadata {
         let mut clues = Vec::new();
         for (name, list) in self.document["clues"].as_object().into_iter().flatten() {
-            let is_named = |direction: &Direction| name.starts_with(direction.name());
-            let Some(direction) = Direction::BOTH.into_iter().find(is_named) else { continue };
+            let is_named = |direction: &ClueDirection| name.starts_with(direction.name());
+            let Some(direction) = ClueDirection::BOTH.into_iter().find(is_named) else { continue };
             for clue in list.as_array().into_iter().flatten() {
                 let (label, text) = match clue {
                     Value::Array(_) => (&clue[0], &clue[1]),
@@ -141,10 +141,10 @@ impl Ipuz {
                 clues.push(Clue { direction, label: text_of(label), text: text_of(text) });
             }
         }
-        Wording { credits: CREDITS.map(|name| text_of(&self.document[name])), clues }
+        Metadata { credits: CREDITS.map(|name| text_of(&self.document[name])), clues }
     }
 
-    pub fn filled(mut self, squares: &Squares) -> Vec<u8> {
+    pub fn filled(mut self, squares: &TileRows) -> Vec<u8> {
         let filled_square = |row: usize, column: usize| {
             let (old, tile) = (&self.document["solution"][row][column], &squares[row][column]);
             let is_omitted = self.document["puzzle"][row][column].is_null();

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use super::wording::{Clue, Wording, slots};
-use super::{BLOCK, OPEN, Squares};
+use super::metadata::{Clue, Metadata, slots};
+use super::{BLOCK, OPEN, TileRows};
 use crate::input::quote;
 
 const MAGIC: &[u8] = b"ACROSS&DOWN\0";
@@ -84,15 +84,15 @@ impl Puz {
     }
 
     /// A file that lacks only its solution.
-    pub fn new(squares: &Squares, wording: &Wording) -> Self {
+    pub fn new(squares: &TileRows, metadata: &Metadata) -> Self {
         let slots = slots(squares);
-        let [title, author, copyright, mut notes] = wording.credits.clone();
+        let [title, author, copyright, mut notes] = metadata.credits.clone();
         // The format has a clue a slot and no more, so the others are kept among the notes.
-        for clue in wording.clues.iter().filter(|clue| !slots.iter().any(|slot| clue.is_for(slot)))
+        for clue in metadata.clues.iter().filter(|clue| !slots.iter().any(|slot| clue.is_for(slot)))
         {
             notes += &format!("\n{} {}: {}", clue.label, clue.direction.name(), clue.text);
         }
-        let clues = slots.iter().map(|slot| wording.clues.iter().find(|clue| clue.is_for(slot)));
+        let clues = slots.iter().map(|slot| metadata.clues.iter().find(|clue| clue.is_for(slot)));
         let clues = clues.map(|clue| clue.map_or("", |clue| &clue.text));
         let texts: Vec<&str> =
             [&*title, &author, &copyright].into_iter().chain(clues).chain([notes.trim()]).collect();
@@ -118,7 +118,7 @@ impl Puz {
         }
     }
 
-    pub fn squares(&self) -> Squares {
+    pub fn squares(&self) -> TileRows {
         let table = self.decode(self.section(REBUS_TABLE).unwrap_or_default());
         let rebus = |index: usize| {
             let key = self.section(REBUS_GRID)?.get(index)?.checked_sub(1)?;
@@ -137,7 +137,7 @@ impl Puz {
         tiles.chunks(self.header[WIDTH_AT].into()).map(Vec::from).collect()
     }
 
-    pub fn wording(&self) -> Wording {
+    pub fn metadata(&self) -> Metadata {
         let text = |index: usize| self.decode(&self.strings[index]);
         let notes = self.strings.len() - 1;
         let clues =
@@ -148,10 +148,10 @@ impl Puz {
                     text: text(index),
                 }
             });
-        Wording { credits: [0, 1, 2, notes].map(text), clues: clues.collect() }
+        Metadata { credits: [0, 1, 2, notes].map(text), clues: clues.collect() }
     }
 
-    pub fn filled(mut self, squares: &Squares) -> Result<Vec<u8>, String> {
+    pub fn filled(mut self, squares: &TileRows) -> Result<Vec<u8>, String> {
         for (byte, tile) in self.solution.iter_mut().zip(squares.iter().flatten()) {
             match WINDOWS_1252.encode(tile) {
                 _ if [BLOCK, OPEN, ""].contains(&tile.as_str()) => {}
@@ -208,7 +208,7 @@ impl Puz {
     }
 }
 
-fn rebus_sections(squares: &Squares, encoding: &'static Encoding) -> Vec<u8> {
+fn rebus_sections(squares: &TileRows, encoding: &'static Encoding) -> Vec<u8> {
     let is_rebus = |tile: &&String| tile.chars().count() > 1;
     let mut rebuses: Vec<_> = squares.iter().flatten().filter(is_rebus).collect();
     if rebuses.is_empty() {

@@ -7,38 +7,9 @@ use std::io;
 use tonic::{Code, Status};
 
 use crate::error::root_cause;
-use crate::schema::{Outcome, Summary};
-
-/// From the best to the worst, so that the verdict on many puzzles is the greatest of theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Success,
-    Unsolvable,
-    Unknown,
-    Failed,
-}
-
-impl Verdict {
-    pub fn of(summary: &Summary) -> Self {
-        match summary.outcome() {
-            Outcome::Solved => Self::Success,
-            Outcome::Unsolvable => Self::Unsolvable,
-            Outcome::Unknown | Outcome::Unspecified => Self::Unknown,
-        }
-    }
-
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Success => 0,
-            Self::Unsolvable => 1,
-            Self::Failed => 2,
-            Self::Unknown => 3,
-        }
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum CliError {
     #[error("{0}")]
     Message(String),
     /// Whoever read the output has had enough, which deserves no message.
@@ -46,34 +17,34 @@ pub enum Fault {
     ClosedPipe,
 }
 
-pub type Result<T> = std::result::Result<T, Fault>;
+pub type Result<T> = std::result::Result<T, CliError>;
 
-impl Fault {
+impl CliError {
     pub fn new(message: impl Into<String>) -> Self {
         Self::Message(message.into())
     }
 
     /// A fault of a file or of a server as a whole.
-    pub fn of(name: impl Display, cause: impl Display) -> Self {
+    pub fn about(name: impl Display, cause: impl Display) -> Self {
         Self::Message(format!("{name}: {cause}"))
     }
 
-    pub fn at(file: &str, line: usize, cause: impl Display) -> Self {
+    pub fn at_line(file: &str, line: usize, cause: impl Display) -> Self {
         Self::Message(format!("{file}, line {line}: {cause}"))
     }
 }
 
 /// For writing only. A fault in reading names its file.
-impl From<io::Error> for Fault {
+impl From<io::Error> for CliError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::of("cannot write the output", error),
+            _ => Self::about("cannot write the output", error),
         }
     }
 }
 
-impl From<Status> for Fault {
+impl From<Status> for CliError {
     fn from(status: Status) -> Self {
         let message = status.message();
         Self::Message(match (status.code(), status.source()) {

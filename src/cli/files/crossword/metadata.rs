@@ -1,9 +1,9 @@
 //! What all crossword formats have besides the grid, and the numbering that ties clues to it.
 
-use super::{BLOCK, Squares};
+use super::{BLOCK, TileRows};
 
 #[derive(Default)]
-pub struct Wording {
+pub struct Metadata {
     /// The title, the author, the copyright and the notes, as in [`CREDITS`].
     pub credits: [String; 4],
     pub clues: Vec<Clue>,
@@ -13,24 +13,24 @@ pub struct Wording {
 pub const CREDITS: [&str; 4] = ["title", "author", "copyright", "notes"];
 
 pub struct Clue {
-    pub direction: Direction,
+    pub direction: ClueDirection,
     pub label: String,
     pub text: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
+pub enum ClueDirection {
     Across,
     Down,
 }
 
-pub struct Slot {
+pub struct NumberedSlot {
     pub number: usize,
-    pub direction: Direction,
+    pub direction: ClueDirection,
     pub start: (usize, usize),
 }
 
-impl Direction {
+impl ClueDirection {
     pub const BOTH: [Self; 2] = [Self::Across, Self::Down];
 
     pub fn name(self) -> &'static str {
@@ -41,20 +41,20 @@ impl Direction {
     }
 }
 
-impl Wording {
-    pub fn clues(&self, direction: Direction) -> impl Iterator<Item = &Clue> {
+impl Metadata {
+    pub fn clues(&self, direction: ClueDirection) -> impl Iterator<Item = &Clue> {
         self.clues.iter().filter(move |clue| clue.direction == direction)
     }
 }
 
 impl Clue {
-    pub fn is_for(&self, slot: &Slot) -> bool {
+    pub fn is_for(&self, slot: &NumberedSlot) -> bool {
         self.direction == slot.direction && self.label.parse() == Ok(slot.number)
     }
 }
 
 /// By number, and across before down, which is the order of the clues in a `.puz` file.
-pub fn slots(squares: &Squares) -> Vec<Slot> {
+pub fn slots(squares: &TileRows) -> Vec<NumberedSlot> {
     let is_white = |row: usize, column: usize| {
         squares.get(row).and_then(|tiles| tiles.get(column)).is_some_and(|tile| tile != BLOCK)
     };
@@ -66,8 +66,9 @@ pub fn slots(squares: &Squares) -> Vec<Slot> {
                 !is_white(row.wrapping_sub(1), column) && is_white(row + 1, column),
             ];
             number += usize::from(starts.contains(&true));
-            let directions = Direction::BOTH.into_iter().zip(starts).filter(|&(_, starts)| starts);
-            slots.extend(directions.map(|(direction, _)| Slot {
+            let directions =
+                ClueDirection::BOTH.into_iter().zip(starts).filter(|&(_, starts)| starts);
+            slots.extend(directions.map(|(direction, _)| NumberedSlot {
                 number,
                 direction,
                 start: (row, column),

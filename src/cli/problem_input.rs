@@ -2,47 +2,47 @@
 
 use prost::Message;
 
-use super::dictionaries::{self, WordFile};
-use super::ending::{Fault, Result};
-use super::files::{Board, Draft, Margins, Origin, Source, Sudokus, dlx, maze};
+use super::dictionaries::{self, WordListFile};
+use super::error::{CliError, Result};
+use super::files::{CrosswordFile, InputFile, Margins, Origin, SudokuReader, TileGrid, dlx, maze};
 use super::flags::{FileFlags, ProblemCommand as Command};
 use crate::schema::problem::Kind;
 use crate::schema::*;
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 
-pub enum Task {
-    One(Box<Single>),
-    Many(Box<Sudokus>),
+pub enum ProblemInput {
+    Single(Box<SingleProblem>),
+    Many(Box<SudokuReader>),
 }
 
-pub struct Single {
+pub struct SingleProblem {
     pub kind: Kind,
     pub origin: Origin,
     /// A word list too large to go in the request.
-    pub large_list: Option<WordFile>,
+    pub large_word_list: Option<WordListFile>,
     /// The crossword file that a fill goes back into.
-    pub draft: Option<Draft>,
+    pub draft: Option<CrosswordFile>,
 }
 
-impl Single {
+impl SingleProblem {
     pub fn problem(&self) -> Result<Problem> {
         let problem = Problem { kind: Some(self.kind.clone()) };
         if problem.encoded_len() > MAX_REQUEST_BYTES {
             let cause = "the problem is larger than the 4 MiB of a request";
-            return Err(Fault::of(&self.origin.file, cause));
+            return Err(CliError::about(&self.origin.file, cause));
         }
         Ok(problem)
     }
 }
 
-pub fn read(command: &Command) -> Result<Task> {
-    let (mut origin, mut large_list, mut draft) = (Origin::default(), None, None);
+pub fn read(command: &Command) -> Result<ProblemInput> {
+    let (mut origin, mut large_word_list, mut draft) = (Origin::default(), None, None);
     let mut rows = |(rows, read_from)| {
         origin = read_from;
         rows
     };
-    let board = |file| Board::read(open(file)?, Margins::Dropped)?.into_rows();
+    let board = |file| TileGrid::read(open(file)?, Margins::Dropped)?.into_rows();
     let kind = match command {
         Command::WordSearch { file, word, adjacency, matching, .. } => {
             Kind::WordSearch(WordSearch {
@@ -56,7 +56,7 @@ pub fn read(command: &Command) -> Result<Task> {
             check_standard_input(file, list.words.as_deref())?;
             Kind::WordHunt(WordHunt {
                 board: rows(board(file)?),
-                word_list: Some(dictionaries::word_list(list, &mut large_list)?),
+                word_list: Some(dictionaries::word_list(list, &mut large_word_list)?),
                 adjacency: adjacency.number(),
                 matching: Some(matching.into()),
                 min_length: min_length.unwrap_or_default(),
@@ -70,20 +70,20 @@ pub fn read(command: &Command) -> Result<Task> {
         }
         Command::Crossword { file, allow_repeats, region, list, matching, .. } => {
             check_standard_input(file, list.words.as_deref())?;
-            let draft = draft.insert(Draft::read(open(file)?)?);
+            let draft = draft.insert(CrosswordFile::read(open(file)?)?);
             Kind::Crossword(Crossword {
                 grid: rows(draft.board.clone().into_rows()?),
-                word_list: Some(dictionaries::word_list(list, &mut large_list)?),
+                word_list: Some(dictionaries::word_list(list, &mut large_word_list)?),
                 matching: Some(matching.into()),
                 allow_repeats: *allow_repeats,
                 region: region.clone(),
             })
         }
         Command::Sudoku { file, .. } => {
-            let mut sudokus = Sudokus::new(open(file)?)?;
+            let mut sudokus = SudokuReader::new(open(file)?)?;
             match sudokus.take_only_one()? {
                 Some(only) => Kind::Sudoku(Sudoku { grid: rows(only) }),
-                None => return Ok(Task::Many(Box::new(sudokus))),
+                None => return Ok(ProblemInput::Many(Box::new(sudokus))),
             }
         }
         Command::Maze { file, start, goal, .. } => {
@@ -108,16 +108,16 @@ pub fn read(command: &Command) -> Result<Task> {
             Kind::Checkers(Checkers { fen: fen.clone().unwrap_or_default(), plies: *plies })
         }
     };
-    Ok(Task::One(Box::new(Single { kind, origin, large_list, draft })))
+    Ok(ProblemInput::Single(Box::new(SingleProblem { kind, origin, large_word_list, draft })))
 }
 
-fn open(file: &FileFlags) -> Result<Source> {
-    Source::open(&file.path, file.encoding)
+fn open(file: &FileFlags) -> Result<InputFile> {
+    InputFile::open(&file.path, file.encoding)
 }
 
 fn check_standard_input(file: &FileFlags, words: Option<&std::path::Path>) -> Result<()> {
     match file.path == *"-" && words == Some(&file.path) {
-        true => Err(Fault::new("FILE and --words cannot both be standard input")),
+        true => Err(CliError::new("FILE and --words cannot both be standard input")),
         false => Ok(()),
     }
 }

@@ -1,0 +1,31 @@
+//! The outcome of a command, which decides its exit code.
+
+use crate::schema::{Outcome, Summary};
+
+/// From the best to the worst, so that the verdict on many puzzles is the greatest of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Success,
+    Unsolvable,
+    Unknown,
+    Failed,
+}
+
+impl Verdict {
+    pub fn of(summary: &Summary) -> Self {
+        match summary.outcome() {
+            Outcome::Solved => Self::Success,
+            Outcome::Unsolvable => Self::Unsolvable,
+            Outcome::Unknown | Outcome::Unspecified => Self::Unknown,
+        }
+    }
+
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Unsolvable => 1,
+            Self::Failed => 2,
+            Self::Unknown => 3,
+        }
+    }
+}
