@@ -22,7 +22,7 @@ use super::progress::ProgressDisplay;
 use super::terminal::print_note;
 use super::verdict::Verdict;
 use super::watch::{self, Watch};
-use super::{batch, interrupt, jobs, own_daemon};
+use super::{batch, interrupt, jobs};
 use crate::schema::problem::Kind;
 use crate::schema::{self, CreateJobRequest, Problem, SolveRequest, Trace, solution};
 
@@ -40,11 +40,8 @@ pub struct Session<'a> {
 
 pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -> Result<Verdict> {
     let search = command.search();
-    if server.address.is_none() {
-        if search.job.is_some() {
-            return Err(needs_server("a job"));
-        }
-        own_daemon::shed_daemon_variables()?;
+    if server.address.is_none() && search.job.is_some() {
+        return Err(needs_server("a job"));
     }
     // Before signals are caught, so that Ctrl-C simply ends a wait for standard input.
     let task = command.read()?;

@@ -1,154 +1,102 @@
-//! Who may call: TLS, client certificates, bearer tokens, and where it is safe to listen.
+//! Access control: TLS, client certificates, bearer tokens, and which addresses are safe to listen on.
 
+use std::fmt;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
-use clap::builder::BoolishValueParser;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::server::ParsedCertificate;
 use tonic::transport::{Certificate, Identity, Server, ServerTlsConfig};
 
-use crate::rpc::{Access, Tokens};
+use crate::error::root_cause;
+use crate::rpc::BearerTokens;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Debug, Default, Args)]
-#[command(next_help_heading = "Access")]
-pub struct AccessFlags {
-    /// Serve TLS with this PEM certificate chain
-    #[arg(long, env = "BACKTRACKD_TLS_CERT", value_name = "FILE", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-
-    /// The certificate's PEM private key
-    #[arg(long, env = "BACKTRACKD_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
-
-    /// Admit only clients with a certificate from one of these PEM authorities
-    #[arg(long, env = "BACKTRACKD_TLS_CLIENT_CA", value_name = "FILE", requires = "tls_cert")]
-    tls_client_ca: Option<PathBuf>,
-
-    /// Admit only calls with "authorization: Bearer TOKEN", for a token on a line of this file
-    #[arg(long, env = "BACKTRACKD_TOKEN_FILE", value_name = "FILE")]
-    token_file: Option<PathBuf>,
-
-    /// Listen beyond loopback even without tokens or client certificates
-    #[arg(long, env = "BACKTRACKD_ALLOW_UNAUTHENTICATED", value_parser = BoolishValueParser::new())]
-    allow_unauthenticated: bool,
+/// By default, any caller is admitted, and so the daemon listens only on loopback.
+#[derive(Debug, Default, PartialEq)]
+pub struct AccessConfig {
+    /// If set, every call except a health check must carry one of these.
+    pub tokens: Option<BearerTokens>,
+    pub tls: Option<TlsConfig>,
+    /// Allows listening beyond loopback without tokens or client certificates.
+    pub allow_unauthenticated: bool,
 }
 
-impl AccessFlags {
-    pub fn check_address(&self, address: SocketAddr) -> Result<(), String> {
-        let is_guarded = self.token_file.is_some() || self.tls_client_ca.is_some();
-        if is_guarded || self.allow_unauthenticated || address.ip().to_canonical().is_loopback() {
+/// Every field is in PEM form.
+#[derive(PartialEq)]
+pub struct TlsConfig {
+    pub certificate_chain: Vec<u8>,
+    pub private_key: Vec<u8>,
+    /// If set, a client must present a certificate from one of these authorities.
+    pub client_authorities: Option<Vec<u8>>,
+}
+
+impl AccessConfig {
+    /// Fails if anyone on the network could call a daemon that listens on `address`.
+    pub(super) fn check_address(&self, address: SocketAddr) -> Result<(), String> {
+        let authenticates = self.tokens.is_some()
+            || self.tls.as_ref().is_some_and(|tls| tls.client_authorities.is_some());
+        if authenticates || self.allow_unauthenticated || address.ip().to_canonical().is_loopback()
+        {
             return Ok(());
         }
         Err(format!(
-            "{address} is beyond loopback, where anyone could call: give --token-file or --tls-client-ca, \
-             or else --allow-unauthenticated"
+            "{address} is not a loopback address, so anyone could call the daemon: use --token-file \
+             or --tls-client-ca, or accept this with --allow-unauthenticated"
         ))
     }
 
-    /// An error names the file at fault.
-    pub fn load(&self) -> Result<Access, String> {
-        let tokens = self
-            .token_file
-            .as_deref()
-            .map(|path| read("--token-file", path, |bytes| Tokens::read(&bytes)));
-        let tokens = tokens.transpose()?;
-        let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) else {
-            return Ok(Access { server: Server::builder(), tokens });
-        };
+    /// A gRPC server builder, with TLS if that is configured.
+    pub(super) fn server(&self) -> Result<Server, String> {
+        let server = self.tls.as_ref().map_or_else(|| Ok(Server::builder()), TlsConfig::server);
+        server.map_err(|cause| format!("cannot set up TLS: {cause}"))
+    }
+}
 
-        let identity = Identity::from_pem(
-            read("--tls-cert", certificate, certificates)?,
-            read("--tls-key", key, private_key)?,
-        );
+impl TlsConfig {
+    pub(super) fn server(&self) -> Result<Server, String> {
+        let identity = Identity::from_pem(&self.certificate_chain, &self.private_key);
         let mut tls = ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT);
-        if let Some(authorities) = &self.tls_client_ca {
-            tls = tls.client_ca_root(Certificate::from_pem(read(
-                "--tls-client-ca",
-                authorities,
-                certificates,
-            )?));
+        if let Some(authorities) = &self.client_authorities {
+            tls = tls.client_ca_root(Certificate::from_pem(authorities));
         }
-        let server = Server::builder().tls_config(tls).map_err(|error| {
-            let cause = std::error::Error::source(&error)
-                .map_or_else(|| error.to_string(), ToString::to_string);
-            format!(
-                "--tls-key {} does not go with --tls-cert {}: {cause}",
-                key.display(),
-                certificate.display()
-            )
-        })?;
-        Ok(Access { server, tokens })
+        Server::builder().tls_config(tls).map_err(|error| root_cause(&error))
     }
 }
 
-fn read<T>(
-    flag: &str,
-    path: &Path,
-    parse: impl FnOnce(Vec<u8>) -> Result<T, String>,
-) -> Result<T, String> {
-    let bytes = std::fs::read(path).map_err(|error| error.to_string());
-    bytes.and_then(parse).map_err(|cause| format!("{flag} {}: {cause}", path.display()))
-}
-
-/// tonic would skip a bad certificate, or fail without saying in which file.
-fn certificates(pem: Vec<u8>) -> Result<Vec<u8>, String> {
-    let found: Vec<_> =
-        CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>().unwrap_or_default();
-    let are_sound =
-        !found.is_empty() && found.iter().all(|each| ParsedCertificate::try_from(each).is_ok());
-    if are_sound {
-        Ok(pem)
-    } else {
-        Err("it must hold X.509 v3 certificates in PEM form".to_owned())
+/// Omits the fields, so that the private key cannot reach a log.
+impl fmt::Debug for TlsConfig {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("TlsConfig").finish_non_exhaustive()
     }
-}
-
-fn private_key(pem: Vec<u8>) -> Result<Vec<u8>, String> {
-    // The parser's own error may quote the key.
-    PrivateKeyDer::from_pem_slice(&pem)
-        .map_err(|_| "it must hold an unencrypted private key in PEM form")?;
-    Ok(pem)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn with_tls(client_authorities: Option<Vec<u8>>) -> AccessConfig {
+        let tls = TlsConfig { certificate_chain: vec![], private_key: vec![], client_authorities };
+        AccessConfig { tls: Some(tls), ..AccessConfig::default() }
+    }
+
     #[test]
-    fn only_loopback_may_be_left_open() {
-        let open = AccessFlags::default();
-        let file = || Some(PathBuf::from("any"));
+    fn only_loopback_is_allowed_without_authentication() {
+        let open = AccessConfig::default;
         for address in ["127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "[::ffff:127.0.0.1]:1"] {
-            assert!(open.check_address(address.parse().unwrap()).is_ok());
+            assert_eq!(open().check_address(address.parse().unwrap()), Ok(()));
         }
-        for address in
-            ["0.0.0.0:1", "[::]:1", "192.0.2.1:1"].map(|address| address.parse().unwrap())
-        {
-            assert!(open.check_address(address).unwrap_err().contains("--allow-unauthenticated"));
-            assert!(
-                AccessFlags { tls_cert: file(), tls_key: file(), ..open.clone() }
-                    .check_address(address)
-                    .is_err()
-            );
-            assert!(
-                AccessFlags { token_file: file(), ..open.clone() }.check_address(address).is_ok()
-            );
-            assert!(
-                AccessFlags { tls_client_ca: file(), ..open.clone() }
-                    .check_address(address)
-                    .is_ok()
-            );
-            assert!(
-                AccessFlags { allow_unauthenticated: true, ..open.clone() }
-                    .check_address(address)
-                    .is_ok()
-            );
+        for address in ["0.0.0.0:1", "[::]:1", "192.0.2.1:1"] {
+            let check = |access: AccessConfig| access.check_address(address.parse().unwrap());
+            let rejected = Err(format!(
+                "{address} is not a loopback address, so anyone could call the daemon: use \
+                 --token-file or --tls-client-ca, or accept this with --allow-unauthenticated"
+            ));
+            assert_eq!(check(open()), rejected);
+            assert_eq!(check(with_tls(None)), rejected);
+            assert_eq!(check(with_tls(Some(vec![]))), Ok(()));
+            let tokens = Some(BearerTokens::new(["secret"]));
+            assert_eq!(check(AccessConfig { tokens, ..open() }), Ok(()));
+            assert_eq!(check(AccessConfig { allow_unauthenticated: true, ..open() }), Ok(()));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The daemon's flags, each of which is an environment variable too.
+//! The daemon's flags, each of which can also be set by an environment variable.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -8,22 +8,17 @@ use bytesize::ByteSize;
 use clap::{Parser, ValueEnum};
 use humantime::parse_duration;
 
-use super::access::AccessFlags;
+use super::access_flags::AccessFlags;
+use super::config::DaemonConfig;
 use super::machine::MachineFlags;
-use crate::jobs::JobLimits;
-
-/// So that on a small machine a short job seldom waits behind long ones.
-const MIN_DEFAULT_RUNNING_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
-
-/// Thirty years, which any clock can still add.
-const NEVER: Duration = Duration::from_hours(30 * 365 * 24);
+use crate::store::Storage;
 
 /// Solves problems by backtracking, and streams the search over gRPC.
 ///
 /// Prints "listening on ADDRESS" when it is ready. Logs go to standard error, filtered by RUST_LOG.
 #[derive(Debug, Parser)]
 #[command(name = "backtrackd", version)]
-pub struct Flags {
+pub struct DaemonFlags {
     /// The address to listen on; port 0 picks a free one
     #[arg(
         long,
@@ -34,13 +29,13 @@ pub struct Flags {
     pub listen: String,
 
     #[command(flatten)]
-    pub machine: MachineFlags,
+    machine: MachineFlags,
 
-    /// Where the daemon keeps what it stores [default: "backtrack" in the platform's data folder]
+    /// The folder for jobs and uploaded dictionaries [default: "backtrack" in the platform's data folder]
     #[arg(long, env = "BACKTRACKD_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
 
-    /// The most memory that the indexes of dictionaries may keep between searches
+    /// The memory that dictionary indexes may occupy between searches
     #[arg(
         long,
         env = "BACKTRACKD_INDEX_CACHE_SIZE",
@@ -53,11 +48,11 @@ pub struct Flags {
     #[arg(long, env = "BACKTRACKD_MAX_RUNNING_JOBS", value_name = "JOBS")]
     max_running_jobs: Option<NonZeroUsize>,
 
-    /// The most solutions that one job may store, such as 50MB or 2GiB
+    /// The total size of the solutions that one job may store, such as 50MB or 2GiB
     #[arg(long, env = "BACKTRACKD_MAX_JOB_SIZE", value_name = "SIZE", default_value = "1GiB")]
     max_job_size: ByteSize,
 
-    /// How many Solve and BatchSolve calls may run at once; 0 means any number
+    /// How many Solve and BatchSolve calls may run at once; 0 means no limit
     #[arg(long, env = "BACKTRACKD_MAX_SOLVES", value_name = "CALLS", default_value_t = 512)]
     max_solves: usize,
 
@@ -65,20 +60,20 @@ pub struct Flags {
     #[arg(long, env = "BACKTRACKD_IDLE_TIMEOUT", value_name = "TIME", default_value = "10m", value_parser = parse_duration)]
     idle_timeout: Duration,
 
-    /// How long open connections get to finish at shutdown
+    /// How long open connections may take to finish at shutdown
     #[arg(long, env = "BACKTRACKD_DRAIN_TIMEOUT", value_name = "TIME", default_value = "3s", value_parser = parse_duration)]
-    pub drain_timeout: Duration,
+    drain_timeout: Duration,
 
     /// Serve Prometheus metrics at http://ADDRESS/metrics
     #[arg(long, env = "BACKTRACKD_METRICS_LISTEN", value_name = "ADDRESS")]
     pub metrics_listen: Option<String>,
 
-    /// How log lines are written
+    /// The format of log lines
     #[arg(long, env = "BACKTRACKD_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
     pub log_format: LogFormat,
 
     #[command(flatten)]
-    pub access: AccessFlags,
+    access: AccessFlags,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -87,30 +82,59 @@ pub enum LogFormat {
     Json,
 }
 
-impl Flags {
-    pub fn job_limits(&self) -> JobLimits {
-        let usual = self.machine.threads().max(MIN_DEFAULT_RUNNING_JOBS);
-        JobLimits {
-            running: self.max_running_jobs.unwrap_or(usual),
-            solution_bytes: self.max_job_size.as_u64(),
-        }
+impl DaemonFlags {
+    /// Validates the flags, and reads the token and TLS files that they name.
+    pub fn to_config(&self) -> Result<DaemonConfig, String> {
+        Ok(DaemonConfig {
+            access: self.access.to_config()?,
+            simd: self.machine.simd()?,
+            threads: self.machine.threads(),
+            storage: Storage::Folder(self.data_dir()?),
+            dictionaries: self.machine.dictionaries.clone(),
+            index_cache_bytes: self.index_cache_size.as_u64().try_into().unwrap_or(usize::MAX),
+            max_running_jobs: self.max_running_jobs,
+            max_job_bytes: self.max_job_size.as_u64(),
+            max_solves: NonZeroUsize::new(self.max_solves),
+            idle_timeout: Some(self.idle_timeout).filter(|timeout| !timeout.is_zero()),
+            drain_timeout: self.drain_timeout,
+        })
     }
 
-    pub fn max_solves(&self) -> usize {
-        if self.max_solves == 0 { usize::MAX } else { self.max_solves }
+    fn data_dir(&self) -> Result<PathBuf, String> {
+        let default = || dirs::data_local_dir().map(|folder| folder.join("backtrack"));
+        let folder = self.data_dir.clone().or_else(default);
+        folder.ok_or_else(|| "this user has no default data folder: use --data-dir".to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, FromArgMatches};
+
+    use super::*;
+
+    /// Parses `line` without the environment variables.
+    fn parse(line: &str) -> DaemonConfig {
+        let command = DaemonFlags::command().mut_args(|flag| flag.env(None));
+        let line = format!("backtrackd --data-dir data {line}");
+        let matches = command.try_get_matches_from(line.split_whitespace()).unwrap();
+        DaemonFlags::from_arg_matches(&matches).unwrap().to_config().unwrap()
     }
 
-    pub fn idle_timeout(&self) -> Duration {
-        if self.idle_timeout.is_zero() { NEVER } else { self.idle_timeout.min(NEVER) }
+    fn defaults() -> DaemonConfig {
+        DaemonConfig::new(Storage::Folder("data".into()))
     }
 
-    pub fn index_cache_bytes(&self) -> usize {
-        self.index_cache_size.as_u64().try_into().unwrap_or(usize::MAX)
+    #[test]
+    fn the_flags_and_the_config_have_the_same_defaults() {
+        assert_eq!(parse(""), defaults());
     }
 
-    pub fn data_dir(&self) -> Result<PathBuf, String> {
-        let usual = || dirs::data_local_dir().map(|folder| folder.join("backtrack"));
-        let folder = self.data_dir.clone().or_else(usual);
-        folder.ok_or_else(|| "this user has no data folder: name one with --data-dir".to_owned())
+    #[test]
+    fn zero_means_no_limit() {
+        assert_eq!(
+            parse("--threads 0 --max-solves 0 --idle-timeout 0s"),
+            DaemonConfig { max_solves: None, idle_timeout: None, ..defaults() }
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The flags that say what to search with. The daemon and a cluster's worker both take them.
+//! The flags for threads, SIMD and word lists, which the daemon and a cluster worker share.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use clap::builder::TypedValueParser;
 use clap::{Args, ValueEnum};
 
+use super::config::default_threads;
 use crate::input::check_name;
 use crate::search::Simd;
 
 #[derive(Debug, Args)]
 pub struct MachineFlags {
-    /// How many threads search [default: one for each processor]
+    /// The number of search threads [default: one per processor]
     #[arg(long, env = "BACKTRACKD_THREADS", value_parser = clap::value_parser!(u16).range(0..=1024).map(usize::from))]
     threads: Option<usize>,
 
@@ -20,7 +21,7 @@ pub struct MachineFlags {
     simd: SimdChoice,
 
     /// Offer the word list file at PATH as the dictionary NAME; may be repeated
-    #[arg(long = "dictionary", env = "BACKTRACKD_DICTIONARY", value_name = "NAME=PATH", value_parser = named_path)]
+    #[arg(long = "dictionary", env = "BACKTRACKD_DICTIONARY", value_name = "NAME=PATH", value_parser = parse_named_path)]
     pub dictionaries: Vec<(String, PathBuf)>,
 }
 
@@ -33,10 +34,9 @@ enum SimdChoice {
 }
 
 impl MachineFlags {
-    /// 0 means all, as it does in a request.
+    /// As in a request, 0 means all processors.
     pub fn threads(&self) -> NonZeroUsize {
-        let processors = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.threads.and_then(NonZeroUsize::new).unwrap_or_else(processors)
+        self.threads.and_then(NonZeroUsize::new).unwrap_or_else(default_threads)
     }
 
     pub fn simd(&self) -> Result<Simd, String> {
@@ -49,15 +49,15 @@ impl MachineFlags {
         if wanted > widest {
             let (wanted, widest) = (wanted.name(), widest.name());
             return Err(format!(
-                "--simd {wanted}: the widest that this processor can run is \"{widest}\""
+                "--simd {wanted}: the widest level that this processor supports is \"{widest}\""
             ));
         }
         Ok(wanted)
     }
 }
 
-fn named_path(text: &str) -> Result<(String, PathBuf), String> {
-    let (name, path) = text.split_once('=').ok_or("it must be NAME=PATH")?;
+fn parse_named_path(text: &str) -> Result<(String, PathBuf), String> {
+    let (name, path) = text.split_once('=').ok_or("expected NAME=PATH")?;
     check_name("NAME", name).map_err(|error| error.to_string())?;
     Ok((name.to_owned(), path.into()))
 }

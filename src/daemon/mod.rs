@@ -1,6 +1,8 @@
-//! Puts the daemon together from its flags.
+//! Assembles the daemon from a [`DaemonConfig`], and runs it.
 
 mod access;
+mod access_flags;
+mod config;
 mod flags;
 mod machine;
 mod metrics_page;
@@ -8,24 +10,30 @@ mod process;
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Parser;
+pub use config::DaemonConfig;
 pub use machine::MachineFlags;
 pub use process::run_daemon;
+use tonic::transport::Server;
 #[cfg(feature = "temporal")]
 pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
 
-use self::flags::Flags;
+use self::flags::DaemonFlags;
 use crate::dictionaries::{DictionaryRegistry, LocalFiles};
 use crate::jobs::Jobs;
 use crate::metrics::Metrics;
-use crate::rpc::{self, Access, Dictionaries, Services, Solver};
+use crate::rpc::{self, DictionaryHandler, ServerOptions, Services, SolverHandler};
 use crate::runtime::{Admission, Runtime};
-use crate::search::Simd;
 use crate::store::Store;
 
-/// Why the daemon could not start or go on. Its text is for the operator.
+/// Stands in for no timeout. Thirty years can be added to any clock without overflow.
+const NEVER: Duration = Duration::from_hours(30 * 365 * 24);
+
+/// Why the daemon could not start or continue. The message is meant for the operator.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct DaemonError(Box<dyn Error + Send + Sync>);
@@ -38,9 +46,8 @@ impl DaemonError {
 
 /// A daemon that is ready to serve.
 pub struct Daemon {
-    flags: Flags,
-    access: Access,
-    simd: Simd,
+    config: DaemonConfig,
+    server: Server,
     metrics: Arc<Metrics>,
     store: Arc<Store>,
     registry: Arc<DictionaryRegistry>,
@@ -53,80 +60,80 @@ impl Daemon {
     pub fn open(flags: impl IntoIterator<Item: Into<OsString>>) -> Result<Self, DaemonError> {
         let arguments =
             std::iter::once("backtrackd".into()).chain(flags.into_iter().map(Into::into));
-        Self::with(Flags::try_parse_from::<_, OsString>(arguments).map_err(DaemonError::new)?)
-            .map_err(DaemonError::new)
+        let flags = DaemonFlags::try_parse_from::<_, OsString>(arguments);
+        Self::new(flags.map_err(DaemonError::new)?.to_config().map_err(DaemonError::new)?)
     }
 
-    fn with(flags: Flags) -> Result<Self, String> {
-        let (access, simd, threads, data_dir) = (
-            flags.access.load()?,
-            flags.machine.simd()?,
-            flags.machine.threads(),
-            flags.data_dir()?,
-        );
+    /// Opens the store, reads the word lists and starts the workers.
+    pub(crate) fn new(config: DaemonConfig) -> Result<Self, DaemonError> {
+        let server = config.access.server().map_err(DaemonError::new)?;
         let metrics = Arc::new(Metrics::new());
-        let store = Arc::new(Store::open(&data_dir)?);
-        let files = LocalFiles::read(&flags.machine.dictionaries)?;
-        let registry =
-            Arc::new(DictionaryRegistry::open(store.clone(), files, flags.index_cache_bytes())?);
-        let runtime = Runtime::new(threads, metrics.clone());
-        let runtime =
-            Arc::new(runtime.map_err(|error| format!("cannot start {threads} workers: {error}"))?);
-        tracing::info!(threads, simd = simd.name(), ?data_dir, "daemon opened");
-        Ok(Self { flags, access, simd, metrics, store, registry, runtime })
+        let store = Arc::new(Store::open(&config.storage).map_err(DaemonError::new)?);
+        let registry = LocalFiles::read(&config.dictionaries).and_then(|files| {
+            DictionaryRegistry::open(store.clone(), files, config.index_cache_bytes)
+        });
+        let registry = Arc::new(registry.map_err(DaemonError::new)?);
+        let threads = config.threads;
+        let runtime = Runtime::new(threads, metrics.clone()).map_err(|error| {
+            DaemonError::new(format!("cannot start {threads} workers: {error}"))
+        })?;
+        let data_dir = config.storage.folder().map(tracing::field::debug);
+        tracing::info!(threads, simd = config.simd.name(), data_dir, "daemon opened");
+        Ok(Self { config, server, metrics, store, registry, runtime: Arc::new(runtime) })
     }
 
-    /// Serves on `listener` until `shutdown` ends. Running solves then get their summaries,
-    /// jobs their checkpoints, and open connections a few seconds to finish. It must be called
-    /// within a Tokio runtime.
+    /// Serves on `listener` until `shutdown` completes. Then running solves send their summaries,
+    /// jobs store their checkpoints, and open connections have a few seconds to finish. This must
+    /// be called within a Tokio runtime.
     pub async fn serve(
         self,
         listener: std::net::TcpListener,
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), DaemonError> {
-        let Self { flags, access, simd, metrics, store, registry, runtime } = self;
-        flags
-            .access
-            .check_address(listener.local_addr().map_err(DaemonError::new)?)
-            .map_err(DaemonError::new)?;
+        let Self { config, server, metrics, store, registry, runtime } = self;
+        let address = listener.local_addr().map_err(DaemonError::new)?;
+        config.access.check_address(address).map_err(DaemonError::new)?;
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
-        let jobs =
-            Jobs::start(store.clone(), runtime.clone(), registry.clone(), simd, flags.job_limits())
-                .await;
-        let jobs = jobs.map_err(|status| DaemonError::new(status.message()))?;
 
-        let (admission, idle_timeout) = (
-            Admission::new(flags.max_solves(), metrics.active_solves.clone()),
-            flags.idle_timeout(),
-        );
+        let (simd, limits) = (config.simd, config.job_limits());
+        let jobs = Jobs::start(store.clone(), runtime.clone(), registry.clone(), simd, limits);
+        let jobs = jobs.await.map_err(|status| DaemonError::new(status.message()))?;
+
+        let max_solves = config.max_solves.map_or(usize::MAX, NonZeroUsize::get);
+        let idle_timeout = config.idle_timeout.unwrap_or(NEVER).min(NEVER);
         let services = Services {
-            solver: Solver {
+            solver: SolverHandler {
                 runtime: runtime.clone(),
                 registry: registry.clone(),
                 simd,
-                admission,
+                admission: Admission::new(max_solves, metrics.active_solves.clone()),
                 idle_timeout,
             },
             jobs: jobs.clone(),
-            dictionaries: Dictionaries::new(registry, idle_timeout),
+            dictionaries: DictionaryHandler::new(registry, idle_timeout),
             metrics,
         };
-        let ending = (runtime.shutdown_token(), flags.drain_timeout);
-        let mut serving = std::pin::pin!(rpc::serve(listener, services, access, ending));
-        let failed = tokio::select! {
-            served = &mut serving => Some(served),
+        let options = ServerOptions {
+            server,
+            tokens: config.access.tokens,
+            shutdown: runtime.shutdown_token(),
+            drain_timeout: config.drain_timeout,
+        };
+        let mut serving = std::pin::pin!(rpc::serve(listener, services, options));
+        let early_result = tokio::select! {
+            result = &mut serving => Some(result),
             () = shutdown => None,
         };
 
         tracing::info!("shutting down");
         runtime.shut_down();
-        let served = match failed {
-            Some(served) => served,
+        let result = match early_result {
+            Some(result) => result,
             None => serving.await,
         };
         jobs.wait_for_checkpoints().await;
         tokio::task::spawn_blocking(move || store.close()).await.map_err(DaemonError::new)?;
-        served.map_err(DaemonError)
+        result.map_err(DaemonError)
     }
 }

@@ -9,21 +9,22 @@ use tokio::net::{TcpListener, lookup_host};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
-use super::flags::LogFormat;
-use super::{Daemon, DaemonError, Flags, metrics_page};
+use super::access::AccessConfig;
+use super::flags::{DaemonFlags, LogFormat};
+use super::{Daemon, DaemonError, metrics_page};
 
-/// The whole of `backtrackd`: reads this process's arguments and serves until SIGTERM or Ctrl-C.
+/// Runs `backtrackd`: parses this process's arguments, and serves until SIGTERM or Ctrl-C.
 pub fn run_daemon() -> ExitCode {
-    let flags = Flags::parse();
+    let flags = DaemonFlags::parse();
     start_logging(flags.log_format);
     let runtime = tokio::runtime::Runtime::new().map_err(DaemonError::new);
-    let served = runtime.and_then(|runtime| {
-        let served = runtime.block_on(serve(flags));
-        // An index that is still being built is not worth waiting for.
+    let result = runtime.and_then(|runtime| {
+        let result = runtime.block_on(serve(flags));
+        // Do not wait for an index that is still being built.
         runtime.shutdown_background();
-        served
+        result
     });
-    match served {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("backtrackd: {error}");
@@ -32,15 +33,16 @@ pub fn run_daemon() -> ExitCode {
     }
 }
 
-async fn serve(flags: Flags) -> Result<(), DaemonError> {
-    // Before the ready line, since whoever reads that may send a signal at once.
+async fn serve(flags: DaemonFlags) -> Result<(), DaemonError> {
+    // Catch signals before printing the ready line, because its reader may send one at once.
     let signal = shutdown_signal().map_err(DaemonError::new)?;
-    let addresses = resolve("--listen", &flags.listen, &flags).await?;
+    let config = flags.to_config().map_err(DaemonError::new)?;
+    let addresses = resolve("--listen", &flags.listen, &config.access).await?;
     let metrics_addresses = match &flags.metrics_listen {
-        Some(name) => Some(resolve("--metrics-listen", name, &flags).await?),
+        Some(name) => Some(resolve("--metrics-listen", name, &config.access).await?),
         None => None,
     };
-    let daemon = Daemon::with(flags).map_err(DaemonError::new)?;
+    let daemon = Daemon::new(config)?;
 
     if let Some(addresses) = metrics_addresses {
         let (listener, address) = bind(&addresses).await?;
@@ -48,27 +50,28 @@ async fn serve(flags: Flags) -> Result<(), DaemonError> {
         tokio::spawn(metrics_page::serve(listener, daemon.metrics.clone()));
     }
     let (listener, address) = bind(&addresses).await?;
-    // A closed standard output is no reason not to serve.
+    // Keep serving even if standard output is closed.
     let _ = writeln!(io::stdout(), "listening on {address}");
     daemon.serve(listener.into_std().map_err(DaemonError::new)?, signal).await
 }
 
-/// The addresses that `name` stands for, if it is safe to listen on them. No socket is opened.
-async fn resolve(flag: &str, name: &str, flags: &Flags) -> Result<Vec<SocketAddr>, DaemonError> {
-    let refusal = |cause: String| DaemonError::new(format!("{flag} {name:?}: {cause}"));
+/// Resolves `name`, and checks that its addresses are safe to listen on, before any is bound.
+async fn resolve(
+    flag: &str,
+    name: &str,
+    access: &AccessConfig,
+) -> Result<Vec<SocketAddr>, DaemonError> {
+    let to_error = |cause: String| DaemonError::new(format!("{flag} {name:?}: {cause}"));
     let addresses: Vec<_> =
-        lookup_host(name).await.map_err(|error| refusal(error.to_string()))?.collect();
-    addresses
-        .iter()
-        .try_for_each(|&address| flags.access.check_address(address))
-        .map_err(refusal)?;
+        lookup_host(name).await.map_err(|error| to_error(error.to_string()))?.collect();
+    addresses.iter().try_for_each(|&address| access.check_address(address)).map_err(to_error)?;
     Ok(addresses)
 }
 
 async fn bind(addresses: &[SocketAddr]) -> Result<(TcpListener, SocketAddr), DaemonError> {
-    let refusal = |error| DaemonError::new(format!("cannot listen on {addresses:?}: {error}"));
-    let listener = TcpListener::bind(addresses).await.map_err(refusal)?;
-    let address = listener.local_addr().map_err(refusal)?;
+    let to_error = |error| DaemonError::new(format!("cannot listen on {addresses:?}: {error}"));
+    let listener = TcpListener::bind(addresses).await.map_err(to_error)?;
+    let address = listener.local_addr().map_err(to_error)?;
     Ok((listener, address))
 }
 
@@ -82,7 +85,7 @@ pub fn start_logging(format: LogFormat) {
         .with_writer(io::stderr)
         .with_ansi(has_colour)
         .with_target(false)
-        // Its report of a failed write would panic on the same closed standard error.
+        // If standard error is closed, reporting a failed write to it would panic.
         .log_internal_errors(false);
     match format {
         LogFormat::Text => logs.init(),
@@ -95,7 +98,8 @@ pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // With a handler, a limit on file sizes fails the write like a full disk, not the process.
+    // SIGXFSZ would kill the process. With a handler, exceeding the file size limit only fails
+    // the write, as a full disk does.
     drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
     Ok(async move {
         tokio::select! {

@@ -14,13 +14,13 @@ use crate::schema::*;
 /// Each may hold a message of 4 MiB before it counts toward the library's bound.
 const MAX_UPLOADS: usize = 64;
 
-pub struct Dictionaries {
+pub struct DictionaryHandler {
     registry: Arc<DictionaryRegistry>,
     idle_timeout: Duration,
     uploads: Semaphore,
 }
 
-impl Dictionaries {
+impl DictionaryHandler {
     pub fn new(registry: Arc<DictionaryRegistry>, idle_timeout: Duration) -> Self {
         Self { registry, idle_timeout, uploads: Semaphore::new(MAX_UPLOADS) }
     }
@@ -32,7 +32,7 @@ impl Dictionaries {
 }
 
 #[tonic::async_trait]
-impl DictionaryService for Dictionaries {
+impl DictionaryService for DictionaryHandler {
     async fn upload_dictionary(
         &self,
         request: Request<Streaming<UploadDictionaryRequest>>,

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use tokio_stream::StreamExt;
 use tonic::{Code, Status};
 
-use super::Tokens;
+use super::BearerTokens;
 use crate::metrics::Metrics;
 use crate::schema::{job_service_server, solver_service_server};
 
@@ -35,7 +35,7 @@ const SMALL_REQUEST_BYTES: usize = 64 << 10;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Gate {
-    tokens: Option<Tokens>,
+    tokens: Option<BearerTokens>,
     metrics: Arc<Metrics>,
     /// A permit a byte.
     waiting: Semaphore,
@@ -43,7 +43,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(tokens: Option<Tokens>, metrics: Arc<Metrics>) -> Self {
+    pub fn new(tokens: Option<BearerTokens>, metrics: Arc<Metrics>) -> Self {
         Self {
             tokens,
             metrics,

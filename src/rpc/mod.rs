@@ -9,9 +9,9 @@ mod server;
 mod solver;
 mod tokens;
 
-pub use dictionaries::Dictionaries;
-pub use server::{Access, Services, serve};
-pub use solver::Solver;
-pub use tokens::Tokens;
+pub use dictionaries::DictionaryHandler;
+pub use server::{ServerOptions, Services, serve};
+pub use solver::SolverHandler;
+pub use tokens::BearerTokens;
 
 type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

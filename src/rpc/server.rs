@@ -11,7 +11,7 @@ use tonic::transport::Server;
 use tonic_health::ServingStatus;
 
 use super::gate::Gate;
-use super::{Dictionaries, Solver, Tokens, listener};
+use super::{BearerTokens, DictionaryHandler, SolverHandler, listener};
 use crate::jobs::Jobs;
 use crate::metrics::Metrics;
 use crate::schema::{self, dictionary_service_server, job_service_server, solver_service_server};
@@ -35,26 +35,27 @@ const SERVICE_NAMES: [&str; 4] = [
 ];
 
 pub struct Services {
-    pub solver: Solver,
+    pub solver: SolverHandler,
     pub jobs: Arc<Jobs>,
-    pub dictionaries: Dictionaries,
+    pub dictionaries: DictionaryHandler,
     pub metrics: Arc<Metrics>,
 }
 
-/// Who may call.
-pub struct Access {
-    /// With TLS set up, if there is any.
+pub struct ServerOptions {
+    /// The builder, with any TLS already configured.
     pub server: Server,
-    pub tokens: Option<Tokens>,
+    pub tokens: Option<BearerTokens>,
+    /// Cancelling this starts a graceful shutdown.
+    pub shutdown: CancellationToken,
+    /// Bounds the graceful shutdown, which open streams, health watches and silent connections
+    /// would otherwise delay for ever.
+    pub drain_timeout: Duration,
 }
 
-/// Open streams, health watches and silent connections would hold up a graceful end for ever, so
-/// they get only `drain_timeout`.
 pub async fn serve(
     listener: TcpListener,
     Services { solver, jobs, dictionaries, metrics }: Services,
-    access: Access,
-    (shutdown, drain_timeout): (CancellationToken, Duration),
+    ServerOptions { server, tokens, shutdown, drain_timeout }: ServerOptions,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let (health, health_service) = tonic_health::server::health_reporter();
     let report = async |status| {
@@ -75,13 +76,11 @@ pub async fn serve(
         .add_service(solver_service_server::SolverServiceServer::new(solver))
         .add_service(job_service_server::JobServiceServer::new(jobs))
         .add_service(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
-    let gate = axum::middleware::from_fn_with_state(
-        Arc::new(Gate::new(access.tokens, metrics)),
-        Gate::pass,
-    );
+    let gate =
+        axum::middleware::from_fn_with_state(Arc::new(Gate::new(tokens, metrics)), Gate::pass);
 
     // There is no limit on a connection's age, since a count may stream for days.
-    let serving = (access.server)
+    let serving = server
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .http2_keepalive_timeout(Some(PING_TIMEOUT))
         .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)

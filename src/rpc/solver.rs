@@ -15,7 +15,7 @@ use crate::schema::solver_service_server::SolverService;
 use crate::schema::{BatchSolveRequest, BatchSolveResponse, SolveRequest, SolveResponse};
 use crate::search::Simd;
 
-pub struct Solver {
+pub struct SolverHandler {
     pub runtime: Arc<Runtime>,
     pub registry: Arc<DictionaryRegistry>,
     pub simd: Simd,
@@ -24,7 +24,7 @@ pub struct Solver {
 }
 
 #[tonic::async_trait]
-impl SolverService for Solver {
+impl SolverService for SolverHandler {
     type SolveStream = BoxStream<SolveResponse>;
 
     async fn solve(&self, request: Request<SolveRequest>) -> Reply<Self::SolveStream> {
@@ -64,7 +64,7 @@ impl SolverService for Solver {
     }
 }
 
-impl Solver {
+impl SolverHandler {
     async fn plan(
         &self,
         request: SolveRequest,

@@ -1,20 +1,34 @@
 //! Bearer tokens. Only their hashes are kept, so that no log or panic can show one.
 
+use std::fmt;
+
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 use tonic::Status;
 
 use crate::text::lines;
 
-pub struct Tokens {
+#[derive(PartialEq)]
+pub struct BearerTokens {
     hashes: Vec<[u8; 32]>,
 }
 
-impl Tokens {
-    /// Reads a token a line. An error never quotes the file.
-    pub fn read(file: &[u8]) -> Result<Self, String> {
+/// Omits the hashes, from which a weak token could be guessed.
+impl fmt::Debug for BearerTokens {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("BearerTokens").finish_non_exhaustive()
+    }
+}
+
+impl BearerTokens {
+    pub fn new<'a>(tokens: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { hashes: tokens.into_iter().map(|token| Sha256::digest(token).into()).collect() }
+    }
+
+    /// Parses a file with one token per line. An error never quotes the file.
+    pub fn parse(file: &[u8]) -> Result<Self, String> {
         let (text, _, _) = encoding_rs::UTF_8.decode(file);
-        let mut hashes = Vec::new();
+        let mut tokens = Vec::new();
         for (number, token) in
             (1..).zip(lines(&text).map(str::trim)).filter(|(_, token)| !token.is_empty())
         {
@@ -23,9 +37,13 @@ impl Tokens {
                     "line {number} is not a token: it may hold only ASCII, without spaces"
                 ));
             }
-            hashes.push(Sha256::digest(token).into());
+            tokens.push(token);
         }
-        if hashes.is_empty() { Err("it holds no token".to_owned()) } else { Ok(Self { hashes }) }
+        if tokens.is_empty() {
+            Err("the file contains no token".to_owned())
+        } else {
+            Ok(Self::new(tokens))
+        }
     }
 
     /// Takes the same time whichever token is given, and however much of it is right.

@@ -25,12 +25,12 @@ const DATABASE_FILE: &str = "store.redb";
 const DRAFT_FILE: &str = "store.redb.draft";
 
 /// A data folder of the current format, locked for as long as this lives.
-pub struct Folder {
+pub struct DataFolder {
     path: PathBuf,
     format_file: File,
 }
 
-impl Folder {
+impl DataFolder {
     /// `fill` prepares the database of a new folder. An error completes "the data folder ...".
     pub fn open(
         path: &Path,

@@ -1,24 +1,26 @@
-//! What is on disk: one folder, with one `redb` database in it.
+//! Stores jobs and dictionaries in one `redb` database, in a data folder or in memory.
 //!
-//! Every method blocks, and a write is durable when it returns.
+//! Every method blocks. In a data folder, a write is durable when it returns.
 
 mod dictionaries;
+mod dry_run;
 mod folder;
 mod jobs;
-mod rehearsal;
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use dictionaries::WordFile;
 pub use jobs::{Chunk, JobRecord};
 use parking_lot::RwLock;
+use redb::backends::InMemoryBackend;
 use redb::{Database, ReadTransaction, ReadableDatabase, WriteTransaction};
 use tonic::Status;
 
-use self::folder::Folder;
+use self::dry_run::dry_run_open;
+use self::folder::DataFolder;
 
-/// Solutions are written once and read in order, so a large cache would only grow with them.
+/// Solutions are written once and read in order, so a larger cache would only waste memory.
 const CACHE_BYTES: usize = 8 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -66,45 +68,73 @@ impl From<StoreError> for Status {
     }
 }
 
-pub struct Store {
-    state: RwLock<State>,
+/// Where a store keeps its database.
+#[derive(Debug, PartialEq)]
+pub enum Storage {
+    /// The data folder, which is created if it does not exist.
+    Folder(PathBuf),
+    /// Nothing is written to disk, and everything is lost when the store is closed.
+    Memory,
 }
 
-struct State {
-    /// `None` after an I/O error, until it has been opened again.
+impl Storage {
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(path) => Some(path),
+            Self::Memory => None,
+        }
+    }
+}
+
+pub struct Store {
+    handles: RwLock<StoreHandles>,
+}
+
+#[derive(Default)]
+struct StoreHandles {
+    /// `None` once the store is closed, or if the database could not be reopened after an I/O error.
     database: Option<Database>,
-    /// `None` once closed. It is dropped after the database, and holds the lock until then.
-    folder: Option<Folder>,
+    /// `None` once the store is closed, or if it is in memory. The folder holds the lock, so it
+    /// must be dropped after the database.
+    folder: Option<DataFolder>,
+}
+
+impl StoreHandles {
+    fn in_memory() -> Result<Self, StoreError> {
+        let database = builder().create_with_backend(InMemoryBackend::new())?;
+        create_tables(&database)?;
+        Ok(Self { database: Some(database), folder: None })
+    }
+
+    /// An error is the rest of a sentence that starts "the data folder PATH".
+    fn in_folder(path: &Path) -> Result<Self, String> {
+        let folder = DataFolder::open(path, create_tables)?;
+        let checked = dry_run_open(&folder.database_path(), builder()).and_then(|database| {
+            let transaction = database.begin_read()?;
+            jobs::unfinished(&transaction).and(dictionaries::records(&transaction))
+        });
+        checked.map_err(|error| format!("is damaged, and was left as it is: {error}"))?;
+        let database = builder().open(folder.database_path());
+        let database = database.map_err(|error| format!("cannot be opened: {error}"))?;
+        Ok(Self { database: Some(database), folder: Some(folder) })
+    }
 }
 
 impl Store {
-    /// Opens the folder, making it if it is new. An error names it, and leaves it as it was.
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let open = || {
-            let folder = Folder::open(path, |database| {
-                let transaction = begin_write(database)?;
-                jobs::create_tables(&transaction)?;
-                dictionaries::create_tables(&transaction)?;
-                Ok(transaction.commit()?)
-            })?;
-            let checked =
-                rehearsal::open(&folder.database_path(), builder()).and_then(|database| {
-                    let transaction = database.begin_read()?;
-                    jobs::unfinished(&transaction).and(dictionaries::records(&transaction))
-                });
-            checked.map_err(|error| format!("is damaged, and was left as it is: {error}"))?;
-            let database = builder().open(folder.database_path());
-            let database = database.map_err(|error| format!("cannot be opened: {error}"))?;
-            Ok(Self {
-                state: RwLock::new(State { database: Some(database), folder: Some(folder) }),
-            })
+    /// A data folder that cannot be opened is named in the error, and left unchanged.
+    pub fn open(storage: &Storage) -> Result<Self, String> {
+        let handles = match storage {
+            Storage::Folder(path) => StoreHandles::in_folder(path)
+                .map_err(|cause| format!("the data folder {} {cause}", path.display())),
+            Storage::Memory => StoreHandles::in_memory()
+                .map_err(|error| format!("cannot create the in-memory store: {error}")),
         };
-        open().map_err(|cause: String| format!("the data folder {} {cause}", path.display()))
+        Ok(Self { handles: RwLock::new(handles?) })
     }
 
-    /// Waits for the calls under way, and frees the folder for another daemon.
+    /// Waits for the calls in progress, and unlocks the folder for another daemon.
     pub fn close(&self) {
-        *self.state.write() = State { database: None, folder: None };
+        *self.handles.write() = StoreHandles::default();
     }
 
     fn read<T>(
@@ -126,20 +156,20 @@ impl Store {
         })
     }
 
-    /// After one I/O error `redb` refuses everything until it is opened again. So the call that
-    /// meets a full disk fails, and the next one starts afresh from the last commit.
+    /// After an I/O error, `redb` fails every operation until it is reopened. So the call that
+    /// hits a full disk fails, and the next call reopens the database at its last commit.
     fn with_database<T>(
         &self,
         work: impl Fn(&Database) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        match self.state.read().database.as_ref().map(&work) {
+        match self.handles.read().database.as_ref().map(&work) {
             None | Some(Err(StoreError::Database(redb::Error::PreviousIo))) => {}
             Some(result) => return result,
         }
-        let mut state = self.state.write();
-        let path = state.folder.as_ref().ok_or(StoreError::Closed)?.database_path();
-        state.database = None;
-        work(state.database.insert(builder().open(path)?))
+        let mut handles = self.handles.write();
+        let path = handles.folder.as_ref().ok_or(StoreError::Closed)?.database_path();
+        handles.database = None;
+        work(handles.database.insert(builder().open(path)?))
     }
 }
 
@@ -149,10 +179,17 @@ fn builder() -> redb::Builder {
     builder
 }
 
+fn create_tables(database: &Database) -> Result<(), StoreError> {
+    let transaction = begin_write(database)?;
+    jobs::create_tables(&transaction)?;
+    dictionaries::create_tables(&transaction)?;
+    Ok(transaction.commit()?)
+}
+
 fn begin_write(database: &Database) -> Result<WriteTransaction, StoreError> {
     let mut transaction = database.begin_write()?;
-    // This commits in two phases, so damage to the last commit is reported, not taken for a crash
-    // and rolled back. It also spares a repair, which a full disk would have no room for.
+    // Quick repair commits in two phases, so a corrupt last commit is reported instead of being
+    // mistaken for a crash and rolled back. It also avoids a full repair, which needs free space.
     transaction.set_quick_repair(true);
     Ok(transaction)
 }

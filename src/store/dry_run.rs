@@ -14,7 +14,7 @@ use redb::{BackendError, Database, StorageBackend};
 use super::StoreError;
 
 /// Checks every page's checksum, and returns the database as a real open would find it.
-pub fn open(path: &Path, mut builder: redb::Builder) -> Result<Database, StoreError> {
+pub fn dry_run_open(path: &Path, mut builder: redb::Builder) -> Result<Database, StoreError> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     if length == 0 {

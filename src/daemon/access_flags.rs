@@ -1,0 +1,92 @@
+//! The flags for access control, and the reading of the files that they name.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::ParsedCertificate;
+
+use super::access::{AccessConfig, TlsConfig};
+use crate::rpc::BearerTokens;
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Access")]
+pub struct AccessFlags {
+    /// Serve TLS with this PEM certificate chain
+    #[arg(long, env = "BACKTRACKD_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+
+    /// The certificate's PEM private key
+    #[arg(long, env = "BACKTRACKD_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+
+    /// Require a client certificate from one of the authorities in this PEM file
+    #[arg(long, env = "BACKTRACKD_TLS_CLIENT_CA", value_name = "FILE", requires = "tls_cert")]
+    tls_client_ca: Option<PathBuf>,
+
+    /// Require "authorization: Bearer TOKEN", where TOKEN is a line of this file
+    #[arg(long, env = "BACKTRACKD_TOKEN_FILE", value_name = "FILE")]
+    token_file: Option<PathBuf>,
+
+    /// Listen beyond loopback even without tokens or client certificates
+    #[arg(long, env = "BACKTRACKD_ALLOW_UNAUTHENTICATED", value_parser = BoolishValueParser::new())]
+    allow_unauthenticated: bool,
+}
+
+impl AccessFlags {
+    /// Reads and validates the files. An error names the flag and its file.
+    pub fn to_config(&self) -> Result<AccessConfig, String> {
+        let read_tokens = |path| read("--token-file", path, |bytes| BearerTokens::parse(&bytes));
+        Ok(AccessConfig {
+            tokens: self.token_file.as_deref().map(read_tokens).transpose()?,
+            tls: self.read_tls()?,
+            allow_unauthenticated: self.allow_unauthenticated,
+        })
+    }
+
+    fn read_tls(&self) -> Result<Option<TlsConfig>, String> {
+        let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) else {
+            return Ok(None);
+        };
+        let read_authorities = |path| read("--tls-client-ca", path, check_certificates);
+        let tls = TlsConfig {
+            certificate_chain: read("--tls-cert", certificate, check_certificates)?,
+            private_key: read("--tls-key", key, check_private_key)?,
+            client_authorities: self.tls_client_ca.as_deref().map(read_authorities).transpose()?,
+        };
+        // The daemon would find a mismatch too, but could not name the files.
+        tls.server().map_err(|cause| {
+            let (key, certificate) = (key.display(), certificate.display());
+            format!("--tls-key {key} does not match --tls-cert {certificate}: {cause}")
+        })?;
+        Ok(Some(tls))
+    }
+}
+
+fn read<T>(
+    flag: &str,
+    path: &Path,
+    parse: impl FnOnce(Vec<u8>) -> Result<T, String>,
+) -> Result<T, String> {
+    let bytes = std::fs::read(path).map_err(|error| error.to_string());
+    bytes.and_then(parse).map_err(|cause| format!("{flag} {}: {cause}", path.display()))
+}
+
+/// tonic would skip an invalid certificate, or fail without naming its file.
+fn check_certificates(pem: Vec<u8>) -> Result<Vec<u8>, String> {
+    let found: Vec<_> =
+        CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>().unwrap_or_default();
+    if found.is_empty() || found.iter().any(|each| ParsedCertificate::try_from(each).is_err()) {
+        return Err("expected X.509 v3 certificates in PEM form".to_owned());
+    }
+    Ok(pem)
+}
+
+fn check_private_key(pem: Vec<u8>) -> Result<Vec<u8>, String> {
+    // The parser's own error is dropped, because it may quote the key.
+    PrivateKeyDer::from_pem_slice(&pem)
+        .map_err(|_| "expected an unencrypted private key in PEM form")?;
+    Ok(pem)
+}
