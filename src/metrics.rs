@@ -1,4 +1,4 @@
-//! What the daemon counts about itself, for Prometheus.
+//! The daemon's Prometheus metrics.
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -8,7 +8,7 @@ use prometheus_client::registry::Registry;
 
 use crate::schema::{Outcome, Summary};
 
-/// Every label comes from a fixed set, so that no client can make the metrics grow.
+/// Every label value comes from a fixed set, so that no client can create new time series.
 type Labels<const COUNT: usize> = [(&'static str, &'static str); COUNT];
 
 pub struct Metrics {
@@ -46,13 +46,13 @@ impl Metrics {
         );
         registry.register(
             "refusals",
-            "Calls that got an error in place of an answer",
+            "Calls that failed before their first reply",
             refusals.clone(),
         );
         registry.register("jobs", "Jobs that are not done", jobs.clone());
         registry.register(
             "active_solves",
-            "Solve and BatchSolve calls under way",
+            "Solve and BatchSolve calls in progress",
             active_solves.clone(),
         );
         metrics
@@ -75,7 +75,7 @@ impl Metrics {
         self.nodes.get_or_create(&[("problem", problem)]).inc_by(nodes);
     }
 
-    pub fn note_refusal(&self, code: tonic::Code) {
+    pub fn record_refusal(&self, code: tonic::Code) {
         self.refusals.get_or_create(&vec![("code", format!("{code:?}"))]).inc();
     }
 
@@ -87,7 +87,7 @@ impl Metrics {
     pub fn to_text(&self) -> String {
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("a string takes any text");
+            .expect("writing to a String cannot fail");
         text
     }
 }

@@ -1,4 +1,4 @@
-//! What checkpoints and shards cost.
+//! The cost of checkpoints, shards and stored solutions.
 
 use serde_json::json;
 
@@ -11,9 +11,9 @@ pub async fn run() {
     many_solutions().await;
 }
 
-/// Two runs of the same count differ by more than checkpoints cost, so two figures are given that
-/// do not depend on the search's own speed: how long the workers stand idle, and what all the
-/// other threads use.
+/// Two runs of the same count differ by more than checkpoints cost, so this reports two figures
+/// that do not depend on the search's speed: the workers' idle time, and the processor time of all
+/// other threads.
 async fn checkpoints() {
     let daemon = Daemon::start(&["--threads", "2"]).await;
     let (problem, options) = (queens(22), json!({"goal": "GOAL_COUNT", "time_limit": "10s"}));

@@ -1,4 +1,4 @@
-//! The largest inputs, and very many calls.
+//! Time and memory with the largest allowed inputs, and with many concurrent calls.
 
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
-//! Mixes solves, stalls, cancels, jobs and kills, checks every answer, and watches the memory.
+//! A soak test. It mixes solves, stalled readers, cancellations, jobs and kills, checks every
+//! answer, and samples the daemon's memory.
 //!
-//! `SOAK_SECONDS` sets how long each of its three daemons lives. The default is 15.
+//! `SOAK_SECONDS` sets how long each of its three daemons runs. The default is 15.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -14,9 +15,9 @@ use crate::harness::*;
 use crate::measure::report;
 
 struct Soak {
-    /// Each problem with its solutions, as an idle daemon gave them.
+    /// Each problem with its expected solutions, which come from an idle daemon.
     cases: Vec<(Value, Vec<Solution>)>,
-    /// The jobs that have not been checked, each with its case.
+    /// The jobs that have not been checked yet, each with its index in `cases`.
     jobs: VecDeque<(String, usize)>,
     stalled: VecDeque<tonic::Streaming<schema::SolveResponse>>,
     random: Rng,
@@ -24,7 +25,7 @@ struct Soak {
 }
 
 impl Soak {
-    async fn one_call(&mut self, client: &Client) {
+    async fn random_call(&mut self, client: &Client) {
         let case = self.random.usize(..self.cases.len());
         let ((problem, solutions), all) = (&self.cases[case], json!({"goal": "GOAL_ALL"}));
         self.calls += 1;
@@ -67,7 +68,7 @@ impl Soak {
 }
 
 pub async fn run() {
-    let life = Duration::from_secs(
+    let lifetime = Duration::from_secs(
         std::env::var("SOAK_SECONDS").map_or(15, |seconds| seconds.parse().unwrap()),
     );
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
@@ -87,8 +88,8 @@ pub async fn run() {
     for number in 1..=3 {
         let (began, mut memory) = (Instant::now(), Vec::new());
         for fifth in 1..=5 {
-            while began.elapsed() < life * fifth / 5 {
-                soak.one_call(&daemon).await;
+            while began.elapsed() < lifetime * fifth / 5 {
+                soak.random_call(&daemon).await;
             }
             memory.push(format!("{:.0}", daemon.mebibytes("VmRSS:")));
         }

@@ -1,4 +1,4 @@
-//! Streaming steps, and sharing the daemon.
+//! The throughput of steps, the latency under load, and the cost of stalled readers.
 
 use std::time::Duration;
 
@@ -11,12 +11,12 @@ pub async fn run() {
     let daemon = Daemon::start(&[]).await;
     let traced =
         json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS"});
-    let seconds_a_step = best_of(3, async || {
+    let seconds_per_step = best_of(3, async || {
         let (seconds, stream) =
             daemon.processor_seconds(daemon.solve(&queens(11), traced.clone())).await;
         seconds / stream.steps.len() as f64
     });
-    report("steps streamed", 1e-6 / seconds_a_step.await, "million a processor second");
+    report("steps streamed", 1e-6 / seconds_per_step.await, "million a processor second");
 
     let mut endless = Vec::new();
     for _ in 0..8 {
@@ -24,12 +24,12 @@ pub async fn run() {
             daemon.open(&queens(25), json!({"goal": "GOAL_COUNT", "trace": "TRACE_NONE"})).await,
         );
     }
-    let (small, mut waits) = (word_search(&["ABCE", "SFCS", "ADEE"], "SEE"), Vec::new());
+    let (small, mut latencies) = (word_search(&["ABCE", "SFCS", "ADEE"], "SEE"), Vec::new());
     for _ in 0..200 {
-        waits.push(wall_seconds(daemon.solve(&small, json!({}))).await.0);
+        latencies.push(wall_seconds(daemon.solve(&small, json!({}))).await.0);
     }
-    waits.sort_by(f64::total_cmp);
-    report("a small solve beside eight endless ones, p90", waits[180] * 1e3, "ms");
+    latencies.sort_by(f64::total_cmp);
+    report("a small solve beside eight endless ones, p90", latencies[180] * 1e3, "ms");
     drop(daemon);
 
     let (daemon, mut stalled) = (Daemon::start(&[]).await, Vec::new());

@@ -24,7 +24,7 @@ pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
 
 use self::flags::DaemonFlags;
 use crate::dictionaries::{DictionaryRegistry, LocalFiles};
-use crate::jobs::Jobs;
+use crate::jobs::JobManager;
 use crate::metrics::Metrics;
 use crate::rpc::{self, DictionaryHandler, ServerOptions, Services, SolverHandler};
 use crate::runtime::{Admission, Runtime};
@@ -97,7 +97,8 @@ impl Daemon {
         let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
 
         let (simd, limits) = (config.simd, config.job_limits());
-        let jobs = Jobs::start(store.clone(), runtime.clone(), registry.clone(), simd, limits);
+        let jobs =
+            JobManager::start(store.clone(), runtime.clone(), registry.clone(), simd, limits);
         let jobs = jobs.await.map_err(|status| DaemonError::new(status.message()))?;
 
         let max_solves = config.max_solves.map_or(usize::MAX, NonZeroUsize::get);

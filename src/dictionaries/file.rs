@@ -1,4 +1,4 @@
-//! Checks and describes a word list file.
+//! Reads, validates and hashes a word list file.
 
 use std::io::Read;
 use std::path::Path;
@@ -20,7 +20,10 @@ pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
         return Ok(UTF_8);
     }
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!("{} is not a WHATWG label, such as \"latin1\" or \"utf-16le\"", quote(label))
+        format!(
+            "{} is not a WHATWG encoding label, such as \"latin1\" or \"utf-16le\"",
+            quote(label)
+        )
     })
 }
 
@@ -33,8 +36,8 @@ pub fn read_path(path: &Path) -> Result<Vec<u8>, String> {
     if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Reads the whole file, to know that it is sound. An error names the line.
-pub fn check(
+/// Parses the whole file to validate it, and describes it. An error names the line.
+pub fn validate(
     name: &str,
     bytes: Vec<u8>,
     encoding: &'static Encoding,
@@ -50,7 +53,7 @@ pub fn check(
     Ok((dictionary, WordFile { key, encoding: encoding.name().to_owned(), bytes }))
 }
 
-/// The entries of a file that has been checked.
+/// The entries of a file that has passed [`validate`].
 pub fn entries(file: &WordFile) -> Result<Entries, String> {
     Entries::from_file(&file.bytes, encoding(&file.encoding)?)
 }

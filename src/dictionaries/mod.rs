@@ -1,4 +1,4 @@
-//! The daemon's dictionaries: those uploaded, those named by a flag, and the system's.
+//! The registry of the daemon's dictionaries: uploads, configured files and the system word list.
 
 mod cache;
 mod file;
@@ -15,7 +15,7 @@ use tokio::sync::Semaphore;
 use tonic::Status;
 pub use upload::Upload;
 
-use self::cache::Cache;
+use self::cache::IndexCache;
 use crate::error;
 use crate::input::{MAX_FILE_BYTES, check_name, quote};
 use crate::request::ContentsKey;
@@ -24,33 +24,34 @@ use crate::store::{Store, WordFile};
 
 const MAX_UPLOADED: usize = 1_000;
 
-/// The most that all unfinished uploads may hold together.
+/// The limit on the total size of all uploads in progress.
 const MAX_UPLOADING_BYTES: usize = 4 * MAX_FILE_BYTES;
 
-type Catalogue = BTreeMap<String, (Dictionary, Source)>;
+type DictionaryMap = BTreeMap<String, (Dictionary, FileLocation)>;
 
 pub struct DictionaryRegistry {
     store: Arc<Store>,
-    /// A name is looked for in these three, in order.
-    flagged: Catalogue,
-    uploaded: RwLock<Catalogue>,
-    system: Catalogue,
+    /// A name is looked up in these three maps, in this order.
+    configured: DictionaryMap,
+    uploaded: RwLock<DictionaryMap>,
+    system: DictionaryMap,
     /// Held while the stored dictionaries change.
-    changing: Mutex<()>,
-    cache: Mutex<Cache>,
-    /// Files are read and indexed one at a time, which bounds the memory and the threads for it.
-    turn: Arc<Semaphore>,
+    update_lock: Mutex<()>,
+    cache: Mutex<IndexCache>,
+    /// Has one permit. Parsing and indexing one file at a time bounds their memory and threads.
+    parse_permit: Arc<Semaphore>,
+    /// Has one permit per byte of `MAX_UPLOADING_BYTES`.
     upload_bytes: Arc<Semaphore>,
 }
 
-/// Where a dictionary's file is.
+/// Where a dictionary's file is kept.
 #[derive(Clone)]
-enum Source {
+enum FileLocation {
     InMemory(Arc<WordFile>),
     Stored(ContentsKey),
 }
 
-impl Source {
+impl FileLocation {
     fn key(&self) -> ContentsKey {
         match self {
             Self::InMemory(file) => file.key,
@@ -62,19 +63,19 @@ impl Source {
 impl DictionaryRegistry {
     pub fn open(store: Arc<Store>, files: LocalFiles, cache_bytes: usize) -> Result<Self, String> {
         let entry = |(name, local): (String, Arc<LocalFile>)| {
-            (name, (local.dictionary.clone(), Source::InMemory(local.file.clone())))
+            (name, (local.dictionary.clone(), FileLocation::InMemory(local.file.clone())))
         };
         let registry = Self {
             store,
-            flagged: files.flagged.into_iter().map(entry).collect(),
+            configured: files.configured.into_iter().map(entry).collect(),
             uploaded: RwLock::default(),
             system: files.system.into_iter().map(entry).collect(),
-            changing: Mutex::default(),
-            cache: Mutex::new(Cache::new(cache_bytes)),
-            turn: Arc::new(Semaphore::new(1)),
+            update_lock: Mutex::default(),
+            cache: Mutex::new(IndexCache::new(cache_bytes)),
+            parse_permit: Arc::new(Semaphore::new(1)),
             upload_bytes: Arc::new(Semaphore::new(MAX_UPLOADING_BYTES)),
         };
-        registry.change(|_| Ok(())).map_err(|status| status.message().to_owned())?;
+        registry.reload().map_err(|status| status.message().to_owned())?;
         Ok(registry)
     }
 
@@ -82,7 +83,7 @@ impl DictionaryRegistry {
     pub fn list(&self) -> Vec<Dictionary> {
         let uploaded = self.uploaded.read();
         let visible: BTreeMap<_, _> =
-            self.system.iter().chain(&*uploaded).chain(&self.flagged).collect();
+            self.system.iter().chain(&*uploaded).chain(&self.configured).collect();
         visible.into_values().map(|(dictionary, _)| dictionary.clone()).collect()
     }
 
@@ -90,43 +91,48 @@ impl DictionaryRegistry {
         check_name("name", &name)?;
         let registry = self.clone();
         error::blocking(move || {
-            registry.change(|store| match registry.source(&name) {
-                Some(Source::Stored(_)) => Ok(store.delete_dictionary(&name)?),
-                Some(Source::InMemory(_)) => Err(read_only(&name)),
+            registry.change(|store| match registry.location(&name) {
+                Some(FileLocation::Stored(_)) => Ok(store.delete_dictionary(&name)?),
+                Some(FileLocation::InMemory(_)) => Err(read_only(&name)),
                 None => Err(not_found(&name)),
             })
         })
         .await
     }
 
-    fn source(&self, name: &str) -> Option<Source> {
+    fn location(&self, name: &str) -> Option<FileLocation> {
         let uploaded = self.uploaded.read();
-        let (_, source) = [&self.flagged, &*uploaded, &self.system]
+        let (_, location) = [&self.configured, &*uploaded, &self.system]
             .into_iter()
-            .find_map(|catalogue| catalogue.get(name))?;
-        Some(source.clone())
+            .find_map(|dictionaries| dictionaries.get(name))?;
+        Some(location.clone())
     }
 
-    /// Changes the store, and then reads its catalogue again, whether that worked or not.
+    fn reload(&self) -> Result<(), Status> {
+        self.change(|_| Ok(()))
+    }
+
+    /// Applies `change` to the store, and then reloads the uploaded dictionaries, even if it failed.
     fn change(&self, change: impl FnOnce(&Store) -> Result<(), Status>) -> Result<(), Status> {
-        let _changing = self.changing.lock();
+        let _guard = self.update_lock.lock();
         let changed = change(&self.store);
         let entries = self.store.dictionaries()?.into_iter().filter_map(|record| {
-            let source = Source::Stored(record.contents.try_into().ok()?);
-            Some((record.dictionary.name.clone(), (record.dictionary, source)))
+            let location = FileLocation::Stored(record.contents.try_into().ok()?);
+            Some((record.dictionary.name.clone(), (record.dictionary, location)))
         });
         *self.uploaded.write() = entries.collect();
         changed
     }
 
-    /// Runs heavy work on a thread of its own. Once begun, it goes on even if the caller leaves.
-    async fn in_turn<T: Send + 'static>(
+    /// Runs `work` on a blocking thread, while holding `parse_permit`. Once it has started, it runs
+    /// to completion even if the caller is cancelled.
+    async fn run_exclusively<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let (turn, registry) = (self.turn.clone().acquire_owned().await, self.clone());
+        let (permit, registry) = (self.parse_permit.clone().acquire_owned().await, self.clone());
         error::blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             work(&registry)
         })
         .await
@@ -140,6 +146,6 @@ fn not_found(name: &str) -> Status {
 fn read_only(name: &str) -> Status {
     let name = quote(name);
     Status::failed_precondition(format!(
-        "dictionary {name} is a file of the daemon's, and only its operator can change it"
+        "dictionary {name} is a local file of the daemon, so only the operator can change it"
     ))
 }

@@ -1,4 +1,4 @@
-//! A dictionary on its way in. Nothing changes until all of it has come and been checked.
+//! An upload in progress. Nothing is stored until the whole file has arrived and been validated.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct Upload {
     name: String,
     encoding: &'static Encoding,
     bytes: Vec<u8>,
-    /// One for each byte.
+    /// One permit for each byte received.
     permits: OwnedSemaphorePermit,
 }
 
@@ -28,14 +28,14 @@ impl Upload {
         check_name("name", &name)?;
         let encoding =
             file::encoding(encoding).map_err(|cause| InputError::new("encoding", cause))?;
-        if registry.flagged.contains_key(&name) {
+        if registry.configured.contains_key(&name) {
             return Err(read_only(&name));
         }
         Ok(Self { permits: reserve(&registry, 0)?, registry, name, encoding, bytes: Vec::new() })
     }
 
     pub fn too_many() -> Status {
-        Status::resource_exhausted("too many uploads are under way: try again later")
+        Status::resource_exhausted("too many uploads are in progress: try again later")
     }
 
     pub fn add(&mut self, chunk: &[u8]) -> Result<(), Status> {
@@ -49,9 +49,9 @@ impl Upload {
 
     pub async fn finish(self) -> Result<Dictionary, Status> {
         let Self { registry, name, encoding, bytes, permits } = self;
-        let check = move |registry: &DictionaryRegistry| {
+        let validate = move |registry: &DictionaryRegistry| {
             let _permits = permits;
-            let (dictionary, file) = file::check(&name, bytes, encoding)
+            let (dictionary, file) = file::validate(&name, bytes, encoding)
                 .map_err(|cause| InputError::new("chunk", cause))?;
             registry.change(|store| {
                 let uploaded = registry.uploaded.read();
@@ -66,7 +66,7 @@ impl Upload {
             tracing::info!(name, words = dictionary.word_count, "dictionary uploaded");
             Ok(dictionary)
         };
-        registry.in_turn(check).await
+        registry.run_exclusively(validate).await
     }
 }
 

@@ -1,10 +1,11 @@
-//! Solves that outlive their caller and the daemon.
+//! Jobs: solves that outlive their caller and survive restarts of the daemon.
 //!
-//! The store is the truth. A job's runner reads its solve like any client, and stores each
-//! progress together with the solutions before it. Watchers read solutions from the store and are
-//! only told when there are more, so they cannot slow a job or fill the memory.
+//! The store is the source of truth. A job's runner consumes the solve's events like any client,
+//! and stores each checkpoint atomically with the solutions that it covers. Watchers read solutions
+//! from the store, and are only notified that there are more, so they cannot slow a job down or
+//! make it buffer.
 
-mod job;
+mod handle;
 mod queue;
 mod runner;
 mod watcher;
@@ -19,10 +20,10 @@ use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tonic::Status;
-pub use watcher::Watcher;
+pub use watcher::JobWatcher;
 
-use self::job::Job;
-use self::queue::Queue;
+use self::handle::JobHandle;
+use self::queue::JobQueue;
 use crate::dictionaries::DictionaryRegistry;
 use crate::error;
 use crate::input::{InputError, check_name, quote};
@@ -32,35 +33,36 @@ use crate::schema::{self, SolveRequest};
 use crate::search::Simd;
 use crate::store::{JobRecord, Store, WordFile};
 
-/// Each holds a little memory.
+/// Each unfinished job takes a little memory.
 const MAX_UNFINISHED_JOBS: usize = 10_000;
 
-/// A page ends once it holds this much, which leaves the largest job room within 4 MiB.
+/// A page ends once it reaches this size, so that even with the largest job it stays under 4 MiB.
 const PAGE_BYTES: usize = 2 << 20;
 
-/// What the operator allows jobs.
+/// The operator's limits on jobs.
 #[derive(Clone, Copy, Debug)]
 pub struct JobLimits {
+    /// How many jobs may run at once.
     pub running: NonZeroUsize,
-    /// For each job.
+    /// The total size of the solutions that one job may store.
     pub solution_bytes: u64,
 }
 
-pub struct Jobs {
+pub struct JobManager {
     store: Arc<Store>,
     runtime: Arc<Runtime>,
     registry: Arc<DictionaryRegistry>,
     simd: Simd,
     limits: JobLimits,
-    queue: Mutex<Queue>,
+    queue: Mutex<JobQueue>,
     /// Held while a job is looked up on disk or deleted, so that no job is queued twice.
     lookup: Mutex<()>,
     runners: TaskTracker,
     shutdown: CancellationToken,
 }
 
-impl Jobs {
-    /// Goes on with the jobs that the store holds unfinished.
+impl JobManager {
+    /// Queues the unfinished jobs in the store.
     pub async fn start(
         store: Arc<Store>,
         runtime: Arc<Runtime>,
@@ -81,7 +83,7 @@ impl Jobs {
             runners,
             shutdown,
         });
-        jobs.count_jobs(&jobs.queue.lock());
+        jobs.update_metrics(&jobs.queue.lock());
         for record in jobs.blocking(|jobs| Ok(jobs.store.unfinished_jobs()?)).await? {
             jobs.enqueue(record);
         }
@@ -104,13 +106,13 @@ impl Jobs {
         request.options.get_or_insert_default();
         let request = Arc::new(request);
 
-        let (known_id, hashed) = (id.clone(), request.clone());
-        let (known, request_hash) = self
+        let (existing_id, hashed) = (id.clone(), request.clone());
+        let (existing, request_hash) = self
             .blocking(move |jobs| {
-                Ok((jobs.look_up(&known_id)?, Sha256::digest(hashed.encode_to_vec()).to_vec()))
+                Ok((jobs.look_up(&existing_id)?, Sha256::digest(hashed.encode_to_vec()).to_vec()))
             })
             .await?;
-        let job = match known {
+        let job = match existing {
             Some(job) => job,
             None => {
                 self.add(
@@ -123,24 +125,27 @@ impl Jobs {
         let status = job.status();
         if status.record.request_hash != request_hash {
             let id = quote(&status.record.id);
-            return Err(Status::already_exists(format!("job {id} exists, with another request")));
+            return Err(Status::already_exists(format!(
+                "job {id} already exists with a different request"
+            )));
         }
         Ok(status.to_message())
     }
 
-    /// Returns the job with the record's id, which is another if that one got there first.
+    /// Validates, stores and queues a job. If a concurrent call took its id first, returns that
+    /// call's job instead.
     async fn add(
         self: &Arc<Self>,
         mut record: JobRecord,
         request: Arc<SolveRequest>,
-    ) -> Result<Arc<Job>, Status> {
+    ) -> Result<Arc<JobHandle>, Status> {
         let dictionary = match request.problem.as_ref().and_then(request::index_request) {
             Some(index_request) => Some(self.registry.word_file(index_request.dictionary).await?),
             None => None,
         };
         let plan = self.plan(request.clone(), dictionary.clone(), None).await?;
         if plan.reporting.steps {
-            let cause = "is TRACE_STEPS, but a job keeps no steps: use Solve";
+            let cause = "is TRACE_STEPS, but a job does not store steps: use Solve";
             return Err(InputError::new("options.trace", cause).into());
         }
         if self.queue.lock().len() >= MAX_UNFINISHED_JOBS {
@@ -150,8 +155,8 @@ impl Jobs {
         }
         record.create_time = Some(SystemTime::now().into());
         record.progress = plan.progress_at_start();
-        record.solutions_before = record.progress.solution_count as u64;
-        // One step, which goes on even if the caller leaves: a stored job must also be queued.
+        record.initial_solutions = record.progress.solution_count as u64;
+        // A stored job must also be queued, so both happen in one task that cannot be cancelled.
         self.blocking(move |jobs| {
             jobs.store.add_job(&record, &request, &plan.started, dictionary.as_deref())?;
             jobs.look_up(&record.id)?.ok_or_else(|| not_found(&record.id))
@@ -159,6 +164,7 @@ impl Jobs {
         .await
     }
 
+    /// `dictionary` is the job's own copy of its word list. By default `tree_version` is the newest.
     async fn plan(
         &self,
         request: Arc<SolveRequest>,
@@ -191,7 +197,7 @@ impl Jobs {
     pub async fn cancel(self: &Arc<Self>, id: String) -> Result<schema::Job, Status> {
         let job = self.find(id).await?;
         job.cancelled.cancel();
-        self.run_out_of_turn(&job);
+        self.start_if_waiting(&job);
         let mut updates = job.subscribe();
         let finished = updates.wait_for(|status| status.is_finished());
         match self.shutdown.run_until_cancelled(finished).await {
@@ -210,20 +216,21 @@ impl Jobs {
         }
         self.blocking(move |jobs| {
             let (_lookup, record) = (jobs.lookup.lock(), &status.record);
-            // Meanwhile it may have been deleted, and its id given to a new job.
+            // Since the lookup, the job may have been deleted and its id reused.
             if jobs.store.job(&record.id)?.is_none_or(|stored| stored.number != record.number) {
                 return Err(not_found(&record.id));
             }
             jobs.store.delete_job(record)?;
             let mut queue = jobs.queue.lock();
-            queue.forget(record);
-            jobs.count_jobs(&queue);
+            queue.remove(record);
+            jobs.update_metrics(&queue);
             Ok(())
         })
         .await
     }
 
-    /// Up to `count` jobs that are older than job number `before`, and where to go on if there are more.
+    /// Returns up to `count` jobs that are older than job number `before`, newest first. If there
+    /// are more, also returns the `before` of the next page.
     pub async fn list(
         self: &Arc<Self>,
         mut before: u64,
@@ -237,7 +244,7 @@ impl Jobs {
                 }
                 before = record.number;
                 let live = jobs.queue.lock().get(&record.id);
-                let job = live.unwrap_or_else(|| Job::new(record)).status().to_message();
+                let job = live.unwrap_or_else(|| JobHandle::new(record)).status().to_message();
                 bytes += job.encoded_len();
                 page.push(job);
             }
@@ -250,28 +257,28 @@ impl Jobs {
         self: &Arc<Self>,
         id: String,
         from_solution: u64,
-    ) -> Result<Watcher, Status> {
-        Watcher::new(self.clone(), self.find(id).await?, from_solution).await
+    ) -> Result<JobWatcher, Status> {
+        JobWatcher::new(self.clone(), self.find(id).await?, from_solution).await
     }
 
-    async fn find(self: &Arc<Self>, id: String) -> Result<Arc<Job>, Status> {
+    async fn find(self: &Arc<Self>, id: String) -> Result<Arc<JobHandle>, Status> {
         check_name("id", &id)?;
         self.blocking(move |jobs| jobs.look_up(&id)?.ok_or_else(|| not_found(&id))).await
     }
 
-    /// The job from memory, else from disk. One that is unfinished there is queued.
-    fn look_up(self: &Arc<Self>, id: &str) -> Result<Option<Arc<Job>>, Status> {
+    /// Looks in memory and then in the store. An unfinished job that is only in the store is queued.
+    fn look_up(self: &Arc<Self>, id: &str) -> Result<Option<Arc<JobHandle>>, Status> {
         let _lookup = self.lookup.lock();
         if let Some(job) = self.queue.lock().get(id) {
             return Ok(Some(job));
         }
-        let wake = |record: JobRecord| {
-            if record.summary.is_some() { Job::new(record) } else { self.enqueue(record) }
+        let to_handle = |record: JobRecord| {
+            if record.summary.is_some() { JobHandle::new(record) } else { self.enqueue(record) }
         };
-        Ok(self.store.job(id)?.map(wake))
+        Ok(self.store.job(id)?.map(to_handle))
     }
 
-    /// Runs `work` where it may wait for the disk.
+    /// Runs `work` on a thread that may block on the disk.
     async fn blocking<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&Arc<Self>) -> Result<T, Status> + Send + 'static,

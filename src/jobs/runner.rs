@@ -1,4 +1,8 @@
-//! Runs one job from its last checkpoint, and stores what it finds.
+//! Runs one job from its last checkpoint, and stores its solutions and progress.
+//!
+//! A job consists of one or more runs, separated by restarts of the daemon. A search that can be
+//! resumed continues from the checkpoint's token. Any other starts over, and the runner discards
+//! the solutions that an earlier run has already stored.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,90 +11,106 @@ use prost::Message;
 use tokio_stream::StreamExt;
 use tonic::Status;
 
-use super::job::Job;
-use super::{Jobs, not_found};
+use super::handle::JobHandle;
+use super::{JobManager, not_found};
 use crate::error;
 use crate::runtime::{Capabilities, Event, Plan};
 use crate::schema::{self, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
 use crate::search::Objective;
-use crate::store::{Chunk, JobRecord};
+use crate::store::{JobRecord, SolutionChunk};
 
-/// About the most work that a crash can cost.
+/// Roughly the most work that a crash can lose.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Small batches are stored together up to this size, which `redb` fits in 128 KiB of pages.
+/// Small batches are merged into chunks of up to this size, which `redb` fits in 128 KiB of pages.
 const CHUNK_BYTES: usize = 126 << 10;
 
-struct Runner {
-    jobs: Arc<Jobs>,
-    job: Arc<Job>,
-    record: JobRecord,
-    /// The solutions since the last checkpoint.
-    unstored: Vec<Chunk>,
-    /// What earlier runs of this job spent.
-    nodes_before: i64,
-    elapsed_before: Duration,
-}
-
-/// Returns when the job is done, or has stored its checkpoint for a shutdown.
-pub async fn run(jobs: Arc<Jobs>, job: Arc<Job>) -> Result<(), Status> {
-    let record = job.status().record.clone();
-    let elapsed_before = record.progress.elapsed_time();
-    let nodes_before = record.progress.nodes;
-    let mut runner =
-        Runner { jobs, job, record, unstored: Vec::new(), nodes_before, elapsed_before };
-
+/// Returns when the job is done, or when it has stored its checkpoint at shutdown.
+pub async fn run(jobs: Arc<JobManager>, job: Arc<JobHandle>) -> Result<(), Status> {
     let began = Instant::now();
-    let (cancelled, shutdown) = (runner.job.cancelled.clone(), runner.jobs.shutdown.clone());
+    let (cancelled, shutdown) = (job.cancelled.clone(), jobs.shutdown.clone());
+    let mut runner = JobRunner::new(jobs, job);
     let plan = tokio::select! {
         biased;
-        () = cancelled.cancelled() => return runner.finish(cancelled_at(&runner.record.progress)).await,
+        () = cancelled.cancelled() => {
+            return runner.finish(cancelled_summary(&runner.record.progress)).await;
+        }
         () = shutdown.cancelled() => return Ok(()),
         plan = runner.plan() => plan?,
     };
     runner.search(plan, began).await
 }
 
-impl Runner {
-    /// The job's request from its checkpoint on, with what is left of its limits.
-    async fn plan(&self) -> Result<Plan, Status> {
-        let (number, key) = (self.record.number, self.record.dictionary.clone().try_into().ok());
-        let read = move |jobs: &Arc<Jobs>| {
-            let dictionary = key.map(|key| jobs.store.word_file(key)).transpose()?.flatten();
-            let started = jobs.store.job_started(number)?;
-            Ok((jobs.store.job_request(number)?.zip(started), dictionary.map(Arc::new)))
-        };
-        let (request, dictionary) = self.jobs.blocking(read).await?;
-        let (mut request, started) = request.ok_or_else(|| not_found(&self.record.id))?;
-        request
-            .options
-            .get_or_insert_default()
-            .resume_token
-            .clone_from(&self.record.progress.resume_token);
-        let mut plan = self
-            .jobs
-            .plan(Arc::new(request), dictionary, Some(started.tree_version as u32))
-            .await?;
+struct JobRunner {
+    jobs: Arc<JobManager>,
+    job: Arc<JobHandle>,
+    /// The next checkpoint. It already counts the `pending` solutions.
+    record: JobRecord,
+    /// The solutions found since the last checkpoint.
+    pending: Vec<SolutionChunk>,
+    /// The nodes and the time that earlier runs used.
+    earlier_nodes: i64,
+    earlier_elapsed: Duration,
+}
 
-        let found = plan.progress_at_start().solution_count as u64 - self.record.solutions_before;
-        // A search that starts over finds the stored solutions again, and needs room for them.
-        let stored_bytes = if plan.fingerprint.is_some() { self.record.solution_bytes } else { 0 };
+impl JobRunner {
+    fn new(jobs: Arc<JobManager>, job: Arc<JobHandle>) -> Self {
+        let record = job.status().record.clone();
+        Self {
+            jobs,
+            job,
+            pending: Vec::new(),
+            earlier_nodes: record.progress.nodes,
+            earlier_elapsed: record.progress.elapsed_time(),
+            record,
+        }
+    }
+
+    /// Plans the stored request from the last checkpoint.
+    async fn plan(&self) -> Result<Plan, Status> {
+        let number = self.record.number;
+        let dictionary_key = self.record.dictionary_key.clone().try_into().ok();
+        let read = self.jobs.blocking(move |jobs| {
+            let store = &jobs.store;
+            let dictionary = dictionary_key.map(|key| store.word_file(key)).transpose()?.flatten();
+            Ok((store.job_request(number)?, store.job_started(number)?, dictionary))
+        });
+        let (Some(mut request), Some(started), dictionary) = read.await? else {
+            return Err(not_found(&self.record.id));
+        };
+        let options = request.options.get_or_insert_default();
+        options.resume_token.clone_from(&self.record.progress.resume_token);
+        // A job keeps the branch order that it was created with, even if this release has a newer
+        // one. Otherwise a search that starts over would not repeat its stored solutions.
+        let tree_version = Some(started.tree_version as u32);
+        let plan = self.jobs.plan(Arc::new(request), dictionary.map(Arc::new), tree_version);
+        let mut plan = plan.await?;
+        self.deduct_earlier_runs(&mut plan);
+        Ok(plan)
+    }
+
+    /// The request's limits apply to the whole job, so this run gets only what remains of them.
+    fn deduct_earlier_runs(&self, plan: &mut Plan) {
+        let found = plan.progress_at_start().solution_count as u64 - self.record.initial_solutions;
+        // A search that starts over finds the stored solutions again, and must have room for them.
+        let resumes = plan.fingerprint.is_some();
+        let stored_bytes = if resumes { self.record.solution_bytes } else { 0 };
         let limits = &mut plan.limits;
         limits.solutions = limits.solutions.map(|limit| limit.saturating_sub(found));
-        limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(self.nodes_before as u64));
-        limits.time = limits.time.map(|limit| limit.saturating_sub(self.elapsed_before));
+        limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(self.earlier_nodes as u64));
+        limits.time = limits.time.map(|limit| limit.saturating_sub(self.earlier_elapsed));
         limits.solution_bytes = Some(self.jobs.limits.solution_bytes.saturating_sub(stored_bytes));
-        Ok(plan)
     }
 
     async fn search(mut self, mut plan: Plan, began: Instant) -> Result<(), Status> {
         let (capabilities, objective) = (plan.capabilities, plan.objective());
-        let watchers_interval = plan.reporting.progress_interval;
+        // Checkpoints need progress events, even if watchers get them less often or not at all.
+        let watcher_interval = plan.reporting.progress_interval;
         plan.reporting.progress_interval =
-            Some(watchers_interval.unwrap_or(Duration::MAX).min(CHECKPOINT_INTERVAL));
+            Some(watcher_interval.unwrap_or(Duration::MAX).min(CHECKPOINT_INTERVAL));
         plan.job = Some(self.record.id.clone());
         let mut events = self.jobs.runtime.start(plan, began, None);
-        let (mut last_stored, mut last_announced) = (Duration::ZERO, Duration::ZERO);
+        let (mut last_checkpoint, mut last_report) = (Duration::ZERO, Duration::ZERO);
         loop {
             let event = match self.job.cancelled.run_until_cancelled(events.next()).await {
                 Some(event) => event,
@@ -101,89 +121,67 @@ impl Runner {
             };
             match event.ok_or_else(error::internal)?? {
                 Event::Started(_) | Event::Steps(_) => {}
-                Event::Solutions(batch) => self.keep(batch, capabilities, objective),
+                Event::Solutions(mut batch) => {
+                    batch.solutions.retain_mut(|solution| {
+                        record_if_new(&mut self.record, solution, capabilities, objective)
+                    });
+                    self.buffer(&batch);
+                }
                 Event::Progress(progress) => {
                     let now = progress.elapsed_time();
-                    self.note(progress);
-                    if !self.unstored.is_empty() || now - last_stored >= CHECKPOINT_INTERVAL {
-                        self.store().await?;
-                        last_stored = now;
+                    self.record_progress(progress);
+                    if !self.pending.is_empty() || now - last_checkpoint >= CHECKPOINT_INTERVAL {
+                        self.checkpoint().await?;
+                        last_checkpoint = now;
                     }
-                    let is_due =
-                        watchers_interval.is_some_and(|interval| now - last_announced >= interval);
-                    last_announced = if is_due { now } else { last_announced };
-                    self.publish(is_due);
+                    let should_report =
+                        watcher_interval.is_some_and(|interval| now - last_report >= interval);
+                    last_report = if should_report { now } else { last_report };
+                    self.publish(should_report);
                 }
-                Event::Summary(summary) => return self.end(summary).await,
+                Event::Summary(summary) => return self.end_run(summary).await,
             }
         }
     }
 
-    /// Says whether a search that started over has passed what it had stored, and if so gives the
-    /// solution the next index.
-    fn admit(&mut self, solution: &mut Solution, score: i64, objective: Objective) -> bool {
-        let JobRecord { solutions_end, best_score, points, .. } = &mut self.record;
-        // Most searches repeat their order. One for the best is free to change it between releases.
-        if objective == Objective::Maximize {
-            if Some(score) <= *best_score {
-                return false;
-            }
-            (*best_score, solution.index) = (Some(score), *solutions_end as i64);
-        }
-        let is_new = solution.index as u64 >= *solutions_end;
-        *solutions_end = (*solutions_end).max(solution.index as u64 + 1);
-        if is_new && objective == Objective::Sum {
-            *points += score;
-        }
-        is_new
-    }
-
-    fn keep(
-        &mut self,
-        mut batch: SolutionBatch,
-        capabilities: &Capabilities,
-        objective: Objective,
-    ) {
-        batch
-            .solutions
-            .retain_mut(|solution| self.admit(solution, capabilities.score(solution), objective));
+    /// Adds `batch` to the solutions that the next checkpoint will store.
+    fn buffer(&mut self, batch: &SolutionBatch) {
         let Some(last) = batch.solutions.last() else { return };
         let (last_index, bytes) = (last.index as u64, batch.encode_to_vec());
         self.record.solution_bytes += bytes.len() as u64;
-        match self.unstored.last_mut() {
-            // Two encoded batches in a row decode as one.
+        match self.pending.last_mut() {
+            // In protobuf, two concatenated batches decode as one.
             Some(chunk) if chunk.bytes.len() + bytes.len() <= CHUNK_BYTES => {
                 chunk.bytes.extend(bytes);
                 chunk.last_index = last_index;
             }
-            _ => self.unstored.push(Chunk { last_index, bytes }),
+            _ => self.pending.push(SolutionChunk { last_index, bytes }),
         }
     }
 
-    /// Takes this run's progress as the whole job's.
-    fn note(&mut self, progress: Progress) {
-        let (so_far, stored) =
-            (self.record.progress.fraction_done, self.record.solutions_end as i64);
+    /// Converts this run's progress to the whole job's, which never goes backwards.
+    fn record_progress(&mut self, progress: Progress) {
+        let stored = self.record.next_solution_index as i64;
+        // Branch and bound also counts the solutions that did not improve on an earlier run's.
+        let is_maximizing = self.record.best_score.is_some();
+        let (previous, current) = (self.record.progress.fraction_done, progress.fraction_done);
         self.record.progress = Progress {
-            nodes: self.nodes_before.saturating_add(progress.nodes),
-            solution_count: if self.record.best_score.is_some() {
+            nodes: self.earlier_nodes.saturating_add(progress.nodes),
+            solution_count: if is_maximizing {
                 stored
             } else {
                 progress.solution_count.max(stored)
             },
-            elapsed: schema::duration(self.elapsed_before + progress.elapsed_time()),
-            fraction_done: if progress.fraction_done > so_far {
-                progress.fraction_done
-            } else {
-                so_far
-            },
+            elapsed: schema::duration(self.earlier_elapsed + progress.elapsed_time()),
+            fraction_done: if current > previous { current } else { previous },
             ..progress
         };
     }
 
-    async fn end(&mut self, summary: Summary) -> Result<(), Status> {
+    /// Finishes the job, unless the run ended only because the daemon is shutting down.
+    async fn end_run(&mut self, summary: Summary) -> Result<(), Status> {
         let is_complete = summary.stop_reason() == StopReason::Exhausted;
-        self.note(Progress {
+        self.record_progress(Progress {
             nodes: summary.nodes,
             solution_count: summary.solution_count,
             elapsed: summary.elapsed,
@@ -192,12 +190,12 @@ impl Runner {
             resume_token: summary.resume_token.clone(),
         });
         if summary.stop_reason() == StopReason::Shutdown {
-            return self.store().await;
+            return self.checkpoint().await;
         }
         self.finish(summary).await
     }
 
-    /// Stores `summary`, with the totals of the whole job in place of this run's.
+    /// Stores `summary`, with the whole job's totals in place of this run's.
     async fn finish(&mut self, summary: Summary) -> Result<(), Status> {
         let Progress { nodes, elapsed, solution_count, .. } = self.record.progress;
         self.record.summary = Some(Summary {
@@ -205,30 +203,60 @@ impl Runner {
             solution_count,
             nodes,
             elapsed,
-            points: summary.points.max(self.record.points),
+            points: summary.points.max(self.record.score_sum),
             ..summary
         });
-        self.store().await?;
+        self.checkpoint().await?;
         self.publish(false);
         Ok(())
     }
 
-    async fn store(&mut self) -> Result<(), Status> {
-        let (mut record, solutions) = (self.record.clone(), std::mem::take(&mut self.unstored));
+    /// Stores the record and the pending solutions in one transaction.
+    async fn checkpoint(&mut self) -> Result<(), Status> {
+        let (mut record, solutions) = (self.record.clone(), std::mem::take(&mut self.pending));
         record.progress.path.clear();
         self.jobs.blocking(move |jobs| Ok(jobs.store.update_job(&record, &solutions)?)).await
     }
 
-    fn publish(&self, announce: bool) {
+    /// Shows the record to clients. If `report_progress` is set, watchers get a `Progress` event.
+    fn publish(&self, report_progress: bool) {
         self.job.update(|status| {
             status.record.clone_from(&self.record);
-            status.announcements += u64::from(announce);
+            status.progress_reports += u64::from(report_progress);
         });
     }
 }
 
-/// The summary of a job that is cancelled while it is not searching.
-fn cancelled_at(checkpoint: &Progress) -> Summary {
+/// Adds `solution` to the record's totals. Returns false if it must be discarded instead, because
+/// the search has started over and has not yet passed what earlier runs stored.
+fn record_if_new(
+    record: &mut JobRecord,
+    solution: &mut Solution,
+    capabilities: &Capabilities,
+    objective: Objective,
+) -> bool {
+    match objective {
+        // Branch and bound may take another route in another release, so it is compared by score,
+        // and its solutions are renumbered to follow the stored ones.
+        Objective::Maximize => {
+            let score = Some(capabilities.score(solution));
+            if score <= record.best_score {
+                return false;
+            }
+            record.best_score = score;
+            solution.index = record.next_solution_index as i64;
+        }
+        // Every other search repeats its order, so the index identifies a solution.
+        _ if (solution.index as u64) < record.next_solution_index => return false,
+        Objective::Sum => record.score_sum += capabilities.score(solution),
+        Objective::Satisfy => {}
+    }
+    record.next_solution_index = solution.index as u64 + 1;
+    true
+}
+
+/// The summary of a job that is cancelled before its search starts.
+fn cancelled_summary(checkpoint: &Progress) -> Summary {
     Summary {
         outcome: Outcome::Unknown.into(),
         stop_reason: StopReason::Cancelled.into(),

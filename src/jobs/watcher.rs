@@ -1,32 +1,32 @@
-//! Follows one job for one client, at that client's pace.
+//! Streams one job's events to one client, at that client's pace.
 
 use std::sync::Arc;
 
 use tokio::sync::watch;
 use tonic::Status;
 
-use super::job::{Job, JobStatus};
-use super::{Jobs, not_found};
+use super::handle::{JobHandle, JobStatus};
+use super::{JobManager, not_found};
 use crate::error;
 use crate::schema::watch_job_response::Event;
 
-pub struct Watcher {
-    jobs: Arc<Jobs>,
+pub struct JobWatcher {
+    jobs: Arc<JobManager>,
     updates: watch::Receiver<Arc<JobStatus>>,
-    /// The status being told. It is kept until its solutions are all sent, so that its progress
-    /// follows exactly the solutions that its token covers.
+    /// The status being sent. It is not replaced until all its solutions have been sent, so that
+    /// its progress follows exactly the solutions that its token covers.
     status: Arc<JobStatus>,
-    /// The first events, the next one last.
-    opening: Vec<Event>,
+    /// The events that open the stream, in reverse order.
+    initial_events: Vec<Event>,
     next_solution: u64,
-    announcements_seen: u64,
+    progress_reports_seen: u64,
     has_ended: bool,
 }
 
-impl Watcher {
+impl JobWatcher {
     pub(super) async fn new(
-        jobs: Arc<Jobs>,
-        job: Arc<Job>,
+        jobs: Arc<JobManager>,
+        job: Arc<JobHandle>,
         from_solution: u64,
     ) -> Result<Self, Status> {
         let mut updates = job.subscribe();
@@ -38,9 +38,9 @@ impl Watcher {
         Ok(Self {
             jobs,
             updates,
-            opening: progress.into_iter().chain([started]).collect(),
+            initial_events: progress.into_iter().chain([started]).collect(),
             next_solution: from_solution,
-            announcements_seen: status.announcements,
+            progress_reports_seen: status.progress_reports,
             status,
             has_ended: false,
         })
@@ -57,14 +57,14 @@ impl Watcher {
     }
 
     async fn next_event(&mut self) -> Result<Event, Status> {
-        if let Some(event) = self.opening.pop() {
+        if let Some(event) = self.initial_events.pop() {
             return Ok(event);
         }
         loop {
             if self.jobs.shutdown.is_cancelled() && !self.updates.borrow().is_finished() {
                 return Err(error::shutting_down());
             }
-            if self.next_solution < self.status.record.solutions_end {
+            if self.next_solution < self.status.record.next_solution_index {
                 return self.next_solutions().await;
             }
             if let Some(summary) = self.status.summary() {
@@ -73,11 +73,11 @@ impl Watcher {
             if let Some(failure) = &self.status.failure {
                 return Err(Status::new(failure.code.into(), &failure.message));
             }
-            if self.announcements_seen < self.status.announcements {
-                self.announcements_seen = self.status.announcements;
+            if self.progress_reports_seen < self.status.progress_reports {
+                self.progress_reports_seen = self.status.progress_reports;
                 return Ok(Event::Progress(self.status.progress()));
             }
-            // A job that is gone from memory has made its last update, which is read below.
+            // This fails if the handle has been dropped, but its last update can still be read.
             self.jobs.shutdown.run_until_cancelled(self.updates.changed()).await;
             self.status = self.updates.borrow_and_update().clone();
         }
@@ -88,7 +88,7 @@ impl Watcher {
         let batch =
             self.jobs.blocking(move |jobs| Ok(jobs.store.job_solutions(number, from)?)).await?;
         let batch = batch.unwrap_or_default();
-        // The job has been deleted if they are missing.
+        // The solutions are missing only if the job has been deleted.
         let last = batch.solutions.last().ok_or_else(|| not_found(&self.status.record.id))?;
         self.next_solution = last.index as u64 + 1;
         Ok(Event::Solutions(batch))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tonic::metadata::MetadataMap;
 
-/// The summary needs time to be made and to travel: a tenth of the call's, within these bounds.
+/// Building and sending the summary takes time. It gets a tenth of the timeout, within these bounds.
 const MIN_MARGIN: Duration = Duration::from_millis(50);
 const MAX_MARGIN: Duration = Duration::from_millis(500);
 
@@ -42,7 +42,7 @@ mod tests {
     }
 
     #[test]
-    fn the_limit_falls_a_little_before_the_deadline() {
+    fn the_time_limit_ends_shortly_before_the_deadline() {
         assert_eq!(limit_in_milliseconds("1S"), Some(890));
         assert_eq!(limit_in_milliseconds("121S"), Some(119_290));
         assert_eq!(limit_in_milliseconds("20000u"), Some(10));

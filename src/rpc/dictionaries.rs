@@ -1,4 +1,4 @@
-//! `DictionaryService`.
+//! The handlers of `DictionaryService`.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::dictionaries::{DictionaryRegistry, Upload};
 use crate::schema::dictionary_service_server::DictionaryService;
 use crate::schema::*;
 
-/// Each may hold a message of 4 MiB before it counts toward the library's bound.
+/// Each upload may buffer a 4 MiB message before that counts toward the registry's limit in bytes.
 const MAX_UPLOADS: usize = 64;
 
 pub struct DictionaryHandler {
@@ -25,9 +25,9 @@ impl DictionaryHandler {
         Self { registry, idle_timeout, uploads: Semaphore::new(MAX_UPLOADS) }
     }
 
-    async fn next_part<T>(&self, parts: &mut Streaming<T>) -> Result<Option<T>, Status> {
-        let stalled = |_| Status::deadline_exceeded("the upload sent nothing for too long");
-        tokio::time::timeout(self.idle_timeout, parts.message()).await.map_err(stalled)?
+    async fn next_message<T>(&self, messages: &mut Streaming<T>) -> Result<Option<T>, Status> {
+        let stalled = |_| Status::deadline_exceeded("the upload was idle for too long");
+        tokio::time::timeout(self.idle_timeout, messages.message()).await.map_err(stalled)?
     }
 }
 
@@ -37,16 +37,16 @@ impl DictionaryService for DictionaryHandler {
         &self,
         request: Request<Streaming<UploadDictionaryRequest>>,
     ) -> Reply<UploadDictionaryResponse> {
-        let mut parts = request.into_inner();
-        let _place = self.uploads.try_acquire().map_err(|_| Upload::too_many())?;
-        let first = self.next_part(&mut parts).await?.unwrap_or_default();
+        let mut messages = request.into_inner();
+        let _permit = self.uploads.try_acquire().map_err(|_| Upload::too_many())?;
+        let first = self.next_message(&mut messages).await?.unwrap_or_default();
         let mut upload = Upload::begin(self.registry.clone(), first.name, &first.encoding)?;
         upload.add(&first.chunk)?;
-        while let Some(part) = self.next_part(&mut parts).await? {
-            upload.add(&part.chunk)?;
+        while let Some(message) = self.next_message(&mut messages).await? {
+            upload.add(&message.chunk)?;
         }
-        // tonic ends a cancelled stream like a complete one. hyper looks for the cancellation only
-        // when a call waits, and then drops it; without this wait, half a file would be stored.
+        // tonic ends a cancelled stream just like a complete one. hyper notices the cancellation,
+        // and drops this future, only when it yields. Without this, a partial file would be stored.
         tokio::task::yield_now().await;
         Ok(Response::new(UploadDictionaryResponse { dictionary: Some(upload.finish().await?) }))
     }

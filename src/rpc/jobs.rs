@@ -1,4 +1,4 @@
-//! `JobService`.
+//! The handlers of `JobService`.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use tonic::{Request, Response};
 
 use super::Reply;
 use crate::input::{InputError, quote};
-use crate::jobs::Jobs;
+use crate::jobs::JobManager;
 use crate::request::fields;
 use crate::schema::job_service_server::JobService;
 use crate::schema::*;
@@ -16,7 +16,7 @@ const DEFAULT_PAGE_SIZE: u64 = 100;
 const MAX_PAGE_SIZE: u64 = 1_000;
 
 #[tonic::async_trait]
-impl JobService for Arc<Jobs> {
+impl JobService for Arc<JobManager> {
     type WatchJobStream = BoxStream<WatchJobResponse>;
 
     async fn create_job(&self, request: Request<CreateJobRequest>) -> Reply<CreateJobResponse> {
@@ -43,11 +43,15 @@ impl JobService for Arc<Jobs> {
     async fn list_jobs(&self, request: Request<ListJobsRequest>) -> Reply<ListJobsResponse> {
         let ListJobsRequest { page_size, page_token } = request.into_inner();
         let page_size = fields::limit("page_size", page_size.into())?.unwrap_or(DEFAULT_PAGE_SIZE);
-        // The token is the number of the last job listed, so it holds while jobs come and go.
+        // The token is the number of the last job listed, so it stays valid as jobs are added
+        // and deleted.
         let before = match page_token.as_str() {
             "" => u64::MAX,
             token => token.parse().map_err(|_| {
-                InputError::new("page_token", format!("{} is not a next_page_token", quote(token)))
+                InputError::new(
+                    "page_token",
+                    format!("{} is not a next_page_token from ListJobs", quote(token)),
+                )
             })?,
         };
         let (jobs, last) = self.list(before, page_size.min(MAX_PAGE_SIZE) as usize).await?;

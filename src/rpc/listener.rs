@@ -1,4 +1,4 @@
-//! Accepts connections.
+//! Accepts TCP connections, and retries after errors.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -19,12 +19,12 @@ async fn accept(listener: &TcpListener) -> TcpStream {
     loop {
         match listener.accept().await {
             Ok((connection, _)) => {
-                // Without this a small call takes 44 ms, waiting for an acknowledgement. It fails
-                // only for a connection that is already dead.
+                // With Nagle's algorithm, a small call waits 44 ms for a delayed acknowledgement.
+                // Disabling it fails only if the connection is already dead.
                 let _ = connection.set_nodelay(true);
                 return connection;
             }
-            // Out of file descriptors, the same error would come back at once, for ever.
+            // Pause, because without free file descriptors an immediate retry would spin.
             Err(error) => {
                 if !std::mem::replace(&mut has_warned, true) {
                     tracing::warn!(%error, "cannot accept a connection");

@@ -1,10 +1,10 @@
-//! The gRPC services, and the server that carries them.
+//! The gRPC services, and the server that hosts them.
 
 mod deadline;
 mod dictionaries;
-mod gate;
 mod jobs;
 mod listener;
+mod middleware;
 mod server;
 mod solver;
 mod tokens;

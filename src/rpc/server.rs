@@ -1,4 +1,4 @@
-//! Serves the services, with health and reflection, until told to stop.
+//! Runs the gRPC server, with health checking and reflection, until shutdown.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -10,9 +10,9 @@ use tonic::service::Routes;
 use tonic::transport::Server;
 use tonic_health::ServingStatus;
 
-use super::gate::Gate;
+use super::middleware::RequestGuard;
 use super::{BearerTokens, DictionaryHandler, SolverHandler, listener};
-use crate::jobs::Jobs;
+use crate::jobs::JobManager;
 use crate::metrics::Metrics;
 use crate::schema::{self, dictionary_service_server, job_service_server, solver_service_server};
 
@@ -20,13 +20,13 @@ use crate::schema::{self, dictionary_service_server, job_service_server, solver_
 const PING_INTERVAL: Duration = Duration::from_secs(60);
 const PING_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A client's further calls wait on its side.
+/// Beyond this, a client queues its calls itself.
 const MAX_STREAMS_PER_CONNECTION: u32 = 1_024;
 
-/// For health and reflection, whose requests are a name.
+/// For health and reflection, whose requests contain only a name.
 const MAX_SMALL_REQUEST_BYTES: usize = 16 << 10;
 
-/// The empty name stands for the whole server.
+/// In a health check, the empty name means the whole server.
 const SERVICE_NAMES: [&str; 4] = [
     "",
     solver_service_server::SERVICE_NAME,
@@ -36,7 +36,7 @@ const SERVICE_NAMES: [&str; 4] = [
 
 pub struct Services {
     pub solver: SolverHandler,
-    pub jobs: Arc<Jobs>,
+    pub jobs: Arc<JobManager>,
     pub dictionaries: DictionaryHandler,
     pub metrics: Arc<Metrics>,
 }
@@ -68,25 +68,28 @@ pub async fn serve(
     let small = MAX_SMALL_REQUEST_BYTES;
     let routes = Routes::new(health_service.max_decoding_message_size(small))
         .add_service(reflection(schema::DESCRIPTORS).build_v1()?.max_decoding_message_size(small))
-        // Python asks v1alpha, and its pool refuses to be given a file with comments a second time,
-        // as happens when two files import it. grpcurl, which shows the comments, asks v1.
+        // Python uses v1alpha. Its descriptor pool rejects a file with comments that is added twice,
+        // which happens when two files import it. grpcurl, which shows the comments, uses v1.
         .add_service(
             reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?.max_decoding_message_size(small),
         )
         .add_service(solver_service_server::SolverServiceServer::new(solver))
         .add_service(job_service_server::JobServiceServer::new(jobs))
         .add_service(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
-    let gate =
-        axum::middleware::from_fn_with_state(Arc::new(Gate::new(tokens, metrics)), Gate::pass);
+    let guard = axum::middleware::from_fn_with_state(
+        Arc::new(RequestGuard::new(tokens, metrics)),
+        RequestGuard::handle,
+    );
 
     // There is no limit on a connection's age, since a count may stream for days.
     let serving = server
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .http2_keepalive_timeout(Some(PING_TIMEOUT))
         .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
-        // The default takes 20 calls that are cancelled at once for an attack, and drops the rest.
+        // By default, 20 calls cancelled at once are treated as an attack, and the connection's
+        // other calls are dropped.
         .http2_max_pending_accept_reset_streams(Some(MAX_STREAMS_PER_CONNECTION as usize))
-        .add_routes(routes.into_axum_router().layer(gate).into())
+        .add_routes(routes.into_axum_router().layer(guard).into())
         .serve_with_incoming_shutdown(listener::connections(listener), async {
             shutdown.cancelled().await;
             report(ServingStatus::NotServing).await;

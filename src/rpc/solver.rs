@@ -1,4 +1,4 @@
-//! `SolverService`.
+//! The handlers of `SolverService`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -74,7 +74,7 @@ impl SolverHandler {
         let (problem, options) =
             (request.problem.unwrap_or_default(), request.options.unwrap_or_default());
         let time = request::time_limit(&options).into_iter().chain(time_left).min();
-        // A resumed call must get further, so it waits for its dictionary however long that takes.
+        // A resumed call must make progress, so it waits for its index however long that takes.
         let deadline = time
             .filter(|_| options.resume_token.is_empty())
             .and_then(|time| began.checked_add(time));

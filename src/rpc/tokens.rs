@@ -34,7 +34,7 @@ impl BearerTokens {
         {
             if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
                 return Err(format!(
-                    "line {number} is not a token: it may hold only ASCII, without spaces"
+                    "line {number} is not a valid token: expected printable ASCII without spaces"
                 ));
             }
             tokens.push(token);
@@ -46,13 +46,13 @@ impl BearerTokens {
         }
     }
 
-    /// Takes the same time whichever token is given, and however much of it is right.
+    /// Compares in constant time, whichever token matches and however much of it is correct.
     pub fn check(&self, authorization: Option<&[u8]>) -> Result<(), Status> {
         let parts = authorization.and_then(|header| header.split_at_checked("Bearer ".len()));
         let Some((_, token)) = parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(b"Bearer "))
         else {
             return Err(Status::unauthenticated(
-                "this daemon needs the header \"authorization: Bearer TOKEN\"",
+                "this daemon requires the header \"authorization: Bearer TOKEN\"",
             ));
         };
         let given: [u8; 32] = Sha256::digest(token.trim_ascii()).into();
@@ -61,7 +61,7 @@ impl BearerTokens {
         if is_known.into() {
             Ok(())
         } else {
-            Err(Status::unauthenticated("the token is not one of this daemon's"))
+            Err(Status::unauthenticated("this daemon does not accept the bearer token"))
         }
     }
 }

@@ -1,7 +1,8 @@
-//! The tables that hold dictionaries.
+//! The dictionary tables.
 //!
-//! A file is stored once, under the hash of its contents, for as long as anything holds it: a
-//! dictionary's name, or an unfinished job. That is how a job keeps the words that it began with.
+//! Files are content-addressed: each is stored once, under the hash of its contents, for as long as
+//! it has a holder. A holder is a dictionary's name or an unfinished job. So a job keeps the words
+//! that it started with, even if the dictionary is replaced or deleted.
 
 use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
@@ -11,14 +12,14 @@ use crate::request::ContentsKey;
 use crate::schema::Dictionary;
 
 const RECORDS: TableDefinition<&str, &[u8]> = TableDefinition::new("dictionary_records");
-/// Part 0 of a file is its encoding's name. The others are its bytes.
-const PARTS: TableDefinition<(ContentsKey, u32), &[u8]> = TableDefinition::new("dictionary_parts");
-/// A holder is a dictionary's name, or `job` and a number with a space between, which no name has.
+/// Chunk 0 of a file is the name of its encoding. The other chunks are its bytes.
+const CHUNKS: TableDefinition<(ContentsKey, u32), &[u8]> = TableDefinition::new("dictionary_parts");
+/// A holder is a dictionary's name or `job NUMBER`. The two cannot collide, as names have no spaces.
 const HOLDERS: TableDefinition<(ContentsKey, &str), ()> =
     TableDefinition::new("dictionary_holders");
 
-/// With its header, this fits the pages that `redb` rounds up to.
-const PART_BYTES: usize = 254 << 10;
+/// `redb` rounds an allocation up to a power of two. With its header, a chunk fits in 256 KiB.
+const CHUNK_BYTES: usize = 254 << 10;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct DictionaryRecord {
@@ -28,17 +29,17 @@ pub struct DictionaryRecord {
     pub contents: Vec<u8>,
 }
 
-/// A word list as it was given.
+/// A word list file, exactly as it was uploaded or read.
 pub struct WordFile {
     pub key: ContentsKey,
-    /// A WHATWG name.
+    /// The WHATWG name of the encoding.
     pub encoding: String,
     pub bytes: Vec<u8>,
 }
 
 pub(super) fn create_tables(transaction: &WriteTransaction) -> Result<(), StoreError> {
     transaction.open_table(RECORDS)?;
-    transaction.open_table(PARTS)?;
+    transaction.open_table(CHUNKS)?;
     transaction.open_table(HOLDERS)?;
     Ok(())
 }
@@ -48,25 +49,26 @@ pub(super) fn records(transaction: &ReadTransaction) -> Result<Vec<DictionaryRec
     table.iter()?.map(|entry| Ok(DictionaryRecord::decode(entry?.1.value())?)).collect()
 }
 
-pub(super) fn hold(
+/// Adds `holder` to the file's holders, and stores the file if it is new.
+pub(super) fn retain_file(
     transaction: &WriteTransaction,
     file: &WordFile,
     holder: &str,
 ) -> Result<(), StoreError> {
     transaction.open_table(HOLDERS)?.insert((file.key, holder), ())?;
-    let mut parts = transaction.open_table(PARTS)?;
-    if parts.get((file.key, 0))?.is_none() {
-        for (number, part) in
-            (0..).zip([file.encoding.as_bytes()].into_iter().chain(file.bytes.chunks(PART_BYTES)))
+    let mut chunks = transaction.open_table(CHUNKS)?;
+    if chunks.get((file.key, 0))?.is_none() {
+        for (number, chunk) in
+            (0..).zip([file.encoding.as_bytes()].into_iter().chain(file.bytes.chunks(CHUNK_BYTES)))
         {
-            parts.insert((file.key, number), part)?;
+            chunks.insert((file.key, number), chunk)?;
         }
     }
     Ok(())
 }
 
-/// Removes the file if nothing else holds it. An empty `key` names none.
-pub(super) fn release(
+/// Removes `holder`, and also the file if it has no other holder. An empty `key` means no file.
+pub(super) fn release_file(
     transaction: &WriteTransaction,
     key: &[u8],
     holder: &str,
@@ -76,16 +78,16 @@ pub(super) fn release(
     holders.remove((key, holder))?;
     let next = holders.range((key, "")..)?.next().transpose()?;
     if next.is_none_or(|(held, _)| held.value().0 != key) {
-        transaction.open_table(PARTS)?.retain_in((key, 0)..=(key, u32::MAX), |_, _| false)?;
+        transaction.open_table(CHUNKS)?.retain_in((key, 0)..=(key, u32::MAX), |_, _| false)?;
     }
     Ok(())
 }
 
-/// Takes `name` off its file, if it has one.
+/// Removes the dictionary `name`, if it exists, and releases its file.
 fn remove(transaction: &WriteTransaction, name: &str) -> Result<(), StoreError> {
     let mut records = transaction.open_table(RECORDS)?;
     let Some(bytes) = records.remove(name)? else { return Ok(()) };
-    release(transaction, &DictionaryRecord::decode(bytes.value())?.contents, name)
+    release_file(transaction, &DictionaryRecord::decode(bytes.value())?.contents, name)
 }
 
 impl Store {
@@ -106,7 +108,7 @@ impl Store {
             transaction
                 .open_table(RECORDS)?
                 .insert(dictionary.name.as_str(), &*record.encode_to_vec())?;
-            hold(transaction, file, &dictionary.name)
+            retain_file(transaction, file, &dictionary.name)
         })
     }
 
@@ -116,16 +118,16 @@ impl Store {
 
     pub fn word_file(&self, key: ContentsKey) -> Result<Option<WordFile>, StoreError> {
         self.read(|transaction| {
-            let table = transaction.open_table(PARTS)?;
-            let mut parts = table.range((key, 0)..=(key, u32::MAX))?;
-            let Some((_, encoding)) = parts.next().transpose()? else { return Ok(None) };
+            let table = transaction.open_table(CHUNKS)?;
+            let mut chunks = table.range((key, 0)..=(key, u32::MAX))?;
+            let Some((_, encoding)) = chunks.next().transpose()? else { return Ok(None) };
             let mut file = WordFile {
                 key,
                 encoding: String::from_utf8_lossy(encoding.value()).into(),
                 bytes: Vec::new(),
             };
-            for part in parts {
-                file.bytes.extend(part?.1.value());
+            for chunk in chunks {
+                file.bytes.extend(chunk?.1.value());
             }
             Ok(Some(file))
         })

@@ -1,7 +1,7 @@
-//! Opens a database without changing its file.
+//! A dry run of opening a database, which leaves its file unchanged.
 //!
-//! After a crash, `redb` must write to a file before it can tell whether the file is whole. Here
-//! its writes go to memory, so a damaged file is found out and left as it was.
+//! After a crash, `redb` must write to a file before it can tell whether the file is intact. Here
+//! a copy-on-write overlay keeps those writes in memory, so damage is detected without any change.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -18,10 +18,10 @@ pub fn dry_run_open(path: &Path, mut builder: redb::Builder) -> Result<Database,
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     if length == 0 {
-        // `redb` would take it for a new database.
+        // `redb` would treat an empty file as a new database.
         return Err(io::Error::new(ErrorKind::InvalidData, "the database file is empty").into());
     }
-    let changes = Mutex::new(Changes { length, from_file: length, writes: Vec::new() });
+    let changes = Mutex::new(OverlayChanges { length, file_prefix: length, writes: Vec::new() });
     let overlay = Overlay { file: FileBackend::new(file), changes };
     Ok(builder.set_check_integrity_on_open(true).create_with_backend(overlay)?)
 }
@@ -29,14 +29,14 @@ pub fn dry_run_open(path: &Path, mut builder: redb::Builder) -> Result<Database,
 #[derive(Debug)]
 struct Overlay {
     file: FileBackend,
-    changes: Mutex<Changes>,
+    changes: Mutex<OverlayChanges>,
 }
 
 #[derive(Debug)]
-struct Changes {
+struct OverlayChanges {
     length: u64,
-    /// How much of the file has never been cut off.
-    from_file: u64,
+    /// The length of the prefix of the real file that has never been truncated.
+    file_prefix: u64,
     /// Offsets and bytes, oldest first. Opening writes only a few pages.
     writes: Vec<(u64, Vec<u8>)>,
 }
@@ -53,7 +53,7 @@ impl StorageBackend for Overlay {
             return Err(io::Error::from(ErrorKind::UnexpectedEof).into());
         }
         let (stored, grown) =
-            out.split_at_mut(end.min(changes.from_file).saturating_sub(offset) as usize);
+            out.split_at_mut(end.min(changes.file_prefix).saturating_sub(offset) as usize);
         self.file.read(offset, stored)?;
         grown.fill(0);
         for (start, bytes) in &changes.writes {
@@ -69,7 +69,7 @@ impl StorageBackend for Overlay {
     fn set_len(&self, length: u64) -> Result<(), BackendError> {
         let mut changes = self.changes.lock();
         changes.length = length;
-        changes.from_file = changes.from_file.min(length);
+        changes.file_prefix = changes.file_prefix.min(length);
         for (start, bytes) in &mut changes.writes {
             bytes.truncate(length.saturating_sub(*start) as usize);
         }

@@ -5,9 +5,9 @@
 //! store.redb   the database
 //! ```
 //!
-//! The version stands outside the database so that it can be read whatever a later release does
-//! to that. A new folder is made in an order that a crash may cut anywhere: the database under a
-//! draft name, then the version, then the rename.
+//! The version is outside the database, so that it stays readable even if a later release changes
+//! the database's format. A new folder is set up in an order that survives a crash at any point:
+//! create the database under a temporary name, write the version, and then rename the database.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
@@ -22,19 +22,20 @@ const FORMAT_PREFIX: &str = "backtrack data format ";
 
 const FORMAT_FILE: &str = "format";
 const DATABASE_FILE: &str = "store.redb";
-const DRAFT_FILE: &str = "store.redb.draft";
+const TEMPORARY_FILE: &str = "store.redb.draft";
 
-/// A data folder of the current format, locked for as long as this lives.
+/// A data folder of the current format, locked until this is dropped.
 pub struct DataFolder {
     path: PathBuf,
     format_file: File,
 }
 
 impl DataFolder {
-    /// `fill` prepares the database of a new folder. An error completes "the data folder ...".
+    /// `initialize` prepares the database of a new folder. An error is the rest of a sentence that
+    /// starts "the data folder PATH".
     pub fn open(
         path: &Path,
-        fill: impl FnOnce(&Database) -> Result<(), StoreError>,
+        initialize: impl FnOnce(&Database) -> Result<(), StoreError>,
     ) -> Result<Self, String> {
         let unusable = |error: io::Error| format!("cannot be used: {error}");
         let damaged = |cause: &str| format!("is damaged, and was left as it is: {cause}");
@@ -52,7 +53,7 @@ impl DataFolder {
         })?;
         format_file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => {
-                "is in use by another daemon; name another with --data-dir".to_owned()
+                "is in use by another daemon; choose a different folder with --data-dir".to_owned()
             }
             TryLockError::Error(error) => unusable(error),
         })?;
@@ -68,21 +69,27 @@ impl DataFolder {
             Some(FORMAT_VERSION) => {}
             Some(version) if version > FORMAT_VERSION => {
                 return Err(format!(
-                    "was written by a newer release: it has format {version}, and this daemon knows \
-                     only up to {FORMAT_VERSION}"
+                    "was written by a newer release: it has format {version}, and this daemon \
+                     supports formats only up to {FORMAT_VERSION}"
                 ));
             }
             None if format.is_empty() && !has_database() => {
-                folder.draft(fill).map_err(|error| format!("cannot be set up: {error}"))?;
+                folder
+                    .create_database(initialize)
+                    .map_err(|error| format!("cannot be set up: {error}"))?;
             }
-            _ => return Err(damaged(&format!("its file {FORMAT_FILE:?} names no format"))),
+            _ => {
+                return Err(damaged(&format!(
+                    "its file {FORMAT_FILE:?} contains no format version"
+                )));
+            }
         }
 
         if !has_database() {
-            if !path.join(DRAFT_FILE).exists() {
+            if !path.join(TEMPORARY_FILE).exists() {
                 return Err(damaged(&format!("its file {DATABASE_FILE:?} is missing")));
             }
-            fs::rename(path.join(DRAFT_FILE), folder.database_path()).map_err(unusable)?;
+            fs::rename(path.join(TEMPORARY_FILE), folder.database_path()).map_err(unusable)?;
             folder.sync().map_err(unusable)?;
         }
         Ok(folder)
@@ -92,22 +99,22 @@ impl DataFolder {
         self.path.join(DATABASE_FILE)
     }
 
-    fn draft(
+    fn create_database(
         &self,
-        fill: impl FnOnce(&Database) -> Result<(), StoreError>,
+        initialize: impl FnOnce(&Database) -> Result<(), StoreError>,
     ) -> Result<(), StoreError> {
-        let draft = self.path.join(DRAFT_FILE);
-        // Empties what an earlier attempt may have left.
-        File::create(&draft)?;
-        let database = Database::create(&draft)?;
-        fill(&database)?;
+        let temporary = self.path.join(TEMPORARY_FILE);
+        // Truncate any file that an interrupted attempt left behind.
+        File::create(&temporary)?;
+        let database = Database::create(&temporary)?;
+        initialize(&database)?;
         database.close()?;
         self.sync()?;
         (&self.format_file).write_all(format!("{FORMAT_PREFIX}{FORMAT_VERSION}\n").as_bytes())?;
         Ok(self.format_file.sync_all()?)
     }
 
-    /// Makes the names in the folder durable. Only Unix can open a folder to do so, or needs to.
+    /// Makes the folder's entries durable. This is possible, and necessary, only on Unix.
     fn sync(&self) -> io::Result<()> {
         if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) }
     }

@@ -1,7 +1,7 @@
-//! The tables that hold jobs. Their values are protobuf messages, so that fields can be added.
+//! The job tables. Their values are protobuf messages, so that fields can be added.
 //!
-//! Jobs are numbered as they are made, and no number is used twice: a slow watcher of a deleted
-//! job must not be given the solutions of a new one.
+//! Jobs are numbered in order of creation. A number is never reused, so that a slow watcher of a
+//! deleted job cannot be sent the solutions of a new one.
 
 use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
@@ -12,13 +12,13 @@ use crate::schema::{Progress, SolutionBatch, SolveRequest, Started, Summary};
 const LAST_NUMBER: TableDefinition<(), u64> = TableDefinition::new("last_job_number");
 const NUMBERS: TableDefinition<&str, u64> = TableDefinition::new("job_numbers");
 const RECORDS: TableDefinition<u64, &[u8]> = TableDefinition::new("job_records");
-/// These two are written once, and may be large.
+/// Requests and `Started` events are written once and may be large, so they are not in the record.
 const REQUESTS: TableDefinition<u64, &[u8]> = TableDefinition::new("job_requests");
 const STARTED: TableDefinition<u64, &[u8]> = TableDefinition::new("job_started");
-/// Each `SolutionBatch` by its job and its last solution's index.
+/// Each `SolutionBatch`, keyed by its job's number and the index of its last solution.
 const SOLUTIONS: TableDefinition<(u64, u64), &[u8]> = TableDefinition::new("job_solutions");
 
-/// What changes about a job, and what is needed to list it.
+/// A job's mutable state, and the fields needed to list it. The tags are part of the data format.
 #[derive(Clone, PartialEq, Message)]
 pub struct JobRecord {
     #[prost(uint64, tag = "1")]
@@ -27,7 +27,7 @@ pub struct JobRecord {
     pub id: String,
     #[prost(message, optional, tag = "3")]
     pub create_time: Option<prost_types::Timestamp>,
-    /// The SHA-256 of the request, to know a repeated `CreateJob`.
+    /// The SHA-256 of the request, to recognise a repeated `CreateJob`.
     #[prost(bytes, tag = "4")]
     pub request_hash: Vec<u8>,
     /// The last checkpoint. Its token, which may be of any length, covers the stored solutions.
@@ -38,31 +38,32 @@ pub struct JobRecord {
     pub summary: Option<Summary>,
     /// One past the index of the last stored solution.
     #[prost(uint64, tag = "7")]
-    pub solutions_end: u64,
+    pub next_solution_index: u64,
     #[prost(uint64, tag = "8")]
     pub solution_bytes: u64,
-    /// The solutions that the request's own token covered.
+    /// The number of solutions covered by the resume token that the job was created with.
     #[prost(uint64, tag = "9")]
-    pub solutions_before: u64,
-    /// The key of the dictionary's file that the job holds until it is done. Empty if it has none.
+    pub initial_solutions: u64,
+    /// The key of the word list file that the job retains until it is done. Empty if it uses none.
     #[prost(bytes, tag = "10")]
-    pub dictionary: Vec<u8>,
-    /// The points of the stored solutions.
+    pub dictionary_key: Vec<u8>,
+    /// Under `Objective::Sum`, the sum of the stored solutions' scores.
     #[prost(int64, tag = "11")]
-    pub points: i64,
-    /// The score of the last stored solution, in a search for ever better ones that has scores.
+    pub score_sum: i64,
+    /// Under `Objective::Maximize`, the score of the last stored solution.
     #[prost(int64, optional, tag = "12")]
     pub best_score: Option<i64>,
 }
 
 impl JobRecord {
+    /// The job's name as a holder of a word list file.
     fn holder(&self) -> String {
         format!("job {}", self.number)
     }
 }
 
 /// An encoded `SolutionBatch`.
-pub struct Chunk {
+pub struct SolutionChunk {
     pub last_index: u64,
     pub bytes: Vec<u8>,
 }
@@ -96,7 +97,7 @@ fn get<M: Message + Default>(
 }
 
 impl Store {
-    /// Gives the job its number and stores it. Does nothing if its id is taken.
+    /// Numbers the job and stores it. Does nothing if its id is already in use.
     pub fn add_job(
         &self,
         record: &JobRecord,
@@ -115,8 +116,8 @@ impl Store {
             numbers.insert(record.id.as_str(), number)?;
             let mut record = JobRecord { number, ..record.clone() };
             if let Some(file) = dictionary {
-                dictionaries::hold(transaction, file, &record.holder())?;
-                record.dictionary = file.key.to_vec();
+                dictionaries::retain_file(transaction, file, &record.holder())?;
+                record.dictionary_key = file.key.to_vec();
             }
             for (table, bytes) in [
                 (RECORDS, record.encode_to_vec()),
@@ -129,15 +130,19 @@ impl Store {
         })
     }
 
-    /// Stores a job's record together with the solutions that it newly covers, or neither.
-    pub fn update_job(&self, record: &JobRecord, solutions: &[Chunk]) -> Result<(), StoreError> {
+    /// Atomically stores a job's record and the new solutions that it covers.
+    pub fn update_job(
+        &self,
+        record: &JobRecord,
+        solutions: &[SolutionChunk],
+    ) -> Result<(), StoreError> {
         self.write(|transaction| {
             let mut table = transaction.open_table(SOLUTIONS)?;
             for chunk in solutions {
                 table.insert((record.number, chunk.last_index), &*chunk.bytes)?;
             }
             if record.summary.is_some() {
-                dictionaries::release(transaction, &record.dictionary, &record.holder())?;
+                dictionaries::release_file(transaction, &record.dictionary_key, &record.holder())?;
             }
             transaction.open_table(RECORDS)?.insert(record.number, &*record.encode_to_vec())?;
             Ok(())
@@ -146,7 +151,7 @@ impl Store {
 
     pub fn delete_job(&self, record: &JobRecord) -> Result<(), StoreError> {
         self.write(|transaction| {
-            dictionaries::release(transaction, &record.dictionary, &record.holder())?;
+            dictionaries::release_file(transaction, &record.dictionary_key, &record.holder())?;
             transaction.open_table(NUMBERS)?.remove(record.id.as_str())?;
             for table in [RECORDS, REQUESTS, STARTED] {
                 transaction.open_table(table)?.remove(record.number)?;
@@ -185,7 +190,7 @@ impl Store {
         self.read(|transaction| get(transaction, STARTED, number))
     }
 
-    /// Some of a job's solutions, starting with the first whose index is `from` or more.
+    /// One chunk of a job's solutions, starting with the first whose index is at least `from`.
     pub fn job_solutions(
         &self,
         number: u64,

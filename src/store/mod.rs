@@ -11,7 +11,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use dictionaries::WordFile;
-pub use jobs::{Chunk, JobRecord};
+pub use jobs::{JobRecord, SolutionChunk};
 use parking_lot::RwLock;
 use redb::backends::InMemoryBackend;
 use redb::{Database, ReadTransaction, ReadableDatabase, WriteTransaction};
@@ -192,4 +192,26 @@ fn begin_write(database: &Database) -> Result<WriteTransaction, StoreError> {
     // mistaken for a crash and rolled back. It also avoids a full repair, which needs free space.
     transaction.set_quick_repair(true);
     Ok(transaction)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::Dictionary;
+
+    #[test]
+    fn an_in_memory_store_keeps_a_file_until_it_is_deleted() {
+        let store = Store::open(&Storage::Memory).unwrap();
+        let dictionary = Dictionary { name: "large".into(), ..Dictionary::default() };
+        // Several chunks.
+        let bytes: Vec<_> = (0..=250).cycle().take(1 << 20).collect();
+        let file = WordFile { key: [7; 32], encoding: "UTF-8".into(), bytes };
+        store.put_dictionary(&dictionary, &file).unwrap();
+        assert!(store.word_file(file.key).unwrap().unwrap().bytes == file.bytes);
+
+        store.delete_dictionary("large").unwrap();
+        assert!(store.word_file(file.key).unwrap().is_none());
+        store.close();
+        assert!(matches!(store.dictionaries(), Err(StoreError::Closed)));
+    }
 }

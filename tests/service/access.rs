@@ -13,7 +13,8 @@ use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use crate::harness::schema::{ListDictionariesRequest, ListJobsRequest};
 use crate::harness::*;
 
-/// A folder of an authority's certificate, and a certificate and key that it signed.
+/// A folder with an authority's certificate (`ca`), a certificate that it signed (`cert`), and that
+/// certificate's key (`key`).
 pub struct Credentials(TempDir);
 
 impl Credentials {
@@ -51,7 +52,7 @@ impl Credentials {
 }
 
 #[tokio::test]
-async fn a_token_guards_all_but_health_and_is_never_logged() {
+async fn every_service_except_health_requires_a_token_which_is_never_logged() {
     let files = Credentials::new();
     let tokens = files.write("tokens", "\u{FEFF}first-secret\r\n\r\n second-secret \r\n");
     let daemon = Process::start(files.path("data").as_ref(), &["--token-file", &tokens]).await;
@@ -69,18 +70,18 @@ async fn a_token_guards_all_but_health_and_is_never_logged() {
     }
 
     let mut reflection = ServerReflectionClient::new(daemon.channel.clone());
-    let refusals = [
+    let errors = [
         daemon.open(&queens(4), json!({})).await.unwrap_err(),
         daemon.dictionaries().list_dictionaries(ListDictionariesRequest {}).await.unwrap_err(),
         reflection.server_reflection_info(tokio_stream::empty()).await.unwrap_err(),
     ];
-    assert!(refusals.iter().all(|status| status.code() == Code::Unauthenticated));
+    assert!(errors.iter().all(|status| status.code() == Code::Unauthenticated));
     HealthClient::new(daemon.channel.clone()).check(HealthCheckRequest::default()).await.unwrap();
     assert!(!daemon.stop(Signal::TERM).await.1.contains("secre"));
 }
 
 #[tokio::test]
-async fn tls_admits_only_the_certificates_of_its_authority() {
+async fn mutual_tls_accepts_only_certificates_from_the_configured_authority() {
     let (ours, others) = (Credentials::new(), Credentials::new());
     let flags = [
         "--tls-cert",
@@ -114,43 +115,55 @@ async fn tls_admits_only_the_certificates_of_its_authority() {
 }
 
 #[test]
-fn a_bad_file_stops_the_daemon_with_its_name() {
+fn an_invalid_access_file_is_named_in_the_startup_error() {
     let (files, others) = (Credentials::new(), Credentials::new());
     let (certificate, key) = (files.path("cert"), files.path("key"));
     let broken =
         files.write("broken", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n");
     let (empty, missing, other_key) =
         (files.write("empty", "\n"), files.path("missing"), others.path("key"));
-    let cases: [&[&str]; 8] = [
-        &["--token-file", &missing],
-        &["--token-file", &empty],
-        &["--token-file", &broken],
-        &["--tls-key", &key, "--tls-cert", &broken],
-        &["--tls-cert", &certificate, "--tls-key", &empty],
-        &["--tls-cert", &certificate, "--tls-key", &other_key],
-        &["--tls-cert", &certificate, "--tls-key", &key, "--tls-client-ca", &broken],
-        &["--tls-cert", &certificate, "--tls-key", &key, "--tls-client-ca", &empty],
+    let not_certificates = "expected X.509 v3 certificates in PEM form";
+    let (tls, client_ca) = (["--tls-cert", &certificate, "--tls-key", &key], "--tls-client-ca");
+    let cases: [(&[&str], &str, &str, &str); 7] = [
+        (&[], "--token-file", &missing, "No such file or directory (os error 2)"),
+        (&[], "--token-file", &empty, "the file contains no token"),
+        (
+            &[],
+            "--token-file",
+            &broken,
+            "line 1 is not a valid token: expected printable ASCII without spaces",
+        ),
+        (&tls[2..], "--tls-cert", &broken, not_certificates),
+        (&tls[..2], "--tls-key", &empty, "expected an unencrypted private key in PEM form"),
+        (&tls, client_ca, &broken, not_certificates),
+        (&tls, client_ca, &empty, not_certificates),
     ];
-    for flags in cases {
-        assert!(
-            Process::refusal(files.path("data").as_ref(), flags).contains(flags[flags.len() - 1]),
-            "{flags:?}"
-        );
+    let error = |flags: &[&str]| Process::startup_error(files.path("data").as_ref(), flags);
+    for (valid_flags, flag, path, cause) in cases {
+        let flags = [valid_flags, &[flag, path]].concat();
+        assert_eq!(error(&flags), format!("backtrackd: {flag} {path}: {cause}\n"));
     }
-    assert!(
-        Process::refusal(files.path("data").as_ref(), &["--tls-cert", &certificate])
-            .contains("--tls-key")
-    );
+
+    // The rest of these two messages comes from rustls and from clap.
+    let mismatch = error(&["--tls-cert", &certificate, "--tls-key", &other_key]);
+    let start =
+        format!("backtrackd: --tls-key {other_key} does not match --tls-cert {certificate}: ");
+    assert!(mismatch.starts_with(&start), "{mismatch}");
+    assert!(error(&["--tls-cert", &certificate]).contains("--tls-key"));
 }
 
-/// The address is one set aside for documentation, which no machine has and so none can bind.
+/// The address is reserved for documentation, so no machine could bind it even if the check failed.
 #[test]
-fn an_open_daemon_stays_on_loopback() {
+fn a_daemon_without_authentication_listens_only_on_loopback() {
     let folder = tempfile::tempdir().unwrap();
     for flag in ["--listen", "--metrics-listen"] {
-        assert!(
-            Process::refusal(folder.path(), &[flag, "192.0.2.1:0"])
-                .contains("--allow-unauthenticated")
+        assert_eq!(
+            Process::startup_error(folder.path(), &[flag, "192.0.2.1:0"]),
+            format!(
+                "backtrackd: {flag} \"192.0.2.1:0\": 192.0.2.1:0 is not a loopback address, so anyone \
+                 could call the daemon: use --token-file or --tls-client-ca, or accept this with \
+                 --allow-unauthenticated\n"
+            )
         );
     }
 }

@@ -1,4 +1,4 @@
-//! Arbitrary requests, made from the schema itself, so that a new problem is covered as it comes.
+//! Random requests. They are generated from the schema, so a new problem is covered automatically.
 
 use fastrand::Rng;
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
@@ -7,7 +7,7 @@ use tonic::Code;
 
 use crate::harness::*;
 
-/// Pieces of every problem's input, and of what goes wrong with text.
+/// Fragments of every problem's input, and characters that often break text handling.
 const PIECES: [&str; 36] = [
     "a", "A", "b", "ab", "S", "G", ".", "..", "....", "#", "1", "2", "0", "12", " ", ",", ";",
     "\t", "\n", "\r\n", ":", "-", "|", "é", "e\u{301}", "\u{301}", "ß", "İ", "\u{FEFF}", "\0",
@@ -17,7 +17,7 @@ const PIECES: [&str; 36] = [
 const NUMBERS: [i64; 14] = [0, 0, 0, 1, 1, 2, 3, 4, 5, 8, 40, -1, i32::MAX as i64, i32::MIN as i64];
 
 fn text(random: &mut Rng) -> String {
-    // Few kinds of piece make sound input likely.
+    // Drawing from only a few different pieces makes valid input more likely.
     let first = random.usize(..PIECES.len());
     let pieces = &PIECES[first..random.usize(first + 1..=PIECES.len().min(first + 4))];
     (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect()
@@ -45,7 +45,7 @@ fn arbitrary_field(field: &FieldDescriptor, random: &mut Rng) -> Value {
     if field.is_list() { (0..count).map(|_| one()).collect() } else { one() }
 }
 
-/// Changes a sound request a little, which gets further in than a wholly random one.
+/// Makes a small change to a valid request, which then reaches deeper code than a random one.
 fn mutate(value: &mut Value, random: &mut Rng) {
     match value {
         Value::Object(fields) => {
@@ -68,7 +68,7 @@ fn mutate(value: &mut Value, random: &mut Rng) {
 }
 
 #[tokio::test]
-async fn every_request_gets_a_summary_or_a_clear_refusal() {
+async fn every_request_gets_a_summary_or_a_clear_error() {
     let server = Server::start(&[]).await;
     let kinds: Vec<_> =
         SCHEMA.get_message_by_name("backtrack.v1.Problem").unwrap().fields().collect();
@@ -79,11 +79,11 @@ async fn every_request_gets_a_summary_or_a_clear_refusal() {
         json!({"chess_mate": {"fen": "r3k3/8/8/3pP3/8/8/1Q6/4K2R w Kq d6 0 1", "mate_in": 2}}),
         json!({"checkers": {"fen": "B:W18,K24,27-29:B12,K16,20", "plies": 4}}),
     ];
-    let sound: Vec<_> = samples().chain(others).collect();
+    let valid: Vec<_> = samples().chain(others).collect();
 
     let (mut random, mut outcomes) = (Rng::with_seed(14), [0, 0]);
     for round in 0..6_000 {
-        let mut problem = sound[random.usize(..sound.len())].clone();
+        let mut problem = valid[random.usize(..valid.len())].clone();
         (0..random.usize(..3)).for_each(|_| mutate(&mut problem, &mut random));
         if round % 2 == 0 {
             let kind = &kinds[random.usize(..kinds.len())];

@@ -1,4 +1,4 @@
-//! `BatchSolve`.
+//! Tests of `BatchSolve`.
 
 use serde_json::json;
 use tonic::Code;
@@ -11,7 +11,7 @@ fn stop_reason(answer: &Answer) -> StopReason {
 }
 
 #[tokio::test]
-async fn a_batch_answers_as_solve_does_and_survives_bad_problems() {
+async fn a_batch_matches_solve_and_reports_invalid_problems_individually() {
     let server = Server::start(&["--threads", "3"]).await;
     let bad = [queens(0), json!({}), word_hunt(&["a"], json!({"dictionary": "absent"}))];
     let problems: Vec<_> =
@@ -40,7 +40,7 @@ async fn a_batch_answers_as_solve_does_and_survives_bad_problems() {
 }
 
 #[tokio::test]
-async fn faults_of_the_whole_batch_refuse_it() {
+async fn invalid_options_or_too_many_problems_fail_the_whole_batch() {
     let server = Server::start(&[]).await;
     for (count, options, field) in [
         (10_001, json!({}), "problems:"),
@@ -57,7 +57,7 @@ async fn faults_of_the_whole_batch_refuse_it() {
 }
 
 #[tokio::test]
-async fn endless_problems_starve_no_other_and_end_with_the_call() {
+async fn endless_problems_do_not_starve_the_others_and_stop_at_the_time_limit() {
     let server = Server::start(&["--threads", "1"]).await;
     let answers = server
         .batch(
@@ -72,7 +72,7 @@ async fn endless_problems_starve_no_other_and_end_with_the_call() {
         StopReason::Exhausted
     ]));
 
-    // There is no time even to read most of these, but each still gets a token.
+    // There is no time even to validate most of these, but each still gets a token.
     let large = json!({"n_queens": {"n": 3_000, "placed": cells(&[(0, 0)])}});
     let answers = server
         .batch(&vec![large.clone(); 10_000], json!({"goal": "GOAL_COUNT", "time_limit": "0.01s"}))
@@ -90,9 +90,9 @@ async fn endless_problems_starve_no_other_and_end_with_the_call() {
     );
 }
 
-/// The client refuses a reply of more than 4 MiB.
+/// The client rejects a reply of more than 4 MiB, so this also checks the reply's size.
 #[tokio::test]
-async fn a_full_reply_is_cut_at_the_same_place_whatever_the_threads() {
+async fn a_full_reply_is_truncated_at_the_same_point_for_any_thread_count() {
     let server = Server::start(&["--threads", "4"]).await;
     let problems =
         [queens(11), queens(12), queens(6), queens(13), queens(3), queens(12), queens(4)];
@@ -117,9 +117,9 @@ async fn a_full_reply_is_cut_at_the_same_place_whatever_the_threads() {
     );
 }
 
-/// Small problems are taken by the handful, and the larger ones among them break handfuls off.
+/// Workers take small problems in chunks, and a larger problem ends its chunk early.
 #[tokio::test]
-async fn many_small_problems_fill_a_reply_in_order_whatever_the_threads() {
+async fn many_small_problems_fill_a_reply_in_order_for_any_thread_count() {
     let server = Server::start(&["--threads", "4"]).await;
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..3 {
@@ -138,9 +138,9 @@ async fn many_small_problems_fill_a_reply_in_order_whatever_the_threads() {
 }
 
 #[tokio::test]
-async fn long_summaries_and_errors_overfill_no_reply() {
+async fn long_summaries_and_errors_do_not_overflow_the_reply() {
     let server = Server::start(&[]).await;
-    // The queen leaves the one blocked column no square, and that whole column is the conflict.
+    // The queen attacks both open squares of column 1, so that whole column is the conflict.
     let blocked: Vec<_> = (2..12).map(|row| (row, 1)).collect();
     let stuck =
         json!({"n_queens": {"n": 12, "placed": cells(&[(0, 0)]), "blocked": cells(&blocked)}});

@@ -10,7 +10,7 @@ use crate::harness::schema::watch_job_response::Event;
 use crate::harness::schema::{JobState, Solution, StopReason};
 use crate::harness::*;
 
-/// Adds what a watch gives to `seen`, until it ends or breaks.
+/// Watches a job from the end of `seen` and appends its solutions, until the stream ends or fails.
 async fn follow(client: &Client, id: &str, seen: &mut Vec<Solution>) -> Result<(), tonic::Status> {
     let mut stream = client.open_watch(id, seen.len() as i64).await?;
     while let Some(response) = stream.message().await? {
@@ -22,7 +22,7 @@ async fn follow(client: &Client, id: &str, seen: &mut Vec<Solution>) -> Result<(
 }
 
 #[tokio::test]
-async fn kills_at_random_moments_lose_and_repeat_nothing() {
+async fn kills_at_random_moments_neither_lose_nor_repeat_solutions() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(5);
     let options =
@@ -43,7 +43,7 @@ async fn kills_at_random_moments_lose_and_repeat_nothing() {
             .unwrap();
         daemon.create_job(&format!("small-{round}"), &queens(8), options.clone()).await.unwrap();
         let lifetime = Duration::from_micros(random.u64(..80_000));
-        // Whatever the watcher was given before the kill must still hold after it.
+        // Every solution that the watcher received before the kill must still be stored after it.
         drop(tokio::time::timeout(lifetime, follow(&daemon, "list", &mut seen)).await);
         daemon.stop(Signal::KILL).await;
     }
@@ -75,7 +75,7 @@ async fn a_count_keeps_its_checkpoint_through_a_kill_and_its_limit_through_a_res
         .create_job("long", &queens(24), json!({"goal": "GOAL_COUNT", "trace": "TRACE_NONE"}))
         .await
         .unwrap();
-    // Without a trace, the only progress is that of checkpoints.
+    // With `TRACE_NONE`, progress is updated only at checkpoints.
     let before =
         until(async || Some(progress(&daemon, "long").await).filter(|progress| progress.nodes > 0))
             .await;
@@ -101,7 +101,7 @@ async fn a_count_keeps_its_checkpoint_through_a_kill_and_its_limit_through_a_res
 }
 
 #[tokio::test]
-async fn searches_for_the_best_add_only_better_solutions_after_kills() {
+async fn goal_best_jobs_store_only_better_solutions_after_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(15);
     let mut word = |_| {
@@ -144,10 +144,10 @@ async fn searches_for_the_best_add_only_better_solutions_after_kills() {
     );
 }
 
-/// A limit on the size of the daemon's files stands in for the disk.
+/// A file size limit on the daemon simulates the full disk.
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn a_full_disk_fails_the_job_and_harms_nothing() {
+async fn a_full_disk_fails_the_job_without_corrupting_the_store() {
     use rustix::process::{Resource, Rlimit, prlimit};
 
     let folder = tempfile::tempdir().unwrap();
@@ -161,10 +161,8 @@ async fn a_full_disk_fails_the_job_and_harms_nothing() {
     daemon.create_job("large", &queens(20), options.clone()).await.unwrap();
     let mut seen = Vec::new();
     let failure = follow(&daemon, "large", &mut seen).await.unwrap_err();
-    assert!(
-        failure.code() == Code::ResourceExhausted && failure.message().contains("is full"),
-        "{failure:?}"
-    );
+    let message = "the disk of the daemon's data folder is full: File too large (os error 27)";
+    assert_eq!((failure.code(), failure.message()), (Code::ResourceExhausted, message));
     let job = daemon.job("large").await.unwrap();
     assert_eq!(
         (job.state(), job.error.unwrap().message),

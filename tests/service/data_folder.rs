@@ -1,4 +1,4 @@
-//! Which data folders open, and that the others are left as they are.
+//! Opening a data folder. One that cannot be opened must be left unchanged.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -25,24 +25,28 @@ fn copy_of(folder: &Path) -> tempfile::TempDir {
     copy
 }
 
-fn assert_refused(folder: &Path, cause: &str) {
+/// `cause` is the start of what the error says about the folder. A damaged database's own error
+/// follows it, in `redb`'s words.
+fn assert_startup_fails(folder: &Path, cause: &str) {
     let before = contents(folder);
-    let said = Process::refusal(folder, &[]);
-    assert!(said.contains(folder.to_str().unwrap()) && said.contains(cause), "{said}");
+    let stderr = Process::startup_error(folder, &[]);
+    let expected = format!("backtrackd: the data folder {} {cause}", folder.display());
+    assert!(stderr.starts_with(&expected), "{stderr}");
     assert!(contents(folder) == before, "the folder was changed");
 }
 
 #[tokio::test]
-async fn a_folder_in_use_is_refused() {
+async fn a_folder_in_use_is_rejected() {
     let parent = tempfile::tempdir().unwrap();
     let folder = parent.path().join("not yet/made");
     let first = Process::start(&folder, &[]).await;
-    assert_refused(&folder, "in use");
+    let cause = "is in use by another daemon; choose a different folder with --data-dir\n";
+    assert_startup_fails(&folder, cause);
     first.create_job("still-works", &queens(4), json!({})).await.unwrap();
 }
 
 #[tokio::test]
-async fn a_damaged_or_newer_folder_is_refused() {
+async fn a_damaged_or_newer_folder_is_rejected_and_left_unchanged() {
     for signal in [Signal::TERM, Signal::KILL] {
         let original = tempfile::tempdir().unwrap();
         let daemon = Process::start(original.path(), &[]).await;
@@ -53,48 +57,53 @@ async fn a_damaged_or_newer_folder_is_refused() {
         daemon.watch("needle-in-the-store", 0).await.unwrap();
         daemon.stop(signal).await;
 
-        let whole = fs::read(original.path().join("store.redb")).unwrap();
-        let mut flipped = whole.clone();
-        (0..whole.len())
-            .filter(|&place| whole[place..].starts_with(b"needle"))
-            .for_each(|place| flipped[place] ^= 1);
-        let harms: [(&str, Option<&[u8]>, &str); 9] = [
-            ("store.redb", Some(&flipped), "damaged"),
-            ("store.redb", Some(&whole[..whole.len() / 2]), "damaged"),
-            ("store.redb", Some(b"some other file"), "damaged"),
-            ("store.redb", Some(b""), "damaged"),
-            ("store.redb", None, "damaged"),
-            ("format", Some(b""), "damaged"),
-            ("format", Some(b"\xFF\xFE"), "damaged"),
-            ("format", None, "damaged"),
-            ("format", Some(b"backtrack data format 999\n"), "newer release"),
+        let intact = fs::read(original.path().join("store.redb")).unwrap();
+        let mut flipped = intact.clone();
+        (0..intact.len())
+            .filter(|&offset| intact[offset..].starts_with(b"needle"))
+            .for_each(|offset| flipped[offset] ^= 1);
+        let damaged = "is damaged, and was left as it is: ";
+        let newer = "was written by a newer release: it has format 999, and this daemon supports \
+                     formats only up to 1\n";
+        let corruptions: [(&str, Option<&[u8]>, &str); 9] = [
+            ("store.redb", Some(&flipped), damaged),
+            ("store.redb", Some(&intact[..intact.len() / 2]), damaged),
+            ("store.redb", Some(b"some other file"), damaged),
+            ("store.redb", Some(b""), damaged),
+            ("store.redb", None, damaged),
+            ("format", Some(b""), damaged),
+            ("format", Some(b"\xFF\xFE"), damaged),
+            ("format", None, damaged),
+            ("format", Some(b"backtrack data format 999\n"), newer),
         ];
-        for (file, bytes, cause) in harms {
+        for (file, bytes, cause) in corruptions {
             let folder = copy_of(original.path());
             let file = folder.path().join(file);
             bytes.map_or_else(|| fs::remove_file(&file), |bytes| fs::write(&file, bytes)).unwrap();
-            assert_refused(folder.path(), cause);
+            assert_startup_fails(folder.path(), cause);
         }
     }
 }
 
 #[tokio::test]
-async fn a_first_start_that_was_cut_short_is_finished() {
-    let made = tempfile::tempdir().unwrap();
-    Process::start(made.path(), &[]).await.stop(Signal::TERM).await;
-    fs::rename(made.path().join("store.redb"), made.path().join("store.redb.draft")).unwrap();
-    let begun = copy_of(made.path());
-    fs::write(begun.path().join("format"), "").unwrap();
-    fs::write(begun.path().join("store.redb.draft"), "half").unwrap();
-    for folder in [made, begun] {
+async fn an_interrupted_initialization_is_completed() {
+    let complete = tempfile::tempdir().unwrap();
+    Process::start(complete.path(), &[]).await.stop(Signal::TERM).await;
+    fs::rename(complete.path().join("store.redb"), complete.path().join("store.redb.draft"))
+        .unwrap();
+    let partial = copy_of(complete.path());
+    fs::write(partial.path().join("format"), "").unwrap();
+    fs::write(partial.path().join("store.redb.draft"), "half").unwrap();
+    for folder in [complete, partial] {
         let daemon = Process::start(folder.path(), &[]).await;
         assert_eq!(daemon.create_job("first", &queens(4), json!({})).await.unwrap().id, "first");
     }
 }
 
-/// The folder was written by a daemon of format 1, and stopped with two jobs unfinished. Never write it again.
+/// A daemon of format 1 wrote this folder, and was stopped with two jobs unfinished. The folder must
+/// never be regenerated.
 #[tokio::test]
-async fn a_folder_of_format_1_opens_whole() {
+async fn a_folder_of_format_1_keeps_its_jobs_and_dictionaries() {
     let folder = copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format_1"));
     let daemon = Process::start(folder.path(), &[]).await;
     let all = json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK"});

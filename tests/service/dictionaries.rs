@@ -27,7 +27,7 @@ fn every_word(length: u32) -> String {
 }
 
 #[tokio::test]
-async fn an_upload_is_whole_or_nothing_and_outlasts_a_kill() {
+async fn an_upload_is_atomic_and_survives_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let daemon = Process::start(folder.path(), &[]).await;
     let uploaded = daemon.upload("mine", "latin1", b"cat\nCAT;70\np\xE5").await.unwrap();
@@ -35,14 +35,14 @@ async fn an_upload_is_whole_or_nothing_and_outlasts_a_kill() {
     assert_eq!(daemon.upload("abc", "", b"abc").await.unwrap().sha256[..16], *"ba7816bf8f01cfea");
 
     let too_large = vec![b'\n'; (64 << 20) + 1];
-    let refusals: [(&str, &str, &[u8], &str); 5] = [
+    let errors: [(&str, &str, &[u8], &str); 5] = [
         ("mine", "", b"dog\nox\np\xE5\n", "chunk: line 3 is not UTF-8"),
         ("mine", "", b"", "chunk: the file has no word"),
-        ("mine", "", &too_large, "chunk: the file is larger"),
+        ("mine", "", &too_large, "chunk: the file is larger than the limit of 64 MiB"),
         ("mine", "klingon", b"dog", "encoding: \"klingon\""),
         ("my list", "", b"dog", "name: is \"my list\""),
     ];
-    for (name, encoding, file, expected) in refusals {
+    for (name, encoding, file, expected) in errors {
         let status = daemon.upload(name, encoding, file).await.unwrap_err();
         assert!(
             status.code() == Code::InvalidArgument && status.message().starts_with(expected),
@@ -64,7 +64,7 @@ async fn an_upload_is_whole_or_nothing_and_outlasts_a_kill() {
 }
 
 #[tokio::test]
-async fn an_upload_that_is_broken_off_changes_nothing() {
+async fn a_cancelled_upload_changes_nothing() {
     let server = Server::start(&[]).await;
     server.upload("mine", "", b"cat\n").await.unwrap();
     let first = UploadDictionaryRequest {
@@ -80,19 +80,23 @@ async fn an_upload_that_is_broken_off_changes_nothing() {
             .is_err()
     );
     tokio::time::sleep(Duration::from_millis(100)).await;
-    // Uploads are stored in turn, so after this one the other would have been too.
+    // Uploads are stored in order, so a wrongly accepted one would be stored before this one.
     server.upload("later", "", b"ox\n").await.unwrap();
     assert_eq!(hunt(&server, "mine").await.unwrap(), ["cat"]);
 }
 
 #[tokio::test]
-async fn a_flag_offers_a_file_that_clients_cannot_change() {
+async fn a_dictionary_from_a_flag_is_read_only() {
     let folder = tempfile::tempdir().unwrap();
     let (file, data) = (folder.path().join("my=list.txt"), folder.path().join("data"));
     let flags = ["--dictionary", &format!("own={}", file.display())];
-    assert!(Process::refusal(&data, &flags).contains("my=list.txt"));
+    let prefix = format!("backtrackd: dictionary own: {}: ", file.display());
+    assert_eq!(
+        Process::startup_error(&data, &flags),
+        format!("{prefix}No such file or directory (os error 2)\n")
+    );
     std::fs::write(&file, "cat\ndog;many").unwrap();
-    assert!(Process::refusal(&data, &flags).contains("my=list.txt: line 2"));
+    assert!(Process::startup_error(&data, &flags).starts_with(&format!("{prefix}line 2")));
 
     std::fs::write(&file, "cat\n").unwrap();
     let server = Server::start(&flags).await;
@@ -121,8 +125,11 @@ async fn an_index_is_built_once_and_a_call_need_not_wait_for_it() {
     let daemon = Process::start(folder.path(), &[]).await;
     daemon.upload("large", "", every_word(6).as_bytes()).await.unwrap();
     let problem = |more| word_hunt(&["abc", "def"], with(&json!({"dictionary": "large"}), more));
-    let hurried = daemon.solve(&problem(json!({})), json!({"time_limit": "0.000001s"})).await;
-    assert_eq!((hurried.started.rows, hurried.summary.stop_reason()), (2, StopReason::TimeLimit));
+    let timed_out = daemon.solve(&problem(json!({})), json!({"time_limit": "0.000001s"})).await;
+    assert_eq!(
+        (timed_out.started.rows, timed_out.summary.stop_reason()),
+        (2, StopReason::TimeLimit)
+    );
 
     let count = async |more| daemon.count(&problem(more), json!({})).await;
     let counts = tokio::join!(
@@ -135,7 +142,7 @@ async fn an_index_is_built_once_and_a_call_need_not_wait_for_it() {
 }
 
 #[tokio::test]
-async fn a_job_keeps_its_words_and_repeats_none_after_kills() {
+async fn a_job_keeps_its_dictionary_and_repeats_no_word_after_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(7);
     let board: Vec<String> =

@@ -1,4 +1,4 @@
-//! `JobService` while the daemon stays up.
+//! Tests of `JobService` that do not restart the daemon.
 
 use serde_json::json;
 use tonic::Code;
@@ -7,7 +7,7 @@ use crate::harness::schema::{JobState, ListJobsRequest, Outcome, StopReason};
 use crate::harness::*;
 
 #[tokio::test]
-async fn a_job_gives_every_watcher_what_a_solve_gives() {
+async fn every_watcher_of_a_job_sees_the_same_result_as_a_solve() {
     let server = Server::start(&[]).await;
     for (number, problem) in samples().chain([queens(11)]).enumerate() {
         for goal in ["GOAL_FIRST", "GOAL_ALL", "GOAL_COUNT"] {
@@ -44,12 +44,16 @@ async fn a_job_gives_every_watcher_what_a_solve_gives() {
 }
 
 #[tokio::test]
-async fn an_id_names_one_request() {
+async fn create_job_is_idempotent_and_rejects_another_request_with_the_same_id() {
     let server = Server::start(&[]).await;
     let create = async |n| server.create_job("mine", &queens(n), json!({})).await;
     let (one, other) = tokio::join!(create(8), create(8));
     assert_eq!(one.unwrap().create_time, other.unwrap().create_time);
-    assert_eq!(create(9).await.unwrap_err().code(), Code::AlreadyExists);
+    let conflict = create(9).await.unwrap_err();
+    assert_eq!(
+        (conflict.code(), conflict.message()),
+        (Code::AlreadyExists, "job \"mine\" already exists with a different request")
+    );
 
     server.watch("mine", 0).await.unwrap();
     assert_eq!(create(8).await.unwrap().state(), JobState::Done);
@@ -62,7 +66,7 @@ async fn an_id_names_one_request() {
 }
 
 #[tokio::test]
-async fn bad_calls_are_refused_and_store_nothing() {
+async fn invalid_calls_are_rejected_and_store_nothing() {
     let server = Server::start(&[]).await;
     for (id, n, options, field) in [
         ("a/b", 8, json!({}), "id"),
@@ -91,7 +95,7 @@ async fn bad_calls_are_refused_and_store_nothing() {
 }
 
 #[tokio::test]
-async fn jobs_queue_are_listed_newest_first_and_can_be_cancelled_anywhere() {
+async fn jobs_are_listed_newest_first_and_can_be_cancelled_while_queued_or_running() {
     let server = Server::start(&["--max-running-jobs", "2"]).await;
     let endless = json!({"goal": "GOAL_COUNT"});
     let mut ids = Vec::new();
@@ -135,7 +139,7 @@ async fn jobs_queue_are_listed_newest_first_and_can_be_cancelled_anywhere() {
 }
 
 #[tokio::test]
-async fn a_full_job_ends_with_a_token_that_another_job_takes_up() {
+async fn a_job_at_its_size_limit_ends_with_a_token_that_another_job_resumes() {
     let server = Server::start(&["--max-job-size", "30KB", "--threads", "3"]).await;
     let (mut joined, mut token, mut jobs) = (Vec::new(), String::new(), 0);
     while jobs == 0 || !token.is_empty() {
@@ -156,17 +160,17 @@ async fn a_full_job_ends_with_a_token_that_another_job_takes_up() {
 }
 
 #[tokio::test]
-async fn a_stalled_watcher_holds_up_nothing() {
+async fn a_stalled_watcher_blocks_neither_the_job_nor_other_watchers() {
     let server = Server::start(&[]).await;
-    // Far more than the buffers on the way to a client hold.
+    // These solutions are far larger than the buffers between the daemon and a client.
     let options = json!({"goal": "GOAL_ALL", "pictures": true, "max_solutions": 20_000});
     server.create_job("large", &queens(20), options).await.unwrap();
     let stalled = Client::connect(&server.address).await.open_watch("large", 0).await.unwrap();
-    let doomed = Client::connect(&server.address).await.open_watch("large", 0).await.unwrap();
+    let interrupted = Client::connect(&server.address).await.open_watch("large", 0).await.unwrap();
     let prompt = server.watch("large", 0).await.unwrap();
     assert_eq!(prompt.solutions.len(), 20_000);
     assert_eq!(Stream::read(stalled).await.unwrap().solutions, prompt.solutions);
 
     server.delete_job("large").await.unwrap();
-    assert_eq!(Stream::read(doomed).await.unwrap_err().code(), Code::NotFound);
+    assert_eq!(Stream::read(interrupted).await.unwrap_err().code(), Code::NotFound);
 }

@@ -1,4 +1,4 @@
-//! What a shared daemon bounds, and what it shows of itself.
+//! The resource limits of a shared daemon, and its metrics and logs.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -11,7 +11,7 @@ use crate::harness::schema::{StopReason, UploadDictionaryRequest};
 use crate::harness::*;
 
 #[tokio::test]
-async fn a_full_daemon_refuses_solves_but_not_jobs_and_recovers() {
+async fn at_max_solves_the_daemon_rejects_solves_but_not_jobs_and_then_recovers() {
     let server = Server::start(&["--max-solves", "2"]).await;
     let endless = async || server.open(&queens(25), json!({"goal": "GOAL_COUNT"})).await;
     let (first, _second) = (endless().await.unwrap(), endless().await.unwrap());
@@ -25,7 +25,7 @@ async fn a_full_daemon_refuses_solves_but_not_jobs_and_recovers() {
 
     drop(first);
     until(async || server.batch(&[], json!({})).await.ok()).await;
-    // Neither a refusal nor a solve that has ended keeps its place.
+    // Neither a rejected request nor a finished solve still counts toward the limit.
     for _ in 0..20 {
         server.invalid(&queens(0), json!({})).await;
         assert_eq!(server.count(&queens(8), json!({})).await, 92);
@@ -33,7 +33,7 @@ async fn a_full_daemon_refuses_solves_but_not_jobs_and_recovers() {
 }
 
 #[tokio::test]
-async fn a_client_that_has_stalled_loses_its_place() {
+async fn a_stalled_client_is_stopped_by_the_idle_timeout() {
     let server = Server::start(&["--max-solves", "1", "--idle-timeout", "300ms"]).await;
     let options =
         json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS"});
@@ -42,7 +42,7 @@ async fn a_client_that_has_stalled_loses_its_place() {
     let summary = Stream::read(stalled).await.unwrap().summary;
     assert!(summary.stop_reason() == StopReason::Idle && !summary.resume_token.is_empty());
 
-    // A client that waits for a search with nothing to say is not idle.
+    // A client is not idle if it is waiting for a search that has sent no events.
     let silent = server
         .solve(
             &queens(25),
@@ -60,7 +60,7 @@ async fn a_client_that_has_stalled_loses_its_place() {
 }
 
 #[tokio::test]
-async fn large_requests_take_turns_on_one_connection_and_oversized_ones_are_refused() {
+async fn large_requests_queue_on_one_connection_and_oversized_ones_are_rejected() {
     let server = Server::start(&[]).await;
     let padded = |spaces| word_search(&["AB"], &("AB".to_owned() + &" ".repeat(spaces)));
     let mut calls = tokio::task::JoinSet::new();
@@ -77,21 +77,22 @@ async fn large_requests_take_turns_on_one_connection_and_oversized_ones_are_refu
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn running_out_of_file_descriptors_passes() {
+async fn the_daemon_recovers_from_running_out_of_file_descriptors() {
     use rustix::process::{Resource, Rlimit, prlimit};
 
     let folder = tempfile::tempdir().unwrap();
     let daemon = Process::start(folder.path(), &[]).await;
     prlimit(Some(daemon.pid()), Resource::Nofile, Rlimit { current: Some(40), maximum: Some(40) })
         .unwrap();
-    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&daemon.address).unwrap()).collect();
+    let connections: Vec<_> =
+        (0..60).map(|_| TcpStream::connect(&daemon.address).unwrap()).collect();
     until(async || daemon.log().contains("cannot accept").then_some(())).await;
-    drop(crowd);
+    drop(connections);
     assert_eq!(Client::connect(&daemon.address).await.count(&queens(8), json!({})).await, 92);
 }
 
 #[tokio::test]
-async fn metrics_and_json_logs_tell_what_happened() {
+async fn metrics_and_json_logs_record_the_calls() {
     let folder = tempfile::tempdir().unwrap();
     let daemon =
         Process::start(folder.path(), &["--metrics-listen", "127.0.0.1:0", "--log-format", "json"])

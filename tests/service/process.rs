@@ -11,7 +11,7 @@ use crate::harness::schema::StopReason;
 use crate::harness::*;
 
 #[tokio::test]
-async fn a_signal_ends_solves_with_a_token_and_the_daemon_cleanly() {
+async fn a_signal_ends_solves_with_a_resume_token_and_exits_cleanly() {
     for signal in [Signal::TERM, Signal::INT] {
         let folder = tempfile::tempdir().unwrap();
         let daemon = Process::start(folder.path(), &[]).await;
@@ -27,7 +27,7 @@ async fn a_signal_ends_solves_with_a_token_and_the_daemon_cleanly() {
 }
 
 #[tokio::test]
-async fn each_solve_is_logged_and_a_silent_connection_holds_up_nothing() {
+async fn each_solve_is_logged_and_an_idle_connection_does_not_block_shutdown() {
     let folder = tempfile::tempdir().unwrap();
     let daemon = Process::start(folder.path(), &[]).await;
     let _silent = std::net::TcpStream::connect(&daemon.address).unwrap();
@@ -51,10 +51,10 @@ async fn each_solve_is_logged_and_a_silent_connection_holds_up_nothing() {
 }
 
 #[test]
-fn bad_flags_are_named() {
+fn an_invalid_flag_is_named_in_the_error() {
     let folder = tempfile::tempdir().unwrap();
     for flag in ["--threads", "--simd", "--max-job-size", "--max-running-jobs"] {
-        assert!(Process::refusal(folder.path(), &[flag, "plenty"]).contains(flag));
+        assert!(Process::startup_error(folder.path(), &[flag, "plenty"]).contains(flag));
     }
 }
 
@@ -73,7 +73,7 @@ async fn every_service_is_healthy() {
     }
 }
 
-/// Asks one version of reflection for the file that holds a symbol.
+/// Asks one version of reflection for the file that defines a symbol.
 macro_rules! reflect {
     ($version:ident, $server:expr, $symbol:expr) => {{
         use tonic_reflection::pb::$version::server_reflection_request::MessageRequest;

@@ -1,11 +1,11 @@
-//! Bad requests get an error that names the field and the cause.
+//! Invalid requests get an error that names the field and the cause.
 
 use serde_json::json;
 
 use crate::harness::*;
 
 #[tokio::test]
-async fn bad_problems_are_refused() {
+async fn invalid_problems_are_rejected() {
     let server = Server::start(&[]).await;
     let search = |more| with(&word_search(&["AB"], "A"), json!({"word_search": more}));
     for (problem, expected) in [
@@ -46,7 +46,7 @@ async fn bad_problems_are_refused() {
 }
 
 #[tokio::test]
-async fn bad_options_are_refused() {
+async fn invalid_options_are_rejected() {
     let server = Server::start(&[]).await;
     let shard =
         |index, count| json!({"goal": "GOAL_COUNT", "shard": {"index": index, "count": count}});
@@ -74,15 +74,15 @@ async fn bad_options_are_refused() {
 #[tokio::test]
 async fn the_largest_numbers_mean_no_limit() {
     let server = Server::start(&[]).await;
-    let ages = "315576000000s";
+    let longest = "315576000000s";
     let options = json!({
-        "max_solutions": i64::MAX, "node_limit": i64::MAX, "threads": i32::MAX, "time_limit": ages, "progress_interval": ages,
+        "max_solutions": i64::MAX, "node_limit": i64::MAX, "threads": i32::MAX, "time_limit": longest, "progress_interval": longest,
     });
     assert_eq!(server.count(&queens(6), options).await, 4);
 }
 
 #[tokio::test]
-async fn a_token_serves_only_its_own_request() {
+async fn a_resume_token_is_valid_only_for_its_own_request() {
     let server = Server::start(&[]).await;
     let token = server
         .solve(&queens(8), json!({"goal": "GOAL_ALL", "max_solutions": 40}))
@@ -100,9 +100,9 @@ async fn a_token_serves_only_its_own_request() {
             server.invalid(&queens(8), with(&options, other)).await.contains("another request")
         );
     }
-    for place in 0..token.len() {
-        let (before, after) = (&token[..place], &token[place + 1..]);
-        let other = if &token[place..=place] == "A" { "B" } else { "A" };
+    for offset in 0..token.len() {
+        let (before, after) = (&token[..offset], &token[offset + 1..]);
+        let other = if &token[offset..=offset] == "A" { "B" } else { "A" };
         for damaged in [format!("{before}{other}{after}"), format!("{before}{after}")] {
             assert!(
                 server

@@ -9,15 +9,15 @@ use crate::harness::schema::{Action, Outcome, SolveRequest, StopReason};
 use crate::harness::*;
 
 #[tokio::test]
-async fn limits_are_results() {
+async fn reaching_a_limit_is_a_result_and_not_an_error() {
     let server = Server::start(&["--threads", "3"]).await;
-    let hopeless = json!({"strategy": "STRATEGY_TEXTBOOK"});
-    let timed = server.solve(&queens(60), with(&hopeless, json!({"time_limit": "0.02s"}))).await;
+    let textbook = json!({"strategy": "STRATEGY_TEXTBOOK"});
+    let timed = server.solve(&queens(60), with(&textbook, json!({"time_limit": "0.02s"}))).await;
     assert_eq!(timed.ending(), (Outcome::Unknown, StopReason::TimeLimit));
 
     for goal in ["GOAL_FIRST", "GOAL_ALL", "GOAL_COUNT"] {
         let cut = server
-            .solve(&queens(60), with(&hopeless, json!({"goal": goal, "node_limit": 200_000})))
+            .solve(&queens(60), with(&textbook, json!({"goal": goal, "node_limit": 200_000})))
             .await;
         assert_eq!(
             (cut.ending(), cut.summary.nodes),
@@ -52,7 +52,7 @@ async fn a_deadline_still_gives_a_summary() {
 }
 
 #[tokio::test]
-async fn calls_with_no_time_to_speak_of_still_finish_a_count() {
+async fn resumed_calls_with_a_tiny_time_limit_still_finish_a_count() {
     let server = Server::start(&["--threads", "3"]).await;
     let expected = server.count(&queens(14), json!({})).await;
     let (mut token, mut calls) = (String::new(), 0);
@@ -85,7 +85,7 @@ async fn threads_change_neither_solutions_nor_textbook_nodes() {
 }
 
 #[tokio::test]
-async fn progress_rises_shows_a_path_and_can_be_resumed_from() {
+async fn progress_increases_shows_a_path_and_can_be_resumed_from() {
     let server = Server::start(&[]).await;
     let options =
         json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK", "progress_interval": "0.001s"});
@@ -125,7 +125,7 @@ async fn progress_rises_shows_a_path_and_can_be_resumed_from() {
 }
 
 #[tokio::test]
-async fn a_long_path_is_cut_to_its_last_steps() {
+async fn a_long_path_is_truncated_to_its_last_steps() {
     let server = Server::start(&[]).await;
     let problem = word_search(&vec!["A".repeat(100); 100], &("A".repeat(5_000) + "B"));
     let options = json!({"strategy": "STRATEGY_TEXTBOOK", "progress_interval": "0.01s"});
@@ -139,7 +139,7 @@ async fn a_long_path_is_cut_to_its_last_steps() {
 }
 
 #[tokio::test]
-async fn a_stalled_reader_stops_its_own_search_and_no_other() {
+async fn a_stalled_reader_pauses_only_its_own_search() {
     let server = Server::start(&["--threads", "1"]).await;
     let options =
         json!({"strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS", "time_limit": "1s"});
@@ -148,7 +148,7 @@ async fn a_stalled_reader_stops_its_own_search_and_no_other() {
     assert_eq!(server.count(&queens(8), json!({})).await, 92);
     tokio::time::sleep(Duration::from_millis(1_100)).await;
 
-    // It got only as far as the buffers on the way hold, and dropped no step.
+    // The search ran only until the buffers were full, and no step was dropped.
     let stream = Stream::read(stalled).await.unwrap();
     assert_eq!(stream.summary.stop_reason(), StopReason::TimeLimit);
     assert!(stream.steps.len() < 400_000, "{}", stream.steps.len());
@@ -156,7 +156,7 @@ async fn a_stalled_reader_stops_its_own_search_and_no_other() {
 }
 
 #[tokio::test]
-async fn huge_tiles_pass_no_message_limit() {
+async fn huge_tiles_do_not_exceed_the_message_size_limit() {
     let server = Server::start(&[]).await;
     let row = vec!["A".repeat(256); 100].join(" ");
     let options = json!({"goal": "GOAL_ALL", "trace": "TRACE_STEPS", "max_solutions": 5_000});

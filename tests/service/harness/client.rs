@@ -1,4 +1,4 @@
-//! The calls that tests make.
+//! A gRPC client with a helper for each call that the tests make.
 
 use std::sync::LazyLock;
 
@@ -18,7 +18,7 @@ pub static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
     DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/schema.bin"))[..]).unwrap()
 });
 
-/// Reads proto JSON as the message `M`.
+/// Parses proto JSON as the message `M`.
 pub fn message<M: prost::Message + Default>(json: Value) -> M {
     let name = std::any::type_name::<M>().rsplit("::").next().unwrap();
     let descriptor = SCHEMA.get_message_by_name(&format!("backtrack.v1.{name}")).unwrap();
@@ -50,7 +50,7 @@ impl Client {
         DictionaryServiceClient::new(self.channel.clone())
     }
 
-    /// Sends a small file in chunks that cut through its characters.
+    /// A small file is sent in chunks of three bytes, which split its multi-byte characters.
     pub async fn upload(
         &self,
         name: &str,
@@ -65,10 +65,10 @@ impl Client {
         let chunks = file.chunks(if file.len() < 100 { 3 } else { 1 << 20 });
         let chunks = chunks
             .map(|chunk| UploadDictionaryRequest { chunk: chunk.into(), ..Default::default() });
-        let parts: Vec<_> = [first].into_iter().chain(chunks).collect();
+        let messages: Vec<_> = [first].into_iter().chain(chunks).collect();
         Ok(self
             .dictionaries()
-            .upload_dictionary(tokio_stream::iter(parts))
+            .upload_dictionary(tokio_stream::iter(messages))
             .await?
             .into_inner()
             .dictionary
@@ -100,7 +100,7 @@ impl Client {
         Stream::read(self.open(problem, options).await.unwrap()).await.unwrap()
     }
 
-    /// A count that must run to its end.
+    /// Counts the solutions, and asserts that the search was exhausted.
     pub async fn count(&self, problem: &Value, options: Value) -> i64 {
         let stream = self.solve(problem, with(&json!({"goal": "GOAL_COUNT"}), options)).await;
         assert_eq!(stream.summary.stop_reason(), StopReason::Exhausted);
@@ -108,9 +108,9 @@ impl Client {
         stream.summary.solution_count
     }
 
-    /// The message of the `INVALID_ARGUMENT` that a request must get.
+    /// Asserts that the request fails with `INVALID_ARGUMENT`, and returns the error's message.
     pub async fn invalid(&self, problem: &Value, options: Value) -> String {
-        let status = self.open(problem, options).await.expect_err("the request is refused");
+        let status = self.open(problem, options).await.expect_err("the request should be rejected");
         assert_eq!(status.code(), Code::InvalidArgument, "{status:?}");
         let violation = &status.get_details_bad_request().unwrap().field_violations[0];
         assert_eq!(status.message(), format!("{}: {}", violation.field, violation.description));

@@ -13,13 +13,13 @@ use serde_json::{Value, json};
 pub use stream::Stream;
 use tempfile::TempDir;
 
-/// The client as a user would generate it.
+/// The generated client, built from the schema as a user would build it.
 #[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
 pub mod schema {
     tonic::include_proto!("backtrack.v1");
 }
 
-/// A daemon inside the test's process, with a data folder of its own. It ends with the test.
+/// A daemon inside the test's process, with its own data folder. It stops when the test ends.
 pub struct Server {
     client: Client,
     _folder: TempDir,
@@ -67,7 +67,7 @@ pub fn pairs(cells: &[schema::Cell]) -> Vec<(i32, i32)> {
     cells.iter().map(|cell| (cell.row, cell.column)).collect()
 }
 
-/// `base` with the fields of `more` laid over it, at any depth.
+/// Merges the fields of `more` into `base`, recursively.
 pub fn with(base: &Value, more: Value) -> Value {
     match (base, more) {
         (Value::Object(base), Value::Object(more)) => {
@@ -90,7 +90,7 @@ pub fn samples() -> impl Iterator<Item = Value> {
     json_lines(include_str!("../../data/samples.jsonl"))
 }
 
-/// Waits for something that is sure to happen, however slow the machine is.
+/// Polls `check` until it returns a value. The timeout is generous, for slow machines.
 pub async fn until<T>(mut check: impl AsyncFnMut() -> Option<T>) -> T {
     for _ in 0..6_000 {
         if let Some(found) = check().await {
@@ -98,7 +98,7 @@ pub async fn until<T>(mut check: impl AsyncFnMut() -> Option<T>) -> T {
         }
         tokio::time::sleep(std::time::Duration::from_millis(10)).await;
     }
-    panic!("it did not happen within a minute")
+    panic!("the condition was not met within a minute")
 }
 
 /// The `--simd` values that this processor can run, widest first.

@@ -1,4 +1,4 @@
-//! The real `backtrackd`, for what only a process has: signals, exit codes, logs and a clock.
+//! Runs the `backtrackd` binary, to test signals, exit codes, logs and resource use.
 
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::Client;
 
-/// Killed when dropped.
+/// A running daemon, which is killed when this is dropped.
 pub struct Process {
     child: Child,
     client: Client,
@@ -40,17 +40,20 @@ impl Process {
         Self { child, client: Client::connect(address).await, log }
     }
 
-    /// What a daemon that must refuse to start says.
-    pub fn refusal(data_dir: &Path, flags: &[&str]) -> String {
+    /// Asserts that the daemon fails to start, and returns its standard error.
+    pub fn startup_error(data_dir: &Path, flags: &[&str]) -> String {
         let mut command = Self::command(data_dir, flags);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         if BufReader::new(child.stdout.take().unwrap()).lines().next().is_some() {
             child.kill().unwrap();
         }
         let output = child.wait_with_output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert!(matches!(output.status.code(), Some(1 | 2)) && !said.contains("panic"), "{said}");
-        said
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && !stderr.contains("panic"),
+            "{stderr}"
+        );
+        stderr
     }
 
     pub fn log(&self) -> String {
@@ -61,7 +64,7 @@ impl Process {
         Pid::from_child(&self.child)
     }
 
-    /// Returns how it ended, and its log.
+    /// Sends `signal`, waits for the daemon to exit, and returns its exit status and its log.
     pub async fn stop(mut self, signal: Signal) -> (ExitStatus, String) {
         kill_process(self.pid(), signal).unwrap();
         let status = super::until(async || self.child.try_wait().unwrap()).await;
@@ -73,7 +76,7 @@ impl Process {
         self.processor_time_of("")
     }
 
-    /// The same for the threads whose name starts with `prefix`.
+    /// The processor time of the threads whose name starts with `prefix`.
     pub fn processor_time_of(&self, prefix: &str) -> Duration {
         let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
         let nanoseconds = threads.filter_map(|thread| {
@@ -84,12 +87,12 @@ impl Process {
         Duration::from_nanos(nanoseconds.sum())
     }
 
-    /// The most memory that it has held. Linux only.
+    /// The peak resident memory. Linux only.
     pub fn peak_mebibytes(&self) -> f64 {
         self.mebibytes("VmHWM:")
     }
 
-    /// One of the sizes in its `/proc` status.
+    /// A size field of `/proc/PID/status`.
     pub fn mebibytes(&self, field: &str) -> f64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with(field)).unwrap();
@@ -97,7 +100,7 @@ impl Process {
     }
 }
 
-/// Without seeking, since the daemon writes at the same offset.
+/// Reads without seeking, because the daemon shares the file's offset.
 fn read_log(log: &std::fs::File) -> String {
     let mut bytes = vec![0; log.metadata().unwrap().len() as usize];
     log.read_exact_at(&mut bytes, 0).unwrap();
@@ -114,7 +117,7 @@ impl Deref for Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Both fail only if it has ended already.
+        // These fail only if the process has already exited.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

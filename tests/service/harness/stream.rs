@@ -1,4 +1,4 @@
-//! Reads a whole stream, and holds it to what every stream promises.
+//! Reads a whole stream, and checks the invariants that apply to every stream.
 
 use prost::Message;
 use tonic::{Status, Streaming};
@@ -6,23 +6,23 @@ use tonic::{Status, Streaming};
 use super::schema::solve_response::Event;
 use super::schema::*;
 
-/// What a step wrote.
-pub type Write = (Option<(i32, i32)>, String);
+/// The cell and value that a step assigned.
+pub type Assignment = (Option<(i32, i32)>, String);
 
 #[derive(Debug, Default)]
 pub struct Stream {
     pub started: Started,
     pub steps: Vec<Step>,
-    /// Each with the number of solutions that came before it.
+    /// Each progress event, with the number of solutions that preceded it.
     pub progress: Vec<(Progress, usize)>,
     pub solutions: Vec<Solution>,
-    /// The writes that stood when each solution came, if steps were sent.
-    pub standing: Vec<Vec<Write>>,
+    /// For each solution, the assignments on the stack when it arrived, if steps were sent.
+    pub standing: Vec<Vec<Assignment>>,
     pub summary: Summary,
 }
 
 impl Stream {
-    /// Serves `WatchJobResponse` too, whose fields have the numbers of `SolveResponse`.
+    /// Also reads `WatchJobResponse`, which has the same field numbers as `SolveResponse`.
     pub async fn read(mut responses: Streaming<impl Message>) -> Result<Self, Status> {
         let mut next = async || -> Result<Option<Event>, Status> {
             let Some(response) = responses.message().await? else { return Ok(None) };
@@ -66,7 +66,7 @@ impl Stream {
         self.solutions.iter().map(|solution| solution.kind.clone().unwrap()).collect()
     }
 
-    /// The words that a hunt found, sorted.
+    /// The words that a word hunt found, sorted.
     pub fn words(&self) -> Vec<String> {
         let word = |kind| {
             if let solution::Kind::WordHunt(found) = kind { found.word } else { panic!("{kind:?}") }
@@ -81,15 +81,15 @@ impl Stream {
     }
 }
 
-/// The one client loop that serves every problem.
-fn replay(step: &Step, levels: &mut Vec<Vec<Write>>) {
-    let write = (step.cell.map(|cell| (cell.row, cell.column)), step.value.clone());
+/// Applies a step to the client's stack. The same code works for every problem.
+fn replay(step: &Step, levels: &mut Vec<Vec<Assignment>>) {
+    let assignment = (step.cell.map(|cell| (cell.row, cell.column)), step.value.clone());
     let opens = matches!(step.action(), Action::Choose | Action::Reject);
     assert_eq!(step.depth as usize, levels.len() - usize::from(!opens), "{step:?}");
     match step.action() {
-        Action::Choose => levels.push(vec![write]),
-        Action::Infer => levels.last_mut().unwrap().push(write),
-        Action::Unchoose => assert_eq!(levels.pop().unwrap()[0], write),
+        Action::Choose => levels.push(vec![assignment]),
+        Action::Infer => levels.last_mut().unwrap().push(assignment),
+        Action::Unchoose => assert_eq!(levels.pop().unwrap()[0], assignment),
         Action::Reject => assert_ne!(step.reason(), RejectReason::Unspecified),
         Action::Unspecified => panic!("a step without an action"),
     }

@@ -1,4 +1,5 @@
-//! What every call passes before tonic decodes it: the token check, and the bounds on requests.
+//! Middleware that runs before tonic decodes a call. It checks the bearer token, and bounds the
+//! memory that requests can use.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,29 +21,32 @@ use crate::schema::{job_service_server, solver_service_server};
 /// tonic's own limit.
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 
-/// A message starts with a flag and its length.
+/// A gRPC message starts with a compression flag and a four-byte length.
 const PREFIX_BYTES: usize = 5;
 
-/// The most that all requests may hold while they arrive, or wait to be decoded.
+/// The limit on the total size of the requests that are arriving, or waiting to be decoded.
 const MAX_WAITING_BYTES: usize = 128 << 20;
 
-/// A request can decode to forty times its size, so large ones take turns. This many of their
-/// bytes may be in work at once: until a solve has started, or a batch has ended.
+/// A decoded request can be forty times its encoded size, so large requests queue. This is the
+/// limit on the total encoded size of those being processed. A request counts until its solve has
+/// started, or its batch has ended.
 const MAX_DECODED_BYTES: usize = 4 * (MAX_REQUEST_BYTES + PREFIX_BYTES);
+
+/// A request of up to this size never queues.
 const SMALL_REQUEST_BYTES: usize = 64 << 10;
 
-/// How long a request may take to arrive, and again to get its turn.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long a request may take to arrive, and also how long it may then queue.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Gate {
+pub struct RequestGuard {
     tokens: Option<BearerTokens>,
     metrics: Arc<Metrics>,
-    /// A permit a byte.
+    /// Both semaphores have one permit per byte.
     waiting: Semaphore,
     decoded: Semaphore,
 }
 
-impl Gate {
+impl RequestGuard {
     pub fn new(tokens: Option<BearerTokens>, metrics: Arc<Metrics>) -> Self {
         Self {
             tokens,
@@ -52,13 +56,13 @@ impl Gate {
         }
     }
 
-    pub async fn pass(State(gate): State<Arc<Self>>, request: Request, next: Next) -> Response {
-        let response = gate.admit(request, next).await.unwrap_or_else(Status::into_http);
-        // A call that fails before its first reply has its status among the headers.
+    pub async fn handle(State(guard): State<Arc<Self>>, request: Request, next: Next) -> Response {
+        let response = guard.admit(request, next).await.unwrap_or_else(Status::into_http);
+        // A call that fails before its first reply has its status in the headers.
         let code =
             response.headers().get("grpc-status").map(|status| Code::from_bytes(status.as_bytes()));
         if let Some(code) = code.filter(|&code| code != Code::Ok) {
-            gate.metrics.note_refusal(code);
+            guard.metrics.record_refusal(code);
         }
         response
     }
@@ -72,21 +76,23 @@ impl Gate {
         {
             tokens.check(request.headers().get(AUTHORIZATION).map(|value| value.as_bytes()))?;
         }
-        // Each method of these takes one message. The other services bound their own.
+        // Every method of these two takes a single message. The other services have their own limits.
         if ![solver_service_server::SERVICE_NAME, job_service_server::SERVICE_NAME]
             .contains(&service)
         {
             return Ok(next.run(request).await);
         }
 
-        // It is read before it waits: unread, it would block the other calls on its connection.
+        // Read the body before queueing. An unread body would use up the connection's flow-control
+        // window, and block its other calls.
         let (head, body) = request.into_parts();
         let too_slow = |_| Status::deadline_exceeded("the request took too long to arrive");
-        let (bytes, waiting) = timeout(PATIENCE, self.receive(body)).await.map_err(too_slow)??;
-        let _turn = match bytes.len() {
+        let (bytes, waiting) =
+            timeout(REQUEST_TIMEOUT, self.receive(body)).await.map_err(too_slow)??;
+        let _permits = match bytes.len() {
             ..=SMALL_REQUEST_BYTES => None,
             size => Some(
-                timeout(PATIENCE, self.decoded.acquire_many(size as u32))
+                timeout(REQUEST_TIMEOUT, self.decoded.acquire_many(size as u32))
                     .await
                     .map_err(|_| busy())?,
             ),
@@ -95,7 +101,7 @@ impl Gate {
         Ok(next.run(Request::from_parts(head, Body::from(bytes))).await)
     }
 
-    /// Reads the request to its end, or just enough of an oversized one for tonic to refuse it.
+    /// Reads the request to its end, or just enough of an oversized one for tonic to reject it.
     async fn receive(&self, body: Body) -> Result<(Vec<u8>, SemaphorePermit<'_>), Status> {
         let reserve =
             |bytes: usize| self.waiting.try_acquire_many(bytes as u32).map_err(|_| busy());
@@ -104,7 +110,7 @@ impl Gate {
         while !is_oversized(&bytes)
             && let Some(chunk) = chunks.next().await
         {
-            let chunk = chunk.map_err(|_| Status::cancelled("the request was broken off"))?;
+            let chunk = chunk.map_err(|_| Status::cancelled("the request was interrupted"))?;
             permits.merge(reserve(chunk.len())?);
             bytes.extend_from_slice(&chunk);
         }
@@ -120,5 +126,5 @@ fn is_oversized(bytes: &[u8]) -> bool {
 }
 
 fn busy() -> Status {
-    Status::resource_exhausted("the daemon has too many large requests at once: try again later")
+    Status::resource_exhausted("the daemon is handling too many large requests: try again later")
 }

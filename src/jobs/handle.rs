@@ -1,4 +1,4 @@
-//! One job in memory: its latest status, which any number of watchers can follow.
+//! The in-memory handle of a job, through which any number of watchers follow its status.
 
 use std::sync::Arc;
 
@@ -9,26 +9,26 @@ use crate::runtime::MAX_TOKEN_BYTES;
 use crate::schema::{self, Failure, JobState, Progress, Summary};
 use crate::store::JobRecord;
 
-pub struct Job {
+pub struct JobHandle {
     status: watch::Sender<Arc<JobStatus>>,
     pub cancelled: CancellationToken,
 }
 
 #[derive(Clone)]
 pub struct JobStatus {
-    /// Its progress may be newer than the stored one, but its solutions are all on disk.
+    /// The progress may be newer than the stored record's, but every solution is already stored.
     pub record: JobRecord,
     pub is_running: bool,
-    /// Never stored: the usual cause is a disk that takes no more, and after a restart the job
-    /// had better go on than stay failed.
+    /// This is never stored. The usual cause is a full disk, so after a restart the job should
+    /// continue instead of remaining failed.
     pub failure: Option<Failure>,
-    /// How many times progress has been due for watchers.
-    pub announcements: u64,
+    /// Incremented whenever watchers should be sent a `Progress` event.
+    pub progress_reports: u64,
 }
 
-impl Job {
+impl JobHandle {
     pub fn new(record: JobRecord) -> Arc<Self> {
-        let status = JobStatus { record, is_running: false, failure: None, announcements: 0 };
+        let status = JobStatus { record, is_running: false, failure: None, progress_reports: 0 };
         Arc::new(Self {
             status: watch::Sender::new(Arc::new(status)),
             cancelled: CancellationToken::new(),
@@ -55,12 +55,12 @@ impl JobStatus {
 
     pub fn progress(&self) -> Progress {
         let progress = self.record.progress.clone();
-        Progress { resume_token: for_clients(progress.resume_token), ..progress }
+        Progress { resume_token: omit_if_too_long(progress.resume_token), ..progress }
     }
 
     pub fn summary(&self) -> Option<Summary> {
         let summary = self.record.summary.clone()?;
-        Some(Summary { resume_token: for_clients(summary.resume_token), ..summary })
+        Some(Summary { resume_token: omit_if_too_long(summary.resume_token), ..summary })
     }
 
     pub fn to_message(&self) -> schema::Job {
@@ -81,7 +81,7 @@ impl JobStatus {
     }
 }
 
-/// A checkpoint may be longer than a token that is sent.
-fn for_clients(token: String) -> String {
+/// A checkpoint's token may have any length, but a client is sent only one within the limit.
+fn omit_if_too_long(token: String) -> String {
     if token.len() <= MAX_TOKEN_BYTES { token } else { String::new() }
 }
