@@ -1,4 +1,4 @@
-//! Why a call failed, as the client is told.
+//! The gRPC statuses that several layers return.
 
 use std::error::Error;
 
@@ -23,7 +23,7 @@ pub fn shutting_down() -> Status {
     Status::unavailable("the daemon is shutting down")
 }
 
-/// Runs `work` on a thread that may wait for the disk.
+/// Runs `work` on a thread that may block on the disk.
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Status> + Send + 'static,
 ) -> Result<T, Status> {

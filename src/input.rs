@@ -1,4 +1,4 @@
-//! How bad input is reported, by every layer that reads some.
+//! The error for invalid input, and the limits and quoting that all layers share.
 
 /// The most characters of a user's text that a message repeats. Errors travel in HTTP trailers,
 /// and Java clients drop those over 8 KiB.
@@ -9,7 +9,7 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 const MAX_NAME_LENGTH: usize = 128;
 
-/// A fault in one field of a request.
+/// An error in one field of a request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {cause}")]
 pub struct InputError {
@@ -23,14 +23,14 @@ impl InputError {
         Self { field: field.into(), cause: cause.into() }
     }
 
-    /// The same fault, seen from the message whose field `parent` holds it.
+    /// The same error, with its path starting at the enclosing message's field `parent`.
     pub fn within(mut self, parent: &str) -> Self {
         self.field = format!("{parent}.{}", self.field);
         self
     }
 }
 
-/// Whether something that is stored may be called this.
+/// Whether `name` is valid as the name of a job or a dictionary.
 pub fn is_name(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-');
     (1..=MAX_NAME_LENGTH).contains(&name.len()) && name.bytes().all(is_allowed)
@@ -44,7 +44,7 @@ pub fn check_name(field: &str, name: &str) -> Result<(), InputError> {
     Err(InputError::new(field, format!("is {}, but must be {rule}", quote(name))))
 }
 
-/// A user's text, made safe for a message: quoted, cut short, and with control characters escaped.
+/// A user's text, made safe for a message: quoted, truncated, and with control characters escaped.
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(QUOTED_CHARACTERS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quoted_text_is_short_and_inert() {
+    fn quoted_text_is_short_and_has_no_control_characters() {
         assert_eq!(quote("é\n\u{1b}[2J"), r#""é\n\u{1b}[2J""#);
         assert_eq!(quote(&"é".repeat(5000)), format!("\"{}\"...", "é".repeat(40)));
     }

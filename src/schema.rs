@@ -1,4 +1,4 @@
-//! The messages and services generated from `proto/`, and how the search's own types become them.
+//! The messages and services generated from `proto/`, and conversions from the search's own types.
 
 pub use self::generated::*;
 use crate::{grid, search};
@@ -57,7 +57,7 @@ impl From<&tonic::Status> for Failure {
 }
 
 impl Summary {
-    /// Of a count that ran to its end.
+    /// The summary of a count that ran to its end.
     pub fn of_complete_count(totals: search::Totals, elapsed: std::time::Duration) -> Self {
         Self {
             outcome: if totals.solutions > 0 { Outcome::Solved } else { Outcome::Unsolvable }
@@ -90,7 +90,7 @@ pub fn duration(duration: std::time::Duration) -> Option<prost_types::Duration> 
     duration.try_into().ok()
 }
 
-/// A count as `int64`, which it cannot pass.
+/// A count as `int64`, saturating at the maximum.
 pub fn count(count: u64) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }

@@ -1,4 +1,4 @@
-//! Shared by the unit tests.
+//! Helpers for the unit tests.
 
 use proptest::test_runner::{Config, RngSeed};
 use prost_reflect::{DescriptorPool, DynamicMessage};

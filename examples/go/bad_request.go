@@ -11,13 +11,13 @@ import (
 	pb "backtrack/gen/backtrack/v1"
 )
 
-// readBadRequest asks for an impossible board, and finds out which field is at fault.
+// readBadRequest asks for an impossible board, and finds out which field is invalid.
 func readBadRequest(ctx context.Context, solver pb.SolverServiceClient) error {
 	stream, err := solver.Solve(ctx, &pb.SolveRequest{Problem: queens(-1)})
 	if err != nil {
 		return err
 	}
-	// The refusal of a streaming call arrives in place of its first event.
+	// The error of a streaming call arrives in place of its first event.
 	_, err = stream.Recv()
 	refusal := status.Convert(err)
 	if refusal.Code() != codes.InvalidArgument {

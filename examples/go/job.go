@@ -40,7 +40,7 @@ func runJob(ctx context.Context, jobs pb.JobServiceClient) error {
 	return err
 }
 
-// subscribe hands over a job's solutions in order, and returns its summary.
+// subscribe delivers a job's solutions in order, and returns its summary.
 func subscribe(
 	ctx context.Context, jobs pb.JobServiceClient, id string, handle func(*pb.Solution),
 ) (*pb.Summary, error) {

@@ -10,7 +10,7 @@ import (
 	pb "backtrack/gen/backtrack/v1"
 )
 
-// followProgress watches the start of a count that would take days, and then walks away.
+// followProgress watches the start of a count that would take days, and then cancels it.
 func followProgress(ctx context.Context, solver pb.SolverServiceClient) error {
 	// Cancelling the call ends the search in the daemon too.
 	ctx, cancel := context.WithCancel(ctx)

@@ -48,7 +48,7 @@ func replaySteps(ctx context.Context, solver pb.SolverServiceClient) error {
 	}
 }
 
-// A replay holds the writes that stand, oldest first. It serves any problem with a board.
+// A replay holds the current assignments, oldest first. It works for any problem with a board.
 type replay struct {
 	rows, columns int32
 	writes        []*pb.Step

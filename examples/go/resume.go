@@ -8,7 +8,7 @@ import (
 	pb "backtrack/gen/backtrack/v1"
 )
 
-// resumeFromTokens lists the solutions of eight queens, forty to a call.
+// resumeFromTokens lists the solutions of eight queens, forty in each call.
 func resumeFromTokens(ctx context.Context, solver pb.SolverServiceClient) error {
 	request := &pb.SolveRequest{
 		Problem: queens(8),

@@ -1,4 +1,4 @@
-//! One module a problem: its input, its rules and, if it has one, its fast kernel.
+//! One module for each problem: its model, its text parser, its searches and any kernel.
 
 pub mod arrangements;
 pub mod checkers;
@@ -17,7 +17,7 @@ use crate::grid::{Cell, Grid};
 /// Boards larger than this are not drawn.
 const MAX_DRAWN_CELLS: usize = 10_000;
 
-/// A plain reason why a problem has no solution.
+/// A reason why a problem has no solution that is evident without a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Infeasibility {
     pub explanation: String,
@@ -35,12 +35,12 @@ impl Infeasibility {
 pub struct Drawing {
     pub rows: usize,
     pub columns: usize,
-    /// A string a row, tiles parted by one space. Empty if the board is too large.
+    /// One string for each row, with tiles separated by one space. Empty if the board is too large.
     pub lines: Vec<String>,
 }
 
 impl Drawing {
-    /// Draws the tiles of the cells that `shows` is true of.
+    /// Draws the tiles of the cells for which `shows` is true.
     pub fn of_grid(grid: &Grid, shows: impl Fn(Cell) -> bool) -> Self {
         Self::new(
             grid.rows(),

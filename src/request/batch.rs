@@ -16,9 +16,9 @@ pub struct BatchRequest {
 }
 
 impl BatchProblems for BatchRequest {
-    fn prepare(&self, number: usize, setup: Setup) -> Result<Prepared, Status> {
+    fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status> {
         self.planner.prepare(PlanRequest {
-            problem: &self.problems[number],
+            problem: &self.problems[index],
             options: &self.options,
             purpose: if setup == Setup::Skip { Purpose::Token } else { Purpose::Batch },
             tree_version: None,

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
-use crate::problems::checkers::{MAX_PLIES, Perft, Position};
+use crate::problems::checkers::{MAX_PLIES, Perft, Position, read_fen};
 use crate::runtime::{Capabilities, Tree};
 use crate::schema::{Checkers, CheckersSolution, Goal, solution};
-use crate::search::game::{Analysis, Line, Wanted};
+use crate::search::game::{Analysis, Query, Variation};
 
 impl ProblemSpec for Checkers {
     fn capabilities(&self) -> &'static Capabilities {
@@ -20,23 +20,23 @@ impl ProblemSpec for Checkers {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let start = Position::from_fen(&self.fen)?;
+        let start = read_fen(&self.fen).map_err(|cause| InputError::new("fen", cause))?;
         let plies = fields::in_range("plies", self.plies, 1..=MAX_PLIES)?;
-        let (board, infeasibility) = (context.draw(|| start.draw()), start.infeasibility());
-        if let Some(infeasibility) = infeasibility {
+        let board = context.draw(|| start.draw());
+        if let Some(infeasibility) = start.infeasibility() {
             return Ok(Instance::infeasible(board, infeasibility));
         }
         let tree: Arc<dyn Tree> = match context.goal {
-            Goal::Best => Arc::new(Analysis { start, plies, wanted: Wanted::EveryBestLine }),
-            Goal::First => Arc::new(Analysis { start, plies, wanted: Wanted::LastBestLine }),
+            Goal::Best => Arc::new(Analysis { start, plies, query: Query::EveryBestLine }),
+            Goal::First => Arc::new(Analysis { start, plies, query: Query::LastBestLine }),
             _ => Arc::new(Perft::new(start, plies)),
         };
         Ok(Instance::search(board, tree))
     }
 }
 
-impl From<Line<Position>> for solution::Kind {
-    fn from(line: Line<Position>) -> Self {
+impl From<Variation<Position>> for solution::Kind {
+    fn from(line: Variation<Position>) -> Self {
         Self::Checkers(CheckersSolution {
             moves: line.moves,
             score: line.score.points().into(),

@@ -1,4 +1,4 @@
-//! Reads the kinds of field that several messages have.
+//! Validates the kinds of field that several messages have.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -49,7 +49,8 @@ pub fn enumeration<E: TryFrom<i32>>(field: &str, value: i32) -> Result<E, InputE
         .map_err(|_| InputError::new(field, format!("is {value}, which this daemon does not know")))
 }
 
-/// A cell of a board with so many rows and columns. The error says only what is wrong.
+/// A cell of a board with the given size. An error gives only the cause, and the caller adds the
+/// field.
 pub fn cell(cell: schema::Cell, rows: usize, columns: usize) -> Result<Cell, String> {
     let schema::Cell { row, column } = cell;
     match (usize::try_from(row), usize::try_from(column)) {

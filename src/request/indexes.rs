@@ -1,5 +1,5 @@
-//! The dictionaries that a request needs. They are fetched before it is planned, since building
-//! an index can take seconds, and a worker must not wait for that.
+//! The dictionary indexes that a request needs. They are resolved before it is planned, because
+//! building an index can take seconds, and a worker must not wait for that.
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -14,13 +14,14 @@ use crate::words::{Entries, Folding, Index};
 /// The SHA-256 of a dictionary's encoding and bytes.
 pub type ContentsKey = [u8; 32];
 
-/// One dictionary, in the form that one problem wants it.
+/// A dictionary's name, and the kind of index that a problem needs for it.
 #[derive(Clone, Copy)]
 pub struct IndexRequest<'a> {
     pub dictionary: &'a str,
     pub kind: IndexKind,
 }
 
+/// An index's type and the folding of its words.
 #[derive(Clone, Copy)]
 pub struct IndexKind {
     folding: Folding,
@@ -41,7 +42,7 @@ impl IndexKind {
 }
 
 impl<'a> IndexRequest<'a> {
-    /// `None` if the list names no dictionary, or has a fault that planning will report.
+    /// `None` if the list names no dictionary, or has an error that planning will report.
     pub(super) fn of<I: Index>(
         list: Option<&'a WordList>,
         matching: Option<&Matching>,
@@ -54,17 +55,17 @@ impl<'a> IndexRequest<'a> {
     }
 }
 
-/// What was fetched for a need.
+/// A resolved index.
 #[derive(Clone)]
 pub struct IndexHandle {
     pub contents: ContentsKey,
-    /// `None` if the call's time ran out before it was built.
+    /// `None` if the call's time ran out before the index was built.
     pub index: Option<Arc<dyn Index>>,
 }
 
 #[derive(Clone, Default)]
 pub struct ResolvedIndexes {
-    /// One for nearly every request, and a handful for a batch.
+    /// A list is enough: there is one entry for most requests, and a few for a batch.
     handles: Vec<(String, IndexKind, Result<IndexHandle, Status>)>,
 }
 
@@ -91,7 +92,7 @@ impl ResolvedIndexes {
     }
 }
 
-/// A `WordList` field, read.
+/// A `WordList` message that has been validated.
 pub(super) struct GivenList<I> {
     pub dictionary: Option<Arc<I>>,
     pub words: Entries,
@@ -113,7 +114,9 @@ impl<I: Index> GivenList<I> {
         fields::limit("word_list.min_score", list.min_score.into())?;
         let index = handle.and_then(|handle| handle.index.clone());
         let downcast = |index| {
-            (index as Arc<dyn Any + Send + Sync>).downcast().expect("a loan has its need's type")
+            (index as Arc<dyn Any + Send + Sync>)
+                .downcast()
+                .expect("an index has the type that was requested")
         };
         let exclude = Entries::from_request("word_list.exclude", &list.exclude)?;
         Ok(Self { dictionary: index.map(downcast), words, exclude, min_score: list.min_score })

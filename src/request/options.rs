@@ -1,4 +1,4 @@
-//! Checks `Options` and fills in their defaults.
+//! Validates `Options` and fills in their defaults.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ const MIN_PROGRESS_INTERVAL: Duration = Duration::from_millis(10);
 pub const MAX_SHARDS: usize = 1_000_000;
 const MAX_BATCH_PROBLEMS: usize = 10_000;
 
-/// The goal and the strategy are never `Unspecified`.
+/// Validated options. The goal and the strategy are never `Unspecified`.
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub goal: Goal,
@@ -91,12 +91,12 @@ impl Settings {
     }
 }
 
-/// The time limit, if it is a sound one. It is wanted before the options are checked.
+/// The time limit, if it is valid. It is needed before the other options are validated.
 pub fn time_limit(options: &Options) -> Option<Duration> {
     fields::duration("time_limit", options.time_limit).ok()?
 }
 
-/// Checks what concerns a batch as a whole. Returns the most threads that it may use.
+/// Validates what applies to a batch as a whole. Returns the most threads that it may use.
 pub fn check_batch(problems: &[Problem], options: &Options) -> Result<usize, InputError> {
     let settings =
         Settings::read_for_any_problem(options).map_err(|error| error.within("options"))?;
@@ -108,7 +108,7 @@ pub fn check_batch(problems: &[Problem], options: &Options) -> Result<usize, Inp
     } else if settings.reporting.steps {
         ("options.trace", "is TRACE_STEPS, but a batch sends no steps: use Solve".to_owned())
     } else if !options.resume_token.is_empty() {
-        ("options.resume_token", "is of one problem: go on with Solve".to_owned())
+        ("options.resume_token", "belongs to a single problem: resume it with Solve".to_owned())
     } else {
         return Ok(settings.threads);
     };

@@ -1,4 +1,4 @@
-//! Bounds how many calls may search at once.
+//! Admission control: limits the number of calls that search at the same time.
 
 use std::sync::Arc;
 
@@ -7,33 +7,33 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tonic::Status;
 
 pub struct Admission {
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     limit: usize,
     active: Gauge,
 }
 
-/// One call's place, held from before its problem is read until its search ends.
-pub struct Ticket {
-    _place: OwnedSemaphorePermit,
+/// One call's admission. It is held from before the problem is built until the search ends.
+pub struct Permit {
+    _permit: OwnedSemaphorePermit,
     active: Gauge,
 }
 
 impl Admission {
     pub fn new(limit: usize, active: Gauge) -> Self {
-        Self { places: Arc::new(Semaphore::new(limit.min(Semaphore::MAX_PERMITS))), limit, active }
+        Self { permits: Arc::new(Semaphore::new(limit.min(Semaphore::MAX_PERMITS))), limit, active }
     }
 
-    pub fn admit(&self) -> Result<Ticket, Status> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| {
+    pub fn admit(&self) -> Result<Permit, Status> {
+        let permit = self.permits.clone().try_acquire_owned().map_err(|_| {
             let limit = self.limit;
-            Status::resource_exhausted(format!("the daemon is running {limit} solves, which is its limit: try again later, or make a job"))
+            Status::resource_exhausted(format!("the daemon is running {limit} solves, which is its limit: try again later, or create a job"))
         })?;
         self.active.inc();
-        Ok(Ticket { _place: place, active: self.active.clone() })
+        Ok(Permit { _permit: permit, active: self.active.clone() })
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Permit {
     fn drop(&mut self) {
         self.active.dec();
     }

@@ -1,14 +1,13 @@
-//! Many problems in one call, each searched by one worker at a time.
+//! Runs many problems for one call. Each problem is searched by one worker at a time.
 //!
-//! A batch stands in the pool's queue once, like a solve, and a turn works through as many small
-//! problems as fit in a slice. Problems that need longer take turns, so that an endless one does
-//! not starve those after it. Small ones are taken by the handful, since workers that met at the
-//! lock after each would spend much of their time there.
+//! A batch has one entry in the pool's queue, like a solve, and a turn runs as many small problems
+//! as fit in a slice. Longer problems are scheduled round-robin, so that an endless one does not
+//! starve those after it. Workers take small problems in chunks, to limit contention on the lock.
 //!
-//! The reply has room for only so many solutions, and gives it out in order. A problem that runs
-//! beside earlier ones cannot know what they will leave, so it takes what is left so far. If that
-//! turns out to be too much, a second round runs it again with its true share. So the answers do
-//! not depend on the threads.
+//! The reply has limited space for solutions, which is allotted in request order. A problem that
+//! runs in parallel with earlier ones cannot know how much they will use, so it may use all that is
+//! left so far. If that turns out to be too much, a second round runs it again with its exact
+//! allowance. The answers therefore do not depend on the number of threads.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -29,25 +28,25 @@ use crate::search::Totals;
 
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
-/// What is kept back from solutions: for each answer's summary, and for one of the longest tokens.
+/// The space that solutions may not use: for each answer's summary, and for one maximal token.
 const SUMMARY_BYTES: usize = 128;
-const SPARE_BYTES: usize = 272 << 10;
+const TOKEN_RESERVE_BYTES: usize = 272 << 10;
 
 const TURN: Duration = Duration::from_millis(1);
 
-/// A worker's handful doubles, up to this many, for as long as it takes less than this time.
-const MAX_HANDFUL: usize = 64;
-const HANDFUL_TIME: Duration = Duration::from_micros(125);
+/// A worker's chunk size doubles, up to this size, while a chunk takes less than this time.
+const MAX_CHUNK_SIZE: usize = 64;
+const CHUNK_TIME: Duration = Duration::from_micros(125);
 
-/// How many problems may wait half done. Each holds memory.
+/// The most problems that may be paused unfinished. Each holds memory.
 const MAX_PAUSED: usize = 12;
 
-/// For this long after a stop, the problems that are left are still read, to report their faults.
-const READING_GRACE: Duration = Duration::from_millis(25);
+/// For this long after a stop, the remaining problems are still validated, to report their errors.
+const VALIDATION_GRACE: Duration = Duration::from_millis(25);
 
 /// A batch's problems, by their index in the request.
 pub trait BatchProblems: Send + Sync {
-    fn prepare(&self, number: usize, setup: Setup) -> Result<Prepared, Status>;
+    fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status>;
 }
 
 /// How much work may go into preparing a problem.
@@ -69,53 +68,53 @@ pub enum Prepared {
 
 pub struct BatchPlan {
     pub problems: Box<dyn BatchProblems>,
-    /// Each one's field name.
+    /// The field name of each problem, for metrics.
     pub names: Vec<&'static str>,
     pub threads: usize,
     pub deadline: Option<Instant>,
 }
 
-struct Batch {
+struct SharedBatch {
     plan: BatchPlan,
     pool: Arc<Pool>,
     shutdown: CancellationToken,
-    state: Mutex<State>,
+    state: Mutex<BatchState>,
 }
 
-struct State {
-    /// The problems of this round that have not begun, in order.
-    unbegun: VecDeque<usize>,
-    /// None from here on has been handed out.
-    untouched: usize,
-    paused: VecDeque<Attempt>,
+struct BatchState {
+    /// The problems of this round that have not started, in order.
+    pending: VecDeque<usize>,
+    /// No problem from this index onward has been given to a worker.
+    first_unassigned: usize,
+    paused: VecDeque<BatchEntry>,
     workers: usize,
     is_queued: bool,
     answers: Vec<Answer>,
-    /// The room that each problem's solutions take so far, and the sum.
+    /// The bytes that each problem's solutions take so far, and their sum.
     used: Vec<u64>,
-    all_used: u64,
+    total_used: u64,
     capacity: u64,
-    /// The first problem that ran out of room, which is the last to get any.
-    first_cut: Option<usize>,
-    /// In the second round, what is left for that problem.
-    last_share: Option<u64>,
+    /// The first problem that ran out of space. Later ones get none.
+    first_truncated: Option<usize>,
+    /// In the second round, the bytes that are left for that problem.
+    truncated_allowance: Option<u64>,
     stopped: Option<(StopReason, Instant)>,
     reply: Option<oneshot::Sender<Vec<Answer>>>,
 }
 
-/// A problem in a worker's hands, or paused.
-struct Attempt {
-    number: usize,
-    /// The most room that it can have, and how much it has used.
-    room: u64,
+/// A problem that a worker is running, or that is paused.
+struct BatchEntry {
+    index: usize,
+    /// The most bytes that its solutions may take, and the bytes that they have taken.
+    allowance: u64,
     used: u64,
-    /// `None` before it begins and when it is done.
+    /// `None` before the search starts and after it ends.
     run: Option<Box<Run>>,
     answer: Answer,
 }
 
-impl Attempt {
-    fn was_cut(&self) -> bool {
+impl BatchEntry {
+    fn was_truncated(&self) -> bool {
         let summary = self.answer.summary.as_ref();
         summary.is_some_and(|summary| summary.stop_reason() == StopReason::SizeLimit)
     }
@@ -128,26 +127,32 @@ pub async fn solve(
     shutdown: CancellationToken,
 ) -> Result<Vec<Answer>, Status> {
     let ((reply, answers), count) = (oneshot::channel(), plan.names.len());
-    let state = State {
-        unbegun: (0..count).collect(),
-        untouched: 0,
+    let state = BatchState {
+        pending: (0..count).collect(),
+        first_unassigned: 0,
         paused: VecDeque::new(),
         workers: 0,
         is_queued: true,
         answers: vec![Answer::default(); count],
         used: vec![0; count],
-        all_used: 0,
-        capacity: (MAX_REPLY_BYTES - SPARE_BYTES).saturating_sub(SUMMARY_BYTES * count) as u64,
-        first_cut: None,
-        last_share: None,
+        total_used: 0,
+        capacity: (MAX_REPLY_BYTES - TOKEN_RESERVE_BYTES).saturating_sub(SUMMARY_BYTES * count)
+            as u64,
+        first_truncated: None,
+        truncated_allowance: None,
         stopped: None,
         reply: Some(reply),
     };
-    pool.submit(Arc::new(Batch { plan, pool: pool.clone(), shutdown, state: Mutex::new(state) }));
+    pool.submit(Arc::new(SharedBatch {
+        plan,
+        pool: pool.clone(),
+        shutdown,
+        state: Mutex::new(state),
+    }));
     answers.await.map_err(|_| error::internal())
 }
 
-impl Work for Batch {
+impl Work for SharedBatch {
     fn take_turn(self: Arc<Self>) -> bool {
         let began = Instant::now();
         let mut state = self.state.lock();
@@ -162,28 +167,28 @@ impl Work for Batch {
         state.workers += 1;
         state.is_queued = false;
 
-        let (mut now, mut handful, mut size) = (began, Vec::new(), 1);
+        let (mut now, mut chunk, mut size) = (began, Vec::new(), 1);
         while now - began < TURN && state.has_work() {
-            state.hand_out(size, &mut handful);
-            if self.claim_place_in_queue(&mut state) {
+            state.take_chunk(size, &mut chunk);
+            if self.claim_queue_slot(&mut state) {
                 self.pool.resubmit(self.clone());
             }
             let (stopped, taken) = (state.stopped, now);
             drop(state);
-            let worked = self.work_through(&mut handful, stopped, began + TURN, &mut now);
-            if now - taken < HANDFUL_TIME {
-                size = MAX_HANDFUL.min(2 * size);
+            let worked = self.run_chunk(&mut chunk, stopped, began + TURN, &mut now);
+            if now - taken < CHUNK_TIME {
+                size = MAX_CHUNK_SIZE.min(2 * size);
             }
             state = self.state.lock();
-            handful.drain(worked..).for_each(|left| state.give_back(left.number));
-            handful.drain(..).for_each(|attempt| state.put_back(attempt));
+            chunk.drain(worked..).for_each(|left| state.return_unstarted(left.index));
+            chunk.drain(..).for_each(|entry| state.record(entry));
         }
 
         state.workers -= 1;
         if state.workers == 0 && !state.has_work() {
             state.end_round();
         }
-        self.claim_place_in_queue(&mut state)
+        self.claim_queue_slot(&mut state)
     }
 
     fn fail(&self) {
@@ -191,124 +196,128 @@ impl Work for Batch {
     }
 }
 
-impl Batch {
-    fn claim_place_in_queue(&self, state: &mut State) -> bool {
+impl SharedBatch {
+    fn claim_queue_slot(&self, state: &mut BatchState) -> bool {
         let claims = !state.is_queued && state.workers < self.plan.threads && state.has_work();
         state.is_queued |= claims;
         claims
     }
 
-    /// Gives each a slice, until one is not done or the turn is over. Says how many had one.
-    fn work_through(
+    /// Runs each entry for a slice, until one is unfinished or the turn ends. Returns how many ran.
+    fn run_chunk(
         &self,
-        handful: &mut [Attempt],
+        chunk: &mut [BatchEntry],
         stopped: Option<(StopReason, Instant)>,
         end_of_turn: Instant,
         now: &mut Instant,
     ) -> usize {
         let mut used = 0;
-        let last = handful.iter_mut().position(|attempt| {
-            attempt.room = attempt.room.saturating_sub(used);
-            self.work(attempt, stopped, *now);
-            (used, *now) = (used + attempt.used, Instant::now());
-            attempt.run.is_some() || attempt.was_cut() || *now >= end_of_turn
+        let last = chunk.iter_mut().position(|entry| {
+            entry.allowance = entry.allowance.saturating_sub(used);
+            self.work(entry, stopped, *now);
+            (used, *now) = (used + entry.used, Instant::now());
+            entry.run.is_some() || entry.was_truncated() || *now >= end_of_turn
         });
-        last.map_or(handful.len(), |last| last + 1)
+        last.map_or(chunk.len(), |last| last + 1)
     }
 
-    fn work(&self, attempt: &mut Attempt, stopped: Option<(StopReason, Instant)>, now: Instant) {
+    fn work(&self, entry: &mut BatchEntry, stopped: Option<(StopReason, Instant)>, now: Instant) {
         let setup = match stopped {
             None => Setup::Full,
-            Some((_, since)) if now - since <= READING_GRACE => Setup::Validate,
+            Some((_, since)) if now - since <= VALIDATION_GRACE => Setup::Validate,
             Some(_) => Setup::Skip,
         };
-        let mut run = match attempt.run.take() {
+        let mut run = match entry.run.take() {
             Some(run) => *run,
-            None => match self.plan.problems.prepare(attempt.number, setup) {
+            None => match self.plan.problems.prepare(entry.index, setup) {
                 Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
                 Ok(Prepared::Counted(totals)) => {
                     let summary = Summary::of_complete_count(totals, now.elapsed());
-                    return attempt.answer.summary = Some(summary);
+                    return entry.answer.summary = Some(summary);
                 }
-                Err(status) => return attempt.answer.error = Some(Failure::from(&status)),
+                Err(status) => return entry.answer.error = Some(Failure::from(&status)),
             },
         };
-        run.plan.limits.solution_bytes = Some(attempt.room);
+        run.plan.limits.solution_bytes = Some(entry.allowance);
         if let Some((reason, _)) = stopped {
             run.stop(reason);
         }
         if let Some(item) = run.check_out(|| false) {
             run.check_in(item.work(), |event, _| {
                 if let Event::Solutions(batch) = event {
-                    attempt.answer.solutions.extend(batch.solutions);
+                    entry.answer.solutions.extend(batch.solutions);
                 }
             });
         }
-        attempt.used = run.solution_bytes();
+        entry.used = run.solution_bytes();
         match run.is_over() {
-            true => attempt.answer.summary = Some(run.summary()),
-            false => attempt.run = Some(Box::new(run)),
+            true => entry.answer.summary = Some(run.summary()),
+            false => entry.run = Some(Box::new(run)),
         }
     }
 }
 
-impl State {
+impl BatchState {
     fn has_work(&self) -> bool {
-        !self.unbegun.is_empty() || !self.paused.is_empty()
+        !self.pending.is_empty() || !self.paused.is_empty()
     }
 
-    /// Puts up to `size` new problems in the empty `handful`, or else one that was paused.
-    fn hand_out(&mut self, size: usize, handful: &mut Vec<Attempt>) {
-        let fresh = if self.paused.len() < MAX_PAUSED { size.min(self.unbegun.len()) } else { 0 };
-        let begin =
-            |number| Attempt { number, room: 0, used: 0, run: None, answer: Answer::default() };
-        handful.extend(self.unbegun.drain(..fresh).map(begin));
-        handful.extend(self.paused.pop_front_if(|_| fresh == 0));
+    /// Puts up to `size` new problems in the empty `chunk`, or else one that was paused.
+    fn take_chunk(&mut self, size: usize, chunk: &mut Vec<BatchEntry>) {
+        let fresh = if self.paused.len() < MAX_PAUSED { size.min(self.pending.len()) } else { 0 };
+        let begin = |index| BatchEntry {
+            index,
+            allowance: 0,
+            used: 0,
+            run: None,
+            answer: Answer::default(),
+        };
+        chunk.extend(self.pending.drain(..fresh).map(begin));
+        chunk.extend(self.paused.pop_front_if(|_| fresh == 0));
 
-        let used_before = match handful[0].number {
-            first if first >= self.untouched => self.all_used,
+        let used_before = match chunk[0].index {
+            first if first >= self.first_unassigned => self.total_used,
             first => self.used[..first].iter().sum(),
         };
-        for attempt in handful {
-            self.untouched = self.untouched.max(attempt.number + 1);
-            attempt.room = match self.first_cut {
-                Some(cut) if cut < attempt.number => 0,
-                _ => self.last_share.unwrap_or(self.capacity.saturating_sub(used_before)),
+        for entry in chunk {
+            self.first_unassigned = self.first_unassigned.max(entry.index + 1);
+            entry.allowance = match self.first_truncated {
+                Some(cut) if cut < entry.index => 0,
+                _ => self.truncated_allowance.unwrap_or(self.capacity.saturating_sub(used_before)),
             };
         }
     }
 
-    /// In its place, since a handful's room is reckoned from its first problem.
-    fn give_back(&mut self, number: usize) {
-        self.unbegun.insert(self.unbegun.partition_point(|&other| other < number), number);
+    /// Keeps the queue sorted, because a chunk's allowance is computed from its first problem.
+    fn return_unstarted(&mut self, index: usize) {
+        self.pending.insert(self.pending.partition_point(|&other| other < index), index);
     }
 
-    fn put_back(&mut self, attempt: Attempt) {
-        self.all_used +=
-            attempt.used - std::mem::replace(&mut self.used[attempt.number], attempt.used);
-        if attempt.run.is_some() {
-            return self.paused.push_back(attempt);
+    fn record(&mut self, entry: BatchEntry) {
+        self.total_used += entry.used - std::mem::replace(&mut self.used[entry.index], entry.used);
+        if entry.run.is_some() {
+            return self.paused.push_back(entry);
         }
-        if attempt.was_cut() {
-            self.first_cut = self.first_cut.into_iter().chain([attempt.number]).min();
+        if entry.was_truncated() {
+            self.first_truncated = self.first_truncated.into_iter().chain([entry.index]).min();
         }
-        self.answers[attempt.number] = attempt.answer;
+        self.answers[entry.index] = entry.answer;
     }
 
-    /// Queues the problems that took more than their share again, or sends the reply.
+    /// Requeues the problems that exceeded their exact allowance, or sends the reply if none did.
     fn end_round(&mut self) {
         let mut left = self.capacity;
-        for number in 0..self.answers.len() {
-            if self.used[number] > left {
-                self.first_cut = self.first_cut.into_iter().chain([number]).min();
-                self.last_share.get_or_insert(left);
-                self.all_used -= std::mem::take(&mut self.used[number]);
-                self.answers[number] = Answer::default();
-                self.unbegun.push_back(number);
+        for index in 0..self.answers.len() {
+            if self.used[index] > left {
+                self.first_truncated = self.first_truncated.into_iter().chain([index]).min();
+                self.truncated_allowance.get_or_insert(left);
+                self.total_used -= std::mem::take(&mut self.used[index]);
+                self.answers[index] = Answer::default();
+                self.pending.push_back(index);
             }
-            left = if self.first_cut == Some(number) { 0 } else { left - self.used[number] };
+            left = if self.first_truncated == Some(index) { 0 } else { left - self.used[index] };
         }
-        if let Some(reply) = self.reply.take_if(|_| self.unbegun.is_empty()) {
+        if let Some(reply) = self.reply.take_if(|_| self.pending.is_empty()) {
             let mut answers = std::mem::take(&mut self.answers);
             shorten_to_fit(&mut answers);
             drop(reply.send(answers));
@@ -316,7 +325,7 @@ impl State {
     }
 }
 
-/// Very many long tokens, explanations or errors can still overfill a reply. The last ones go.
+/// Many long tokens, explanations or errors can still overfill a reply, so the last are shortened.
 fn shorten_to_fit(answers: &mut [Answer]) {
     let size = |answer: &Answer| prost::encoding::message::encoded_len(1, answer);
     let mut bytes: usize = answers.iter().map(size).sum();

@@ -1,15 +1,15 @@
-//! Runs a game's analysis as a task. It is always one walk: what alpha-beta may skip depends on
-//! all that came before, so no part of it can be cut off or written down as a span.
+//! Runs a game's analysis as a task. The search is always sequential: what alpha-beta may prune
+//! depends on everything before it, so no part can be split off or serialised as a span.
 
-use super::recorder::{Record, Recorder, Recording};
+use super::recorder::{RecordedEvents, Recorder, RecordingOptions};
 use super::task::{Task, Tree};
 use crate::schema::{self, solution};
-use crate::search::game::{Analysis, Game, GameObserver, Line, Negamax};
+use crate::search::game::{Analysis, Game, GameObserver, Negamax, Variation};
 use crate::search::{Budget, Objective, Shard, Slice, Span, Step};
 
 impl<G: Game> Tree for Analysis<G>
 where
-    Line<G>: Into<solution::Kind>,
+    Variation<G>: Into<solution::Kind>,
 {
     fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
         Box::new(Negamax::new(self.clone()))
@@ -18,9 +18,9 @@ where
 
 impl<G: Game> Task for Negamax<G>
 where
-    Line<G>: Into<solution::Kind>,
+    Variation<G>: Into<solution::Kind>,
 {
-    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record) {
+    fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents) {
         if recording.steps {
             let mut observer = GameRecorder::<true>::new(recording);
             (self.run(budget, &mut observer), observer.recorder.finish())
@@ -34,7 +34,7 @@ where
         false
     }
 
-    /// The whole tree, since the only way to go on elsewhere is to start over.
+    /// Always the whole tree, because a game can only be restarted.
     fn span(&self) -> Span {
         Span::default()
     }
@@ -50,21 +50,21 @@ where
     }
 }
 
-/// A recorder for a game.
+/// Adapts a [`Recorder`] to a game.
 struct GameRecorder<const TRACES: bool> {
     recorder: Recorder<TRACES>,
     lists_solutions: bool,
 }
 
 impl<const TRACES: bool> GameRecorder<TRACES> {
-    fn new(recording: Recording) -> Self {
+    fn new(recording: RecordingOptions) -> Self {
         Self { recorder: Recorder::new(recording), lists_solutions: recording.solutions }
     }
 }
 
 impl<G: Game, const TRACES: bool> GameObserver<G> for GameRecorder<TRACES>
 where
-    Line<G>: Into<solution::Kind>,
+    Variation<G>: Into<solution::Kind>,
 {
     const TRACES: bool = TRACES;
 
@@ -72,7 +72,7 @@ where
         self.recorder.record_step(step);
     }
 
-    fn line(&mut self, line: &Line<G>) -> bool {
+    fn line(&mut self, line: &Variation<G>) -> bool {
         !self.lists_solutions
             || self.recorder.record_solution(line.clone().into(), || line.end.picture())
     }

@@ -1,19 +1,19 @@
 //! Runs searches in slices on a shared pool of workers, within their limits.
 //!
-//! A [`Plan`] says what to search. A `Run` deals it out in slices and adds up what comes back,
-//! and a `Solve` ties a run to the pool on one side and to a reader of [`Events`] on the other.
+//! A [`Plan`] says what to search. A `Run` divides it into slices and merges their results. A
+//! `SharedRun` connects a run to the pool on one side, and to a reader of [`Events`] on the other.
 
 mod admission;
 mod batch;
 mod capabilities;
 mod game_task;
 mod outbox;
-mod parts;
 mod plan;
 mod pool;
 mod recorder;
 mod run;
 mod solve;
+mod subproblems;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -53,8 +53,9 @@ impl Runtime {
         Ok(Self { pool: Pool::start(threads)?, metrics, shutdown: CancellationToken::new() })
     }
 
-    /// Makes a plan on the workers, since reading a large problem would stall the network, and
-    /// checks that the position to resume from exists. Dropping the future abandons the work.
+    /// Makes a plan on the workers, because building a large problem would stall the network
+    /// threads. Also checks that the position to resume from exists. Dropping the future abandons
+    /// the work.
     pub async fn prepare(
         &self,
         make_plan: impl FnOnce() -> Result<Plan, Status> + Send + 'static,
@@ -84,7 +85,8 @@ impl Runtime {
             .iter()
             .zip(&answers)
             .filter_map(|(&problem, answer)| Some((problem, answer.summary.as_ref()?)));
-        // Neighbours are mostly alike, and counting each alone would show in a batch of small ones.
+        // Adjacent answers are mostly alike, and a metrics update for each would slow a batch of
+        // small problems.
         for alike in ended
             .collect::<Vec<_>>()
             .chunk_by(|one, other| (one.0, one.1.outcome) == (other.0, other.1.outcome))
@@ -100,7 +102,7 @@ impl Runtime {
         self.shutdown.cancel();
     }
 
-    /// Is cancelled by [`Self::shut_down`].
+    /// A token that [`Self::shut_down`] cancels.
     pub fn shutdown_token(&self) -> CancellationToken {
         self.shutdown.child_token()
     }

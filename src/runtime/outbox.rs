@@ -1,4 +1,4 @@
-//! The events that wait for a solve's reader.
+//! The bounded queue of events between a search and its reader.
 
 use std::collections::VecDeque;
 use std::task::{Context, Poll, Waker};
@@ -9,7 +9,7 @@ use tonic::Status;
 use super::Event;
 use crate::schema::Progress;
 
-/// With this much unread, the search waits.
+/// The search pauses while this many bytes are unread.
 const CAPACITY_BYTES: u64 = 256 << 10;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Outbox {
     events: VecDeque<(Result<Event, Status>, u64)>,
     bytes: u64,
     holds_progress: bool,
-    /// Since when the reader has had something to read, and has not.
+    /// The time since which an event has been available and the reader has not read.
     unread_since: Option<Instant>,
     closed: bool,
     reader: Option<Waker>,
@@ -32,13 +32,13 @@ impl Outbox {
         self.unread_since
     }
 
-    /// Takes the event even if there is no room: it is the search that heeds the bound.
+    /// Accepts the event even if there is no room. The bound is enforced by pausing the search.
     pub fn push(&mut self, event: Event, bytes: u64) {
         self.append(Ok(event), bytes);
     }
 
-    /// Holds one progress at most. A newer one takes its place only at the end of the queue, where
-    /// that cannot put it off for ever.
+    /// Queues at most one progress event. A newer one replaces it only while it is last in the
+    /// queue, so that replacement cannot postpone it for ever.
     pub fn offer_progress(&mut self, progress: impl FnOnce() -> Progress) {
         if let Some((Ok(Event::Progress(unread)), _)) = self.events.back_mut() {
             *unread = progress();

@@ -1,4 +1,4 @@
-//! A request, checked and ready to run.
+//! A request that has been validated and is ready to run.
 
 use std::sync::Arc;
 use std::task::Poll;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tonic::Status;
 
-use super::recorder::Recording;
+use super::recorder::RecordingOptions;
 use super::task::{Task, Tree};
 use super::{Capabilities, Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken};
 use crate::problems::Infeasibility;
@@ -15,17 +15,18 @@ use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Span};
 
 pub struct Plan {
     pub capabilities: &'static Capabilities,
-    /// The id of the job that this is run for. A job's progress is its checkpoint, so it has a
-    /// token however long that is, and comes early when solutions pile up.
+    /// The id of the job that this plan is for. A job's progress events are its checkpoints, so
+    /// they always have a token, however long, and are sent early when many solutions are waiting.
     pub job: Option<String>,
     pub goal: Goal,
     pub strategy: Strategy,
     pub started: Started,
-    /// `None` if the obstacle makes a search needless.
+    /// `None` if the infeasibility makes a search unnecessary.
     pub tree: Option<Arc<dyn Tree>>,
-    /// Told if the search ends without a solution.
+    /// The explanation to report if the search ends without a solution.
     pub infeasibility: Option<Infeasibility>,
-    /// The time ran out before the problem was ready, so `tree` and `infeasibility` mean nothing.
+    /// Whether the time ran out before the problem was built. If so, `tree` and `infeasibility` are
+    /// meaningless.
     pub is_late: bool,
     pub shard: Shard,
     /// `None` if the search cannot be resumed.
@@ -58,7 +59,7 @@ impl Plan {
         self.capabilities.objective(self.goal)
     }
 
-    /// Where the search stands before any work.
+    /// The progress before any work is done.
     pub fn progress_at_start(&self) -> Progress {
         let resume_point = self.resume_from.clone().unwrap_or_else(ResumePoint::start);
         Progress {
@@ -80,15 +81,15 @@ impl Plan {
     /// How many workers may share the search without changing what the caller sees.
     pub(super) fn useful_threads(&self) -> usize {
         let is_limited = self.limits.solutions.is_some() || self.limits.nodes.is_some();
-        // Steps tell of one walk, and only spans that can be resumed can be split. A count adds up
-        // its parts as they come, so it could not stop at the same node as a single walk.
-        let needs_one_walk = self.reporting.steps
+        // Steps describe one sequential search. A parallel count adds its results in any order, so
+        // it could not stop at the same node as the sequential textbook search.
+        let is_sequential = self.reporting.steps
             || (self.goal == Goal::Count && self.strategy == Strategy::Textbook && is_limited);
-        if needs_one_walk { 1 } else { self.threads }
+        if is_sequential { 1 } else { self.threads }
     }
 }
 
-/// Walks down to the start of each span of a token, to see that it is there.
+/// Replays the path to each span of a token, to check that the span exists.
 pub struct ResumeCheck {
     tree: Arc<dyn Tree>,
     shard: Shard,
@@ -111,9 +112,9 @@ impl ResumeCheck {
     pub fn advance(&mut self) -> Poll<Result<(), Status>> {
         match &mut self.task {
             Some(task) if task.is_replaying() => {
-                // With no nodes to spend, it stops where the rebuilding does.
+                // With a budget of no nodes, the task stops where the replay ends.
                 let budget = Budget { ticks: SLICE_TICKS, nodes: 0, solutions: u64::MAX };
-                if task.run(budget, Recording::default()).0.pause == Pause::NoSuchSpan {
+                if task.run(budget, RecordingOptions::default()).0.pause == Pause::NoSuchSpan {
                     return Poll::Ready(Err(ResumeToken::not_in_tree()));
                 }
             }

@@ -1,4 +1,4 @@
-//! The worker threads, which take turns of about a millisecond at whatever is queued.
+//! The worker threads. They schedule queued work round-robin, in turns of about a millisecond.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
@@ -12,12 +12,12 @@ use tonic::Status;
 
 use crate::error;
 
-/// Something that is done in turns.
+/// Work that is done in turns.
 pub trait Work: Send + Sync {
     /// Takes one turn. Returns whether to be queued again.
     fn take_turn(self: Arc<Self>) -> bool;
 
-    /// Called in place of any further turn if one panicked.
+    /// Called after a turn has panicked. There are no further turns.
     fn fail(&self);
 }
 
@@ -33,13 +33,13 @@ struct Queues {
     /// long searches.
     fresh: VecDeque<Arc<dyn Work>>,
     ongoing: VecDeque<Arc<dyn Work>>,
-    /// Fresh turns since the last ongoing one.
+    /// The number of turns given to fresh work since the last one given to ongoing work.
     fresh_in_a_row: u32,
     idle_workers: usize,
     closed: bool,
 }
 
-/// After this many fresh turns an ongoing one is due, so that no flood of calls starves a search.
+/// After this many turns of fresh work, ongoing work gets one, so new calls cannot starve a search.
 const MAX_FRESH_IN_A_ROW: u32 = 8;
 
 impl Queues {
@@ -116,7 +116,7 @@ impl Pool {
         }
     }
 
-    /// Putting work back and taking the next is one step, so a lone search wakes no other thread.
+    /// Requeues and dequeues under one lock, so that a single search wakes no other thread.
     fn next_work(&self, unfinished: Option<Arc<dyn Work>>) -> Option<Arc<dyn Work>> {
         let mut queues = self.queues.lock();
         if queues.closed {
@@ -135,7 +135,7 @@ impl Pool {
     }
 }
 
-/// A function to call in turns, and who waits for its result.
+/// A function to call in turns, and the channel for its result.
 struct Polling<F, T>(Mutex<Option<(F, oneshot::Sender<T>)>>);
 
 impl<F: FnMut() -> Poll<T> + Send, T: Send> Work for Polling<F, T> {
@@ -149,6 +149,6 @@ impl<F: FnMut() -> Poll<T> + Send, T: Send> Work for Polling<F, T> {
         self.0.lock().is_some()
     }
 
-    /// The panic dropped the sender, which tells the receiver.
+    /// Nothing to do: the panic dropped the sender, which notifies the receiver.
     fn fail(&self) {}
 }

@@ -15,35 +15,35 @@ const STEP_BYTES: u64 = 28;
 /// The most that a solution's index and its framing in a batch add to it.
 const SOLUTION_FRAME_BYTES: u64 = 15;
 
-/// What to record.
+/// What to record during one slice.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Recording {
+pub struct RecordingOptions {
     pub steps: bool,
     pub solutions: bool,
     pub pictures: bool,
-    /// Kernels would pass a node limit.
+    /// Whether the node limit must be exact. That disables kernels, which could exceed it.
     pub exact_nodes: bool,
-    /// The most bytes of solutions to take.
-    pub room: u64,
+    /// The most bytes of solutions to record.
+    pub max_solution_bytes: u64,
 }
 
-/// What was recorded. Sizes are upper bounds on the encoded ones.
+/// The events of one or more slices. The sizes are upper bounds on the encoded sizes.
 #[derive(Default)]
-pub struct Record {
-    /// Each with its size. The solutions have no index yet.
+pub struct RecordedEvents {
+    /// Each event with its size. The solutions have no index yet.
     pub events: Vec<(Event, u64)>,
     pub solution_bytes: u64,
 }
 
 pub struct Recorder<const TRACES: bool> {
-    recording: Recording,
-    record: Record,
+    recording: RecordingOptions,
+    record: RecordedEvents,
     bytes: u64,
 }
 
 impl<const TRACES: bool> Recorder<TRACES> {
-    pub fn new(recording: Recording) -> Self {
-        Self { recording, record: Record::default(), bytes: 0 }
+    pub fn new(recording: RecordingOptions) -> Self {
+        Self { recording, record: RecordedEvents::default(), bytes: 0 }
     }
 
     pub fn record_step(&mut self, step: Step<'_>) {
@@ -61,7 +61,7 @@ impl<const TRACES: bool> Recorder<TRACES> {
         }
     }
 
-    /// Returns false, and takes nothing, if there is no room.
+    /// Returns false, and records nothing, if there is no room.
     pub fn record_solution(
         &mut self,
         kind: solution::Kind,
@@ -70,7 +70,7 @@ impl<const TRACES: bool> Recorder<TRACES> {
         let picture = if self.recording.pictures { picture() } else { Vec::new() };
         let solution = Solution { index: 0, picture, kind: Some(kind) };
         let bytes = SOLUTION_FRAME_BYTES + solution.encoded_len() as u64;
-        if self.record.solution_bytes + bytes > self.recording.room {
+        if self.record.solution_bytes + bytes > self.recording.max_solution_bytes {
             return false;
         }
         self.record.solution_bytes += bytes;
@@ -92,7 +92,7 @@ impl<const TRACES: bool> Recorder<TRACES> {
         self.bytes >= BATCH_BYTES
     }
 
-    pub fn finish(self) -> Record {
+    pub fn finish(self) -> RecordedEvents {
         self.record
     }
 }

@@ -1,13 +1,13 @@
-//! One call's search: deals out slices, adds up what they give, and decides when it is over.
+//! One call's search: divides it into slices, merges their results, and decides when it is over.
 //!
-//! A run has no thread, lock or timer of its own. Whoever holds it checks out a [`WorkItem`], works
-//! it anywhere, and checks the result in.
+//! A run has no thread, lock or timer of its own. Its owner checks out a [`WorkItem`], runs that on
+//! any thread, and checks in the result.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::parts::{Parts, Results, Walk};
-use super::recorder::{Record, Recording};
+use super::recorder::{RecordedEvents, RecordingOptions};
+use super::subproblems::{BufferedResults, LazyTask, Subproblems};
 use super::task::{Task, Tree};
 use super::{Event, Plan, ResumePoint};
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
@@ -17,7 +17,7 @@ pub struct Run {
     pub plan: Plan,
     pub slice_ticks: u64,
     began: Instant,
-    parts: Parts,
+    subproblems: Subproblems,
     /// The solutions of earlier calls.
     solutions_before: u64,
     /// The released results of this call.
@@ -29,29 +29,29 @@ pub struct Run {
     stop_reason: Option<StopReason>,
 }
 
-/// One slice to be worked, with all that it takes.
+/// One slice of work, with everything needed to run it.
 pub struct WorkItem {
     id: u64,
-    walk: Walk,
+    task: LazyTask,
     tree: Arc<dyn Tree>,
     objective: Objective,
     shard: Shard,
     budget: Budget,
-    recording: Recording,
+    recording: RecordingOptions,
 }
 
 pub struct WorkResult {
     id: u64,
     task: Box<dyn Task>,
     slice: Slice,
-    record: Record,
+    record: RecordedEvents,
 }
 
 impl WorkItem {
     pub fn work(self) -> WorkResult {
-        let mut task = match self.walk {
-            Walk::Waiting(span) => self.tree.task(self.objective, span, self.shard),
-            Walk::Begun(task) => task,
+        let mut task = match self.task {
+            LazyTask::Unstarted(span) => self.tree.task(self.objective, span, self.shard),
+            LazyTask::Started(task) => task,
         };
         let (slice, record) = task.run(self.budget, self.recording);
         assert_ne!(slice.pause, Pause::NoSuchSpan, "a span is checked before it runs");
@@ -68,9 +68,9 @@ struct Allowance {
 }
 
 impl Allowance {
-    /// Whether a single walk with this allowance would have given `results` too.
-    fn covers(self, results: &Results) -> bool {
-        // It would have stopped at the last solution allowed, not somewhere after it.
+    /// Whether a sequential search with this allowance would have produced the same `results`.
+    fn covers(self, results: &BufferedResults) -> bool {
+        // A sequential search stops at the last solution allowed, and not somewhere after it.
         results.totals.solutions < self.solutions
             && results.totals.nodes <= self.nodes
             && results.record.solution_bytes <= self.solution_bytes
@@ -85,7 +85,11 @@ impl Run {
         let spans = if plan.tree.is_some() || plan.is_late { spans } else { Vec::new() };
         let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
         let mut run = Self {
-            parts: Parts::new(spans, plan.goal != Goal::Count, plan.useful_threads().min(workers)),
+            subproblems: Subproblems::new(
+                spans,
+                plan.goal != Goal::Count,
+                plan.useful_threads().min(workers),
+            ),
             slice_ticks: SLICE_TICKS,
             began,
             solutions_before: solution_count,
@@ -97,35 +101,37 @@ impl Run {
             stop_reason: plan.is_late.then_some(StopReason::TimeLimit),
             plan,
         };
-        run.note_ending(None);
+        run.update_stop_reason(None);
         run
     }
 
-    /// When the time limit falls.
+    /// The instant at which the time limit is reached.
     pub fn deadline(&self) -> Option<Instant> {
         self.began.checked_add(self.plan.limits.time?)
     }
 
     pub fn can_run(&self) -> bool {
-        self.stop_reason.is_none() && self.parts.can_run()
+        self.stop_reason.is_none() && self.subproblems.can_run()
     }
 
-    /// Whether no shift is out, so that progress or the summary can be made.
-    pub fn is_at_rest(&self) -> bool {
-        self.parts.are_at_rest()
+    /// Whether no work item is checked out, so that progress or the summary can be computed.
+    pub fn is_idle(&self) -> bool {
+        self.subproblems.are_idle()
     }
 
     pub fn is_over(&self) -> bool {
-        self.stop_reason.is_some() && self.is_at_rest()
+        self.stop_reason.is_some() && self.is_idle()
     }
 
-    /// Gives out no more shifts. The first reason stands, unless the last shifts end the search.
+    /// Checks out no more work. The first reason is kept, unless the remaining work items complete
+    /// the search.
     pub fn stop(&mut self, reason: StopReason) {
         self.stop_reason.get_or_insert(reason);
     }
 
-    pub fn heed_clock(&mut self, now: Instant) {
-        // A resumed call gets further however short its time, or a loop of calls would never end.
+    pub fn check_time_limit(&mut self, now: Instant) {
+        // A resumed call always advances, however short its time, or a loop of calls might never
+        // end.
         let may_stop = !self.is_resumed || self.totals.nodes > 0;
         if may_stop && self.deadline().is_some_and(|deadline| now >= deadline) {
             self.stop(StopReason::TimeLimit);
@@ -135,23 +141,25 @@ impl Run {
     pub fn check_out(&mut self, has_idle_worker: impl FnOnce() -> bool) -> Option<WorkItem> {
         let tree = self.plan.tree.clone().filter(|_| self.stop_reason.is_none())?;
         let allowance = self.allowance();
-        let (id, walk, held) = self.parts.check_out(has_idle_worker)?;
+        let (id, task, buffered) = self.subproblems.check_out(has_idle_worker)?;
         let budget = Budget {
             ticks: self.slice_ticks,
-            nodes: allowance.nodes.saturating_sub(held.totals.nodes),
-            solutions: allowance.solutions.saturating_sub(held.totals.solutions),
+            nodes: allowance.nodes.saturating_sub(buffered.totals.nodes),
+            solutions: allowance.solutions.saturating_sub(buffered.totals.solutions),
         };
-        let recording = Recording {
+        let recording = RecordingOptions {
             steps: self.plan.reporting.steps,
             solutions: self.plan.goal != Goal::Count,
             pictures: self.plan.reporting.pictures,
             exact_nodes: self.plan.strategy == Strategy::Textbook
                 && self.plan.limits.nodes.is_some(),
-            room: allowance.solution_bytes.saturating_sub(held.record.solution_bytes),
+            max_solution_bytes: allowance
+                .solution_bytes
+                .saturating_sub(buffered.record.solution_bytes),
         };
         Some(WorkItem {
             id,
-            walk,
+            task,
             tree,
             objective: self.plan.objective(),
             shard: self.plan.shard,
@@ -160,12 +168,13 @@ impl Run {
         })
     }
 
-    /// Takes a shift back, and passes on each event that is now due, with its size.
+    /// Merges a work item's result, and sends each event that is now due, with its size.
     pub fn check_in(&mut self, item: WorkResult, mut send: impl FnMut(Event, u64)) {
-        self.parts.check_in(item.id, item.task, item.slice, item.record);
+        self.subproblems.check_in(item.id, item.task, item.slice, item.record);
         loop {
             let allowance = self.allowance();
-            let Some(results) = self.parts.release(|results| allowance.covers(results)) else {
+            let Some(results) = self.subproblems.release(|results| allowance.covers(results))
+            else {
                 return;
             };
             let mut indexes = self.solution_count()..;
@@ -179,16 +188,16 @@ impl Run {
             }
             self.totals += results.totals;
             self.solution_bytes += results.record.solution_bytes;
-            self.note_ending(results.pause);
+            self.update_stop_reason(results.pause);
         }
     }
 
-    fn note_ending(&mut self, pause: Option<Pause>) {
+    fn update_stop_reason(&mut self, pause: Option<Pause>) {
         if self.totals.solutions >= self.max_solutions {
-            // A kernel, a symmetry or another worker may have counted past the limit.
+            // A kernel, symmetry breaking or another worker may have counted past the limit.
             self.totals.solutions = self.max_solutions;
             self.stop_reason = Some(StopReason::SolutionLimit);
-        } else if self.parts.is_empty() {
+        } else if self.subproblems.is_empty() {
             self.stop_reason = Some(StopReason::Exhausted);
         } else if pause == Some(Pause::NodeLimit) {
             self.stop(StopReason::NodeLimit);
@@ -214,17 +223,19 @@ impl Run {
         self.solution_bytes
     }
 
-    /// Where the search stands, if it can be resumed.
+    /// The current position of the search, if it can be resumed.
     fn resume_point(&self) -> Option<ResumePoint> {
         let solution_count = self.solution_count();
-        self.plan.fingerprint.map(|_| ResumePoint { solution_count, spans: self.parts.spans() })
+        self.plan
+            .fingerprint
+            .map(|_| ResumePoint { solution_count, spans: self.subproblems.spans() })
     }
 
-    /// The run must be at rest.
+    /// The run must be idle.
     pub fn progress(&mut self) -> Progress {
         let resume_point = self.resume_point();
         if let Some(resume_point) = &resume_point {
-            // Rounding may differ with the way that the spans are cut.
+            // Rounding depends on how the spans are split, and the fraction must never decrease.
             self.fraction_done = self.fraction_done.max(resume_point.fraction_done());
         }
         Progress {
@@ -232,7 +243,7 @@ impl Run {
             solution_count: schema::count(self.solution_count()),
             elapsed: schema::duration(self.began.elapsed()),
             fraction_done: resume_point.is_some().then_some(self.fraction_done),
-            path: self.parts.path(),
+            path: self.subproblems.path(),
             resume_token: resume_point
                 .map(|resume_point| self.plan.token(&resume_point))
                 .unwrap_or_default(),
@@ -247,10 +258,10 @@ impl Run {
             (0, _) => Outcome::Unknown,
             _ => Outcome::Solved,
         };
-        // A count that was cut to its limit stands nowhere in the tree.
-        let can_go_on = stop_reason != StopReason::Exhausted
+        // A count that was clamped to its limit corresponds to no position in the tree.
+        let can_resume = stop_reason != StopReason::Exhausted
             && (self.plan.goal, stop_reason) != (Goal::Count, StopReason::SolutionLimit);
-        let resume_point = if can_go_on { self.resume_point() } else { None };
+        let resume_point = if can_resume { self.resume_point() } else { None };
         let infeasibility =
             self.plan.infeasibility.as_ref().filter(|_| outcome == Outcome::Unsolvable);
         Summary {

@@ -1,7 +1,8 @@
-//! A run that is shared between the pool, which works it, and a reader, who sets its pace.
+//! A run that is shared between the pool, which executes it, and a reader, which sets its pace.
 //!
-//! A solve stands in the pool's queue at most once, however many parts it has, so each gets an
-//! equal share of the turns. One that may not run is in no queue, and holds memory but no thread.
+//! A solve has at most one entry in the pool's queue, however many subproblems it has, so all
+//! solves get an equal share of the turns. A paused solve is in no queue, and holds memory but no
+//! thread.
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use tokio_stream::Stream;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::admission::Ticket;
+use super::admission::Permit;
 use super::outbox::Outbox;
 use super::pool::{Pool, Work};
 use super::run::Run;
@@ -22,37 +23,38 @@ use crate::error;
 use crate::metrics::Metrics;
 use crate::schema::{StopReason, Summary};
 
-/// A job holds its solutions in memory until a progress comes to store them with.
+/// A job keeps its solutions in memory until the next checkpoint, so this many bytes force one.
 const CHECKPOINT_BYTES: u64 = 4 << 20;
 
 /// The events of one solve: `Started` first, and a summary or an error last.
 pub struct Events {
-    solve: Arc<Solve>,
+    solve: Arc<SharedRun>,
     watchdog: tokio::task::AbortHandle,
 }
 
 /// The client that waits for a solve. A job has none.
 pub struct Caller {
-    pub ticket: Ticket,
+    pub ticket: Permit,
     pub idle_timeout: Duration,
 }
 
-struct Solve {
+struct SharedRun {
     pool: Arc<Pool>,
-    state: Mutex<State>,
+    state: Mutex<SolveState>,
 }
 
-struct State {
+struct SolveState {
     /// `None` once the outbox is closed, so that a slow reader does not keep the search's memory.
     run: Option<Run>,
-    /// Given up with the run.
-    ticket: Option<Ticket>,
+    /// Released together with the run.
+    permit: Option<Permit>,
     metrics: Arc<Metrics>,
     outbox: Outbox,
     is_queued: bool,
     /// The time and the bytes of solutions at the last progress.
     last_progress: (Instant, u64),
-    /// No shift goes out until those under way are back, so that a token covers one moment.
+    /// While this is set, no work is checked out. The running slices finish first, so that the
+    /// token is a consistent snapshot.
     is_progress_due: bool,
 }
 
@@ -67,25 +69,25 @@ impl Events {
         outbox.push(Event::Started(std::mem::take(&mut plan.started)), 0);
         let run = Run::new(plan, began, runtime.pool.threads());
         let deadline = run.deadline();
-        let (ticket, idle_timeout) =
+        let (permit, idle_timeout) =
             caller.map(|caller| (caller.ticket, caller.idle_timeout)).unzip();
-        let state = State {
+        let state = SolveState {
             run: Some(run),
-            ticket,
+            permit,
             metrics: runtime.metrics.clone(),
             outbox,
             is_queued: true,
             last_progress: (began, 0),
             is_progress_due: false,
         };
-        let solve = Arc::new(Solve { pool: runtime.pool.clone(), state: Mutex::new(state) });
+        let solve = Arc::new(SharedRun { pool: runtime.pool.clone(), state: Mutex::new(state) });
         solve.pool.submit(solve.clone());
         let watchdog =
             tokio::spawn(solve.clone().watch(deadline, idle_timeout, runtime.shutdown.clone()));
         Self { watchdog: watchdog.abort_handle(), solve }
     }
 
-    /// Ends the search early. Its events so far and its summary are still to be read.
+    /// Ends the search early. Its events so far and its summary can still be read.
     pub fn stop(&self, reason: StopReason) {
         self.solve.stop(reason);
     }
@@ -97,7 +99,7 @@ impl Stream for Events {
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let mut state = self.solve.state.lock();
         let event = state.outbox.poll(context);
-        if state.claim_place_in_queue() {
+        if state.claim_queue_slot() {
             self.solve.pool.resubmit(self.solve.clone());
         }
         event
@@ -111,7 +113,7 @@ impl Drop for Events {
     }
 }
 
-impl Solve {
+impl SharedRun {
     fn stop(&self, reason: StopReason) {
         let mut state = self.state.lock();
         if let Some(run) = &mut state.run {
@@ -120,7 +122,8 @@ impl Solve {
         state.report();
     }
 
-    /// Ends a search that no worker is looking at, because it waits for its reader or its turn.
+    /// Enforces the limits while no worker runs the search, because it waits for its reader or its
+    /// turn.
     async fn watch(
         self: Arc<Self>,
         deadline: Option<Instant>,
@@ -130,7 +133,7 @@ impl Solve {
         let out_of_time = async {
             tokio::time::sleep_until(deadline?.into()).await;
             self.state.lock().report();
-            // The run decides, since a resumed one may go on for a little.
+            // The run decides whether to stop, because a resumed one must first advance.
             None::<()>
         };
         let idle = async {
@@ -160,38 +163,38 @@ impl Solve {
     }
 }
 
-impl Work for Solve {
+impl Work for SharedRun {
     fn take_turn(self: Arc<Self>) -> bool {
         let mut state = self.state.lock();
         state.is_queued = false;
         let may_run = state.may_run();
         let run = state.run.as_mut().filter(|_| may_run);
         if let Some(item) = run.and_then(|run| run.check_out(|| self.pool.has_idle_worker())) {
-            if state.claim_place_in_queue() {
+            if state.claim_queue_slot() {
                 self.pool.resubmit(self.clone());
             }
             drop(state);
             let item = item.work();
             state = self.state.lock();
-            if let State { run: Some(run), outbox, .. } = &mut *state {
+            if let SolveState { run: Some(run), outbox, .. } = &mut *state {
                 run.check_in(item, |event, bytes| outbox.push(event, bytes));
             }
         }
         state.report();
-        state.claim_place_in_queue()
+        state.claim_queue_slot()
     }
 
     fn fail(&self) {
         let mut state = self.state.lock();
         if let Some(run) = state.run.take() {
             tracing::error!(problem = run.plan.capabilities.name, "solve panicked");
-            state.ticket = None;
+            state.permit = None;
             state.outbox.close(Err(error::internal()));
         }
     }
 }
 
-impl State {
+impl SolveState {
     fn may_run(&self) -> bool {
         !self.is_progress_due
             && self.outbox.has_room()
@@ -199,30 +202,30 @@ impl State {
     }
 
     /// Whether the caller must put the solve in the queue.
-    fn claim_place_in_queue(&mut self) -> bool {
+    fn claim_queue_slot(&mut self) -> bool {
         let claims = !self.is_queued && self.may_run();
         self.is_queued |= claims;
         claims
     }
 
-    /// Sends the summary or progress, if either is due and the run is at rest.
+    /// Sends the summary or a progress event, if either is due and the run is idle.
     fn report(&mut self) {
         let Some(run) = &mut self.run else { return };
         let now = Instant::now();
-        run.heed_clock(now);
+        run.check_time_limit(now);
         if run.is_over() {
             let summary = run.summary();
             log(&run.plan, &summary);
             self.metrics.note_solve(run.plan.capabilities.name, &summary);
             self.outbox.close(Ok(Event::Summary(summary)));
-            (self.run, self.ticket) = (None, None);
+            (self.run, self.permit) = (None, None);
             return;
         }
         let interval = run.plan.reporting.progress_interval;
         let (then, bytes_then) = self.last_progress;
         self.is_progress_due = interval.is_some_and(|interval| now - then >= interval)
             || (run.plan.job.is_some() && run.solution_bytes() - bytes_then >= CHECKPOINT_BYTES);
-        if self.is_progress_due && run.is_at_rest() {
+        if self.is_progress_due && run.is_idle() {
             self.outbox.offer_progress(|| run.progress());
             self.last_progress = (now, run.solution_bytes());
             self.is_progress_due = false;

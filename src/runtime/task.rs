@@ -1,20 +1,20 @@
-//! The one boundary where the runtime stops knowing which problem it runs.
+//! Type erasure for searches: the runtime sees every problem through these two traits.
 
-use super::recorder::{Record, Recorder, Recording};
+use super::recorder::{RecordedEvents, Recorder, RecordingOptions};
 use crate::schema::{Step, solution};
 use crate::search::{Budget, Engine, Objective, Problem, Shard, Slice, Span};
 
 /// The most steps in a progress event's path.
 const MAX_PATH_STEPS: usize = 2_000;
 
-/// A problem at its root, from which any number of walks can start.
+/// A problem at its root, from which any number of tasks can start.
 pub trait Tree: Send + Sync {
     fn task(&self, objective: Objective, span: Span, shard: Shard) -> Box<dyn Task>;
 }
 
-/// One walk over one span. The methods are those of [`Engine`].
+/// One search of one span. The methods are those of [`Engine`].
 pub trait Task: Send {
-    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record);
+    fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents);
     fn is_replaying(&self) -> bool;
     fn span(&self) -> Span;
     fn split(&mut self, slices: Option<u64>) -> Option<Span>;
@@ -28,7 +28,7 @@ impl<P: Problem<Solution: Into<solution::Kind>>> Tree for P {
 }
 
 impl<P: Problem<Solution: Into<solution::Kind>>> Task for Engine<P> {
-    fn run(&mut self, budget: Budget, recording: Recording) -> (Slice, Record) {
+    fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents) {
         if recording.steps {
             let mut recorder = Recorder::<true>::new(recording);
             (self.run(budget, &mut recorder), recorder.finish())

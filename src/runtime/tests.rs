@@ -1,4 +1,4 @@
-//! Drives runs by hand, with tiny slices in seeded random orders, as no real pool would dare.
+//! Drives runs without a pool, with tiny slices that finish in seeded random orders.
 
 use std::num::NonZeroUsize;
 use std::time::Instant;
@@ -14,7 +14,7 @@ use crate::schema::{Solution, StopReason, Summary};
 use crate::search::{Assignment, Level, Problem, SLICE_TICKS, Span};
 use crate::testing::{plan, samples};
 
-/// Works up to `workers` shifts at a time, and stops after about `items` of them.
+/// Runs up to `workers` work items at a time, and stops after about `items` of them.
 fn drive(
     plan: Plan,
     workers: usize,
@@ -22,13 +22,13 @@ fn drive(
     random: &mut Rng,
 ) -> (Vec<Solution>, Summary) {
     let mut run = Run::new(plan, Instant::now(), workers);
-    let (mut solutions, mut under_way) = (Vec::new(), Vec::new());
+    let (mut solutions, mut in_progress) = (Vec::new(), Vec::new());
     while !run.is_over() {
         run.slice_ticks = if workers == 1 { SLICE_TICKS } else { random.u64(1..3_000) };
-        if run.can_run() && (under_way.is_empty() || random.bool()) {
-            under_way.push(run.check_out(|| true).unwrap().work());
+        if run.can_run() && (in_progress.is_empty() || random.bool()) {
+            in_progress.push(run.check_out(|| true).unwrap().work());
         } else {
-            run.check_in(under_way.swap_remove(random.usize(..under_way.len())), |event, _| {
+            run.check_in(in_progress.swap_remove(random.usize(..in_progress.len())), |event, _| {
                 if let Event::Solutions(batch) = event {
                     solutions.extend(batch.solutions);
                 }
@@ -83,7 +83,7 @@ fn any_slicing_splitting_and_resuming_gives_the_same_solutions() {
 }
 
 #[test]
-fn a_shared_list_stops_at_its_limits_exactly_where_one_walk_does() {
+fn a_parallel_list_stops_at_its_limits_exactly_where_a_sequential_one_does() {
     let mut random = Rng::with_seed(2);
     for problem in samples() {
         for _ in 0..60 {
@@ -105,9 +105,10 @@ fn a_shared_list_stops_at_its_limits_exactly_where_one_walk_does() {
     }
 }
 
-/// Each has the right checksum and fingerprint, so only the checks of its spans stand in the way.
+/// Each token has the right checksum and fingerprint, so only the checks of its spans can refuse
+/// it.
 #[tokio::test]
-async fn a_made_up_token_is_refused_or_runs_without_a_panic() {
+async fn a_forged_token_is_refused_or_runs_without_a_panic() {
     let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
     let (mut random, mut refused, mut ran) = (Rng::with_seed(3), 0, 0);
     for (problem, strategy) in cases() {
@@ -161,9 +162,9 @@ fn tamper(resume_point: &mut ResumePoint, random: &mut Rng) {
 }
 
 #[derive(Clone)]
-struct Faulty;
+struct Panicking;
 
-impl Problem for Faulty {
+impl Problem for Panicking {
     type ChoicePoint = ();
     type Solution = Placement;
 
@@ -186,17 +187,17 @@ impl Problem for Faulty {
 #[tokio::test]
 async fn a_panic_ends_its_own_solve_and_no_other() {
     let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
-    let sound = || plan(&json!({"n_queens": {"n": 12}}), &json!({"goal": "GOAL_COUNT"})).unwrap();
+    let valid = || plan(&json!({"n_queens": {"n": 12}}), &json!({"goal": "GOAL_COUNT"})).unwrap();
     let last = async |events: Events| events.collect::<Vec<_>>().await.pop().unwrap();
 
-    let beside = runtime.start(sound(), Instant::now(), None);
-    let faulty =
-        runtime.start(Plan { tree: Some(Arc::new(Faulty)), ..sound() }, Instant::now(), None);
-    assert_eq!(last(faulty).await.unwrap_err().code(), Code::Internal);
+    let beside = runtime.start(valid(), Instant::now(), None);
+    let panicking =
+        runtime.start(Plan { tree: Some(Arc::new(Panicking)), ..valid() }, Instant::now(), None);
+    assert_eq!(last(panicking).await.unwrap_err().code(), Code::Internal);
     let in_set_up = runtime.prepare(|| panic!("another, on purpose")).await;
     assert_eq!(in_set_up.err().unwrap().code(), Code::Internal);
 
-    for events in [beside, runtime.start(sound(), Instant::now(), None)] {
+    for events in [beside, runtime.start(valid(), Instant::now(), None)] {
         assert!(
             matches!(last(events).await, Ok(Event::Summary(summary)) if summary.stop_reason() == StopReason::Exhausted)
         );

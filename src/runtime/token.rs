@@ -1,4 +1,4 @@
-//! Resume tokens: where a search stands, written down.
+//! Resume tokens: the serialised position of a search.
 //!
 //! A token is URL-safe base64, without padding, of
 //!
@@ -6,8 +6,8 @@
 //! format version (1 byte) | body | the first 8 bytes of the SHA-256 of what comes before
 //! ```
 //!
-//! That frame holds for every format version. In version 1 the body is the protobuf message
-//! [`Body`]. The checksum catches accidents; it is no secret, so the body is not trusted.
+//! Every format version has that frame. In version 1 the body is the protobuf message [`Body`]. The
+//! checksum detects accidental damage, but anyone can compute it, so the body is not trusted.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -25,10 +25,10 @@ const CHECKSUM_BYTES: usize = 8;
 /// Clients are not sent a longer token.
 pub const MAX_TOKEN_BYTES: usize = 256 << 10;
 
-/// Far more than there are workers to split a search.
+/// Far more spans than there are workers to split a search.
 const MAX_SPANS: usize = 4_096;
 
-/// Names the search that a token belongs to.
+/// Identifies the search that a token belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint {
     hash: [u8; 16],
@@ -53,12 +53,12 @@ impl Fingerprint {
     }
 }
 
-/// Where a search stands.
+/// The position of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ResumePoint {
-    /// The solutions before it.
+    /// The number of solutions before this position.
     pub solution_count: u64,
-    /// What is left, in the tree's order.
+    /// The remaining work, in depth-first order.
     pub spans: Vec<Span>,
 }
 
@@ -67,7 +67,7 @@ impl ResumePoint {
         Self { solution_count: 0, spans: vec![Span::default()] }
     }
 
-    /// An estimate of the share of the search that lies before it.
+    /// An estimate of the share of the search that lies before this position.
     pub fn fraction_done(&self) -> f64 {
         (1.0 - self.spans.iter().map(Span::share).sum::<f64>()).max(0.0)
     }
@@ -154,7 +154,7 @@ struct Body {
 
 impl Body {
     fn resume_point(&self) -> Option<ResumePoint> {
-        let (mut levels, odd_numbers) = self.levels.as_chunks::<3>();
+        let (mut levels, leftover) = self.levels.as_chunks::<3>();
         let mut spans = Vec::new();
         for &depth in self.depths.iter().take(MAX_SPANS + 1) {
             let span = levels.split_off(..depth as usize)?.iter();
@@ -162,13 +162,13 @@ impl Body {
                 levels: span.map(|&[next, end, width]| Level { next, end, width }).collect(),
             });
         }
-        let is_sound = levels.is_empty()
-            && odd_numbers.is_empty()
+        let is_valid = levels.is_empty()
+            && leftover.is_empty()
             && spans.len() <= MAX_SPANS
             && i64::try_from(self.solution_count).is_ok()
             && spans.iter().all(Span::is_well_formed)
             && Span::are_in_order(&spans);
-        is_sound.then_some(ResumePoint { solution_count: self.solution_count, spans })
+        is_valid.then_some(ResumePoint { solution_count: self.solution_count, spans })
     }
 }
 
@@ -189,7 +189,7 @@ fn seal(format: u8, body: &[u8]) -> String {
     URL_SAFE_NO_PAD.encode(bytes)
 }
 
-/// The start of the SHA-256.
+/// A prefix of the SHA-256.
 fn hash<const BYTES: usize>(bytes: &[u8]) -> [u8; BYTES] {
     let digest = Sha256::digest(bytes);
     std::array::from_fn(|index| digest[index])
@@ -209,7 +209,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_token_from_a_newer_release_is_told_from_a_bad_one() {
+    fn a_token_from_a_newer_release_gets_another_code_than_an_invalid_one() {
         let ours = Fingerprint { hash: [7; 16], tree_version: 1 };
         let code = |token: String| {
             ResumeToken::decode(&token)

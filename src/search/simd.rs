@@ -11,11 +11,11 @@ pub enum Simd {
 impl Simd {
     /// The widest that this processor has.
     pub fn detect() -> Self {
-        static WIDEST: std::sync::LazyLock<Simd> = std::sync::LazyLock::new(Simd::ask_processor);
+        static WIDEST: std::sync::LazyLock<Simd> = std::sync::LazyLock::new(Simd::query_processor);
         *WIDEST
     }
 
-    fn ask_processor() -> Self {
+    fn query_processor() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
             let has_avx512 = is_x86_feature_detected!("avx512f")

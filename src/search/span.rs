@@ -1,4 +1,7 @@
-//! A stretch of a search tree that is still to be walked.
+//! Spans: the unexplored part of a search tree, as a path with a range of branches at each level.
+//!
+//! This is known as a guiding path in parallel search. The same value also serves to resume a
+//! search.
 
 /// One open node: its branches `next..end` are still to be tried, of `width` in all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,10 +17,10 @@ impl Level {
     }
 }
 
-/// The open nodes from the root down. Each but the last stands on its branch `next - 1`.
+/// The open nodes from the root down. Each but the last is exploring its branch `next - 1`.
 ///
 /// ```text
-/// root     0 [1] 2  3  4      [n] is the standing choice
+/// root     0 [1] 2  3  4      [n] is the current choice
 ///            /   ‾‾‾‾‾‾‾      ‾‾‾ is still to be tried
 ///     0  1 [2] 3
 ///          /   ‾
@@ -25,16 +28,17 @@ impl Level {
 ///         ‾‾‾‾
 /// ```
 ///
-/// The open nodes themselves have been visited. No levels at all means the whole tree, root
-/// included. A span is always one unbroken stretch of the depth-first order.
+/// The open nodes themselves have been visited. An empty list of levels means the whole tree,
+/// including the root. A span is always a contiguous range of the depth-first order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     pub levels: Vec<Level>,
 }
 
 impl Span {
-    /// Knuth's estimate of the share of the tree that lies in this span: it supposes that all
-    /// branches of a node are equally large, so it can mislead on a lopsided tree.
+    /// An estimate of the share of the tree that lies in this span. Like Knuth's estimator, it
+    /// assumes that all branches of a node are equally large, so it can mislead on an unbalanced
+    /// tree.
     pub fn share(&self) -> f64 {
         if self.levels.is_empty() {
             return 1.0;
@@ -52,11 +56,11 @@ impl Span {
         self
     }
 
-    /// Whether the numbers could come from a search. Only a walk can tell that they did.
+    /// Whether the numbers are consistent. Only replaying the path shows that it exists in a tree.
     pub fn is_well_formed(&self) -> bool {
-        let standing = self.levels.len().saturating_sub(1);
+        let with_choice = self.levels.len().saturating_sub(1);
         self.levels.iter().all(|level| level.next <= level.end && level.end <= level.width)
-            && self.levels[..standing].iter().all(|level| level.next > 0)
+            && self.levels[..with_choice].iter().all(|level| level.next > 0)
     }
 
     /// Whether `spans` follow each other in the tree without overlap.
@@ -86,7 +90,7 @@ impl Span {
     }
 }
 
-/// Where to part a span: just before `branch` of the node at `depth`.
+/// Where to split a span: just before `branch` of the node at `depth`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cut {
     depth: usize,
@@ -96,15 +100,15 @@ pub(super) struct Cut {
 impl Cut {
     /// Halves the untried branches nearest the root, which are the largest.
     pub fn halfway(levels: &[Level]) -> Option<Self> {
-        // The last level has no standing choice, so it must keep a branch to have any work.
+        // The last level has no current choice, so it must keep a branch to have any work.
         let last = levels.len().checked_sub(1)?;
         let (depth, level) = (levels.iter().enumerate())
             .find(|&(depth, level)| level.untried() > u32::from(depth == last))?;
         Some(Self { depth, branch: level.next + level.untried() / 2 })
     }
 
-    /// Lies about `branches` branches of the node at `depth` ahead. Where that node has too few,
-    /// the rest is carried to its parent, as in adding two numbers.
+    /// The cut about `branches` branches ahead at `depth`. If that node has too few, the rest is
+    /// carried to its parent, as in adding two numbers.
     pub fn ahead(levels: &[Level], depth: usize, mut branches: u64) -> Option<Self> {
         for (depth, level) in levels.iter().enumerate().take(depth + 1).rev() {
             if branches < u64::from(level.untried()) {
@@ -120,7 +124,7 @@ impl Cut {
         std::cmp::max_by_key(self, other, |cut| (cut.depth, std::cmp::Reverse(cut.branch)))
     }
 
-    /// Takes everything from the cut on out of `levels`, and returns it.
+    /// Removes everything from the cut onward from `levels`, and returns it.
     pub fn apply(self, levels: &mut [Level]) -> Span {
         let mut rest = levels[..=self.depth].to_vec();
         rest[self.depth].next = self.branch;
@@ -143,7 +147,7 @@ mod tests {
     }
 
     #[test]
-    fn a_cut_parts_the_share_and_keeps_the_order() {
+    fn a_cut_divides_the_share_and_keeps_the_order() {
         let whole = span(&[(2, 5, 5), (3, 4, 4), (1, 3, 3)]);
         let cuts = [Cut::halfway(&whole.levels), Cut::ahead(&whole.levels, 2, 1)];
         for cut in cuts.into_iter().chain([Cut::ahead(&whole.levels, 2, 9)]) {

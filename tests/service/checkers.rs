@@ -1,4 +1,4 @@
-//! Checkers, against rules on a plain grid and a minimax that share nothing with the product.
+//! Compares checkers with an independent implementation of the rules and of minimax.
 
 use std::collections::BTreeMap;
 
@@ -218,7 +218,7 @@ async fn jumps_follow_the_english_rules() {
 }
 
 #[tokio::test]
-async fn two_kings_hunt_down_one() {
+async fn two_kings_force_a_win_against_one() {
     let server = Server::start(&[]).await;
     let found = lines(&server.solve(&checkers("W:WK14,K15:BK1", 40), json!({})).await);
     let win = found.iter().position(|line| line.forced_win).unwrap();
@@ -229,7 +229,7 @@ async fn two_kings_hunt_down_one() {
 }
 
 #[tokio::test]
-async fn goals_traces_and_depths_change_no_line() {
+async fn the_lines_do_not_depend_on_goal_trace_or_depth() {
     let (server, problem) = (Server::start(&[]).await, checkers("", 8));
     let best = server.solve(&problem, json!({})).await;
     assert_eq!(best.ending(), (Outcome::Solved, StopReason::Exhausted));
@@ -244,7 +244,7 @@ async fn goals_traces_and_depths_change_no_line() {
 }
 
 #[tokio::test]
-async fn the_kernel_counts_like_the_plain_walk_and_limits_hold() {
+async fn the_perft_kernel_agrees_with_the_search_and_respects_limits() {
     let (server, problem) = (Server::start(&[]).await, checkers("", 8));
     let count = async |options| {
         server.solve(&problem, with(&json!({"goal": "GOAL_COUNT"}), options)).await.summary
@@ -275,7 +275,7 @@ async fn positions_are_read_as_people_write_them_and_drawn() {
 }
 
 #[tokio::test]
-async fn a_side_that_cannot_move_is_told_so() {
+async fn a_side_that_cannot_move_gets_an_explanation() {
     let server = Server::start(&[]).await;
     for (fen, cause, conflict) in [
         ("B:W8,11:B4", "Black has no legal move: its pieces are blocked", &[(0, 7)][..]),
@@ -291,7 +291,7 @@ async fn a_side_that_cannot_move_is_told_so() {
 }
 
 #[tokio::test]
-async fn bad_requests_are_told_why() {
+async fn an_invalid_request_gets_its_cause() {
     let server = Server::start(&[]).await;
     for (fen, cause) in [
         ("B:W21", "must give the side to move and each side's squares"),
@@ -304,7 +304,7 @@ async fn bad_requests_are_told_why() {
         ("B:W21,,22:B1", "\"\" is not a square"),
         ("B:W21,K21:B1", "square 21 holds two pieces"),
         ("B:W12:B1-12", "square 12 holds two pieces"),
-        ("B:W3:B1", "White has a man on 3, his crowning row"),
+        ("B:W3:B1", "White has a man on 3, its crowning row"),
         ("B:W21:B1-13", "Black has 13 pieces"),
     ] {
         let message = server.invalid(&checkers(fen, 2), json!({})).await;

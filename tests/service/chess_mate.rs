@@ -1,4 +1,4 @@
-//! Forced mates, against a plain minimax that shares only the move generator with the product.
+//! Compares forced mates with a plain minimax that shares only the move generator with the product.
 
 use cozy_chess::util::{display_uci_move, parse_uci_move};
 use cozy_chess::{Board, BoardBuilder, Color, GameStatus, Move, Piece, Square, get_king_moves};
@@ -37,7 +37,7 @@ fn successors(board: &Board) -> Vec<(Move, Board)> {
 }
 
 /// Whether the side to move is mated now, or after at most `moves` more of the other side's.
-fn is_doomed(board: &Board, moves: i32) -> bool {
+fn is_mated_within(board: &Board, moves: i32) -> bool {
     match board.status() {
         GameStatus::Ongoing if moves > 0 => {
             successors(board).iter().all(|(_, reply)| can_mate(reply, moves))
@@ -47,14 +47,14 @@ fn is_doomed(board: &Board, moves: i32) -> bool {
 }
 
 fn can_mate(board: &Board, moves: i32) -> bool {
-    moves > 0 && successors(board).iter().any(|(_, next)| is_doomed(next, moves - 1))
+    moves > 0 && successors(board).iter().any(|(_, next)| is_mated_within(next, moves - 1))
 }
 
-/// Holds every key and every move of its line to minimax, and returns them.
+/// Checks every key and every move of its line against minimax, and returns the mates.
 async fn checked_mates(server: &Server, fen: &str, mate_in: i32) -> Vec<ChessMateSolution> {
     let start: Board = fen.parse().unwrap();
     let shortest = |(play, next): (Move, Board)| {
-        let moves = (1..=mate_in).find(|moves| is_doomed(&next, moves - 1))?;
+        let moves = (1..=mate_in).find(|moves| is_mated_within(&next, moves - 1))?;
         Some((moves, display_uci_move(&start, play).to_string()))
     };
     let mut expected: Vec<_> = successors(&start).into_iter().filter_map(shortest).collect();
@@ -72,8 +72,11 @@ async fn checked_mates(server: &Server, fen: &str, mate_in: i32) -> Vec<ChessMat
         for (ply, text) in (0..).zip(&mate.moves) {
             board.play(parse_uci_move(&board, text).unwrap());
             let left = mate.mate_in - 1 - ply / 2;
-            let is_best =
-                if ply % 2 == 0 { is_doomed(&board, left) } else { !can_mate(&board, left - 1) };
+            let is_best = if ply % 2 == 0 {
+                is_mated_within(&board, left)
+            } else {
+                !can_mate(&board, left - 1)
+            };
             assert!(is_best, "{fen}: {text} in {mate:?}");
         }
         assert_eq!(board.status(), GameStatus::Won, "{fen}: {mate:?}");
@@ -83,16 +86,16 @@ async fn checked_mates(server: &Server, fen: &str, mate_in: i32) -> Vec<ChessMat
 
 /// A few pieces, most of them the attacker's, around a king on the edge.
 fn random_ending(random: &mut Rng) -> Option<Board> {
-    let mut setting = BoardBuilder::empty();
+    let mut builder = BoardBuilder::empty();
     let side = Color::ALL[random.usize(..2)];
-    setting.side_to_move = side;
+    builder.side_to_move = side;
     for owner in [side, side, side, side, !side, !side].into_iter().take(random.usize(3..=6)) {
-        setting.board[random.usize(..64)] = Some((Piece::ALL[random.usize(..5)], owner));
+        builder.board[random.usize(..64)] = Some((Piece::ALL[random.usize(..5)], owner));
     }
     let [attacker, defender] = [random.usize(..64), 8 * random.usize(..8)].map(Square::index);
-    *setting.square_mut(attacker) = Some((Piece::King, side));
-    *setting.square_mut(defender) = Some((Piece::King, !side));
-    let board = setting.build().ok()?;
+    *builder.square_mut(attacker) = Some((Piece::King, side));
+    *builder.square_mut(defender) = Some((Piece::King, !side));
+    let board = builder.build().ok()?;
     (!get_king_moves(attacker).has(defender) && board.checkers().len() < 2).then_some(board)
 }
 
@@ -140,7 +143,7 @@ async fn a_long_mate_is_proved_shortest() {
 }
 
 #[tokio::test]
-async fn goals_traces_and_counters_change_no_mate() {
+async fn the_mates_do_not_depend_on_goal_trace_or_counters() {
     let (server, problem) = (Server::start(&[]).await, mate(CORNERED, 4));
     let all = server.solve(&problem, json!({"goal": "GOAL_ALL"})).await;
     assert!(all.solutions.len() > 5);
@@ -160,7 +163,7 @@ async fn goals_traces_and_counters_change_no_mate() {
 }
 
 #[tokio::test]
-async fn a_search_without_end_shows_its_moves_and_heeds_its_time_limit() {
+async fn an_endless_search_shows_its_moves_and_respects_its_time_limit() {
     let (server, problem) = (Server::start(&[]).await, mate(OPENING, 20));
     let mut responses = server.open(&problem, json!({"progress_interval": "0.01s"})).await.unwrap();
     let progress = loop {
@@ -194,7 +197,7 @@ async fn the_position_and_the_mate_are_drawn() {
 }
 
 #[tokio::test]
-async fn a_plain_cause_is_explained() {
+async fn a_position_that_can_never_mate_is_explained() {
     let server = Server::start(&[]).await;
     for (fen, cause, king) in [
         ("R6k/8/6K1/8/8/8/8/8 b - -", "Black is already checkmated", (0, 7)),
@@ -210,11 +213,11 @@ async fn a_plain_cause_is_explained() {
 }
 
 #[tokio::test]
-async fn bad_requests_are_told_why() {
+async fn an_invalid_request_gets_its_cause() {
     let server = Server::start(&[]).await;
     for (fen, cause) in [
         ("4k3/8/8/8/8/8/8/4K3 w", "must give the pieces, the side to move"),
-        ("4k3/8/4K3 w - -", "8 ranks parted by \"/\", but has 3"),
+        ("4k3/8/4K3 w - -", "8 ranks separated by \"/\", but has 3"),
         ("4k3/8/8/8/8/8/8/4K3R w - -", "rank 1, \"4K3R\", must have 8 squares, but has 9"),
         ("4k3/8/8/8/8/8/8/4K2♖ w - -", "rank 1 holds '♖'"),
         ("4k3/8/8/8/8/8/8/4K3 white - -", "must be w or b"),

@@ -1,28 +1,27 @@
 //! Reads a position as Portable Draughts Notation writes it: `B:W18,24,K10:B1-4,K22`.
 //!
-//! That is the side to move, then each side's squares, in either order. `K` marks kings. Case,
-//! spaces around the parts, a final full stop and the tag `[FEN "..."]` around it all are ignored.
+//! The fields are the side to move, and then each side's squares, in either order. `K` marks kings.
+//! Case, spaces around the fields, a final full stop and an enclosing `[FEN "..."]` tag are
+//! ignored.
 
-use super::Position;
-use super::squares::{NUMBERS, Side, Squares, number, span};
+use super::bitboard::{Bitboard, NUMBERS, Side, square_range};
+use super::position::{Position, check_disjoint};
 use crate::input::quote;
 
-const MAX_PIECES: u32 = 12;
-
 /// One side's pieces.
-struct Army {
+struct PieceList {
     side: Side,
-    pieces: Squares,
-    kings: Squares,
+    pieces: Bitboard,
+    kings: Bitboard,
 }
 
-/// The error says only what is wrong.
+/// An error gives only the cause, and the caller adds the field.
 pub fn read(text: &str) -> Result<Position, String> {
     let text = text.trim_start_matches('\u{feff}').trim();
     if text.is_empty() {
         return Ok(Position::OPENING);
     }
-    let parts: Vec<_> = unwrap(text).splitn(4, ':').map(str::trim).collect();
+    let parts: Vec<_> = strip_tag(text).splitn(4, ':').map(str::trim).collect();
     let [turn, first, second] = parts[..] else {
         let needed = "the side to move and each side's squares, as in \"B:W21-32:B1-12\"";
         return Err(format!("is {}, but must give {needed}", quote(text)));
@@ -31,18 +30,17 @@ pub fn read(text: &str) -> Result<Position, String> {
         return Err(format!("the side to move is {}, but must be B or W", quote(turn)));
     };
 
-    let (first, second) = (read_army(first)?, read_army(second)?);
+    let (first, second) = (read_piece_list(first)?, read_piece_list(second)?);
     if first.side == second.side {
         return Err(format!("{}'s squares are listed twice", first.side.name()));
     }
-    check_apart(first.pieces, second.pieces)?;
     let kings = first.kings | second.kings;
-    let (moving, waiting) = if first.side == side { (first, second) } else { (second, first) };
-    Ok(Position { side, moving: moving.pieces, waiting: waiting.pieces, kings })
+    let (black, white) = if first.side == Side::Black { (first, second) } else { (second, first) };
+    Position::new(side, black.pieces, white.pieces, kings)
 }
 
-/// Takes off what a PDN file puts around a position.
-fn unwrap(text: &str) -> &str {
+/// Removes the tag and the full stop that a PDN file puts around a position.
+fn strip_tag(text: &str) -> &str {
     let tagged = text.strip_prefix("[FEN").and_then(|rest| rest.strip_suffix(']'));
     let text = tagged.map_or(text, |value| value.trim().trim_matches('"').trim());
     text.strip_suffix('.').unwrap_or(text)
@@ -54,41 +52,24 @@ fn split_side(text: &str) -> Option<(Side, &str)> {
     black.or(text.strip_prefix(['W', 'w']).map(|rest| (Side::White, rest)))
 }
 
-fn read_army(text: &str) -> Result<Army, String> {
+fn read_piece_list(text: &str) -> Result<PieceList, String> {
     let (side, list) = split_side(text)
         .ok_or_else(|| format!("the list {} must start with B or W", quote(text)))?;
-    let mut army = Army { side, pieces: 0, kings: 0 };
+    let mut piece_list = PieceList { side, pieces: 0, kings: 0 };
     for item in list.split(',').map(str::trim).filter(|_| !list.is_empty()) {
         let crowned = item.strip_prefix(['K', 'k']);
         let squares = read_squares(crowned.unwrap_or(item)).ok_or_else(|| {
             format!("{} is not a square from 1 to 32, or a range such as 9-12", quote(item))
         })?;
-        check_apart(army.pieces, squares)?;
-        army.pieces |= squares;
-        army.kings |= crowned.map_or(0, |_| squares);
+        check_disjoint(piece_list.pieces, squares)?;
+        piece_list.pieces |= squares;
+        piece_list.kings |= crowned.map_or(0, |_| squares);
     }
-
-    let (name, count) = (side.name(), army.pieces.count_ones());
-    let uncrowned = army.pieces & !army.kings & side.crowning_row();
-    if uncrowned != 0 {
-        let square = number(uncrowned);
-        Err(format!("{name} has a man on {square}, his crowning row; a king is K{square}"))
-    } else if count > MAX_PIECES {
-        Err(format!("{name} has {count} pieces, but may have at most {MAX_PIECES}"))
-    } else {
-        Ok(army)
-    }
+    Ok(piece_list)
 }
 
-fn read_squares(text: &str) -> Option<Squares> {
+fn read_squares(text: &str) -> Option<Bitboard> {
     let read = |text: &str| text.trim().parse().ok().filter(|number| NUMBERS.contains(number));
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    Some(span(read(first)?, read(last)?)).filter(|&squares| squares != 0)
-}
-
-fn check_apart(some: Squares, others: Squares) -> Result<(), String> {
-    match some & others {
-        0 => Ok(()),
-        shared => Err(format!("square {} holds two pieces", number(shared))),
-    }
+    Some(square_range(read(first)?, read(last)?)).filter(|&squares| squares != 0)
 }

@@ -1,11 +1,12 @@
-//! English draughts: the best line by the game driver, and every line by the engine.
+//! English draughts (checkers). Negamax finds the best line, and the engine enumerates all lines.
 
+mod bitboard;
 mod fen;
 mod moves;
 mod perft;
 mod position;
-mod squares;
 
+pub use fen::read as read_fen;
 pub use perft::Perft;
 pub use position::Position;
 

@@ -1,19 +1,20 @@
-//! Every line of so many plies. Nobody plays to win here, so this is a plain problem.
+//! Perft: enumerates every line of a given length. There is no opponent to outplay, so this is an
+//! ordinary problem for the engine, and its kernel uses bulk counting at the last ply.
 
 use super::Position;
 use super::moves::Move;
-use crate::search::game::{Game, Line, Score};
+use crate::search::game::{Game, Score, Variation};
 use crate::search::{Assignment, KernelBudget, Problem, SubtreeCount, Totals};
 
-/// What it costs to list a position's moves, and for the kernel to visit one.
-const FORK_TICKS: u64 = 60;
+/// The costs of listing a position's moves, and of one position in the kernel.
+const MOVE_LIST_TICKS: u64 = 60;
 const KERNEL_TICKS: u64 = 15;
 
 #[derive(Clone)]
 pub struct Perft {
     start: Position,
     plies: usize,
-    /// The standing moves, each with the position that it leads to.
+    /// The moves of the current path, each with the position that it leads to.
     path: Vec<(Move, Position)>,
     ticks: u64,
 }
@@ -30,13 +31,13 @@ impl Perft {
 
 impl Problem for Perft {
     type ChoicePoint = Vec<Move>;
-    type Solution = Line<Position>;
+    type Solution = Variation<Position>;
 
     fn choice_point(&mut self) -> (Vec<Move>, u32) {
         let mut moves = Vec::new();
         if !self.is_solved() {
             self.position().for_each_move(|play| moves.push(play));
-            self.ticks += FORK_TICKS;
+            self.ticks += MOVE_LIST_TICKS;
         }
         let width = moves.len() as u32;
         (moves, width)
@@ -61,8 +62,8 @@ impl Problem for Perft {
         self.path.len() == self.plies
     }
 
-    fn solution(&self) -> Line<Position> {
-        Line::new(&self.start, self.path.iter().map(|&(play, _)| play), Score::EVEN)
+    fn solution(&self) -> Variation<Position> {
+        Variation::new(&self.start, self.path.iter().map(|&(play, _)| play), Score::EVEN)
     }
 
     fn picture(&self) -> Vec<String> {
@@ -70,10 +71,10 @@ impl Problem for Perft {
     }
 
     fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
-        let mut kernel = Kernel { budget, ticks: 0, totals: Totals::default() };
+        let mut kernel = PerftKernel { budget, ticks: 0, totals: Totals::default() };
         kernel.count(self.position(), self.plies - self.path.len());
         self.ticks += kernel.ticks;
-        if kernel.has_given_up() {
+        if kernel.is_over_budget() {
             SubtreeCount::OverBudget
         } else {
             SubtreeCount::Counted(kernel.totals)
@@ -85,14 +86,14 @@ impl Problem for Perft {
     }
 }
 
-/// Plain recursion, which counts the last ply's moves without making them.
-struct Kernel {
+/// Recursive perft with bulk counting: the moves of the last ply are counted but not made.
+struct PerftKernel {
     budget: KernelBudget,
     ticks: u64,
     totals: Totals,
 }
 
-impl Kernel {
+impl PerftKernel {
     /// `plies` is at least 1.
     fn count(&mut self, position: &Position, plies: usize) {
         self.ticks += KERNEL_TICKS;
@@ -100,7 +101,7 @@ impl Kernel {
             let moves = u64::from(position.count_moves());
             self.totals.solutions += moves;
             self.totals.nodes += moves;
-        } else if !self.has_given_up() && self.totals.solutions < self.budget.solutions {
+        } else if !self.is_over_budget() && self.totals.solutions < self.budget.solutions {
             position.for_each_move(|play| {
                 self.totals.nodes += 1;
                 self.count(&position.after(play), plies - 1);
@@ -108,7 +109,23 @@ impl Kernel {
         }
     }
 
-    fn has_given_up(&self) -> bool {
+    fn is_over_budget(&self) -> bool {
         self.ticks > self.budget.ticks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::bitboard::{Side, square_range};
+    use super::*;
+    use crate::search::{Budget, Objective, blocking};
+
+    #[test]
+    fn a_position_built_from_bitboards_has_the_known_perft() {
+        let position = |white| Position::new(Side::Black, square_range(1, 12), white, 0);
+        let perft = Perft::new(position(square_range(21, 32)).unwrap(), 5);
+        let counted = blocking::count(perft, Objective::Satisfy, Budget::UNLIMITED);
+        assert_eq!(counted.totals.solutions, 7_361);
+        assert_eq!(position(square_range(12, 13)).unwrap_err(), "square 12 holds two pieces");
     }
 }

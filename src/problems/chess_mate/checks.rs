@@ -1,29 +1,29 @@
-//! Tells which moves may give check, without making them.
+//! Check detection without making moves, from check squares and discovered-check blockers.
 //!
-//! Only a check can mate, so the last move of a mate is sought among these alone. That is sound as
-//! long as no check is missed. Naming a move that turns out quiet only costs a little time.
+//! Only a check can mate, so the last move of a mate is searched only among these. That is sound as
+//! long as no check is missed. Including a move that gives no check only costs a little time.
 
 use cozy_chess::{
     BitBoard, Board, Piece, PieceMoves, Rank, Square, get_between_rays, get_bishop_moves,
     get_bishop_rays, get_knight_moves, get_pawn_attacks, get_rook_moves, get_rook_rays,
 };
 
-pub struct Checks {
+pub struct CheckSquares {
     /// For each kind of piece, the squares where it may give check by arriving.
     targets: [BitBoard; Piece::NUM],
-    /// The pieces that may uncover a check by leaving.
-    screens: BitBoard,
+    /// The pieces that may give a discovered check by moving.
+    blockers: BitBoard,
 }
 
-impl Checks {
+impl CheckSquares {
     pub fn new(board: &Board) -> Self {
         let side = board.side_to_move();
         let (king, occupied) = (board.king(!side), board.occupied());
         let (diagonal, straight) =
             (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
 
-        // Promotion, en passant and castling can check in ways of their own. They are rare, so
-        // all of them count. Castling is written as the king taking its own rook.
+        // Promotion, en passant and castling can give check in special ways. They are rare, so all
+        // are included. `cozy-chess` encodes castling as the king capturing its own rook.
         let promotions = Rank::Eighth.relative_to(side).bitboard();
         let passed = board.en_passant().map_or(BitBoard::EMPTY, |file| {
             Square::new(file, Rank::Sixth.relative_to(side)).bitboard()
@@ -38,19 +38,19 @@ impl Checks {
         });
 
         let queens = board.pieces(Piece::Queen);
-        let aimed = (get_bishop_rays(king) & (board.pieces(Piece::Bishop) | queens))
+        let sliders = (get_bishop_rays(king) & (board.pieces(Piece::Bishop) | queens))
             | (get_rook_rays(king) & (board.pieces(Piece::Rook) | queens));
-        let screens = (aimed & board.colors(side))
+        let blockers = (sliders & board.colors(side))
             .into_iter()
             .map(|slider| get_between_rays(slider, king) & occupied)
             .filter(|between| between.len() == 1)
-            .fold(BitBoard::EMPTY, |screens, screen| screens | screen);
-        Self { targets, screens }
+            .fold(BitBoard::EMPTY, |blockers, blocker| blockers | blocker);
+        Self { targets, blockers }
     }
 
     /// The destinations among `moves` that may give check.
     pub fn among(&self, moves: PieceMoves) -> BitBoard {
-        if self.screens.has(moves.from) {
+        if self.blockers.has(moves.from) {
             moves.to
         } else {
             moves.to & self.targets[moves.piece as usize]
@@ -63,7 +63,7 @@ mod tests {
     use super::*;
 
     fn count_checks(board: &Board, depth: usize) -> usize {
-        let (checks, mut count) = (Checks::new(board), 0);
+        let (checks, mut count) = (CheckSquares::new(board), 0);
         board.generate_moves(|moves| {
             for play in moves {
                 let mut after = board.clone();

@@ -1,9 +1,11 @@
-//! Forced mates in chess. `cozy-chess` makes the moves, and the game driver searches them.
+//! Forced mates in chess. `cozy-chess` generates the moves, and negamax searches them.
 
 mod checks;
 mod fen;
+mod legality;
 mod position;
 
+pub use fen::read as read_fen;
 pub use position::Position;
 
 /// The most moves that a mate may be asked to take.

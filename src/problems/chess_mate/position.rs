@@ -1,12 +1,11 @@
-//! Chess as the game driver sees it.
+//! A chess position, its move priorities, and its implementation of [`Game`].
 
 use cozy_chess::util::display_uci_move;
-use cozy_chess::{Board, File, Move, Piece, PieceMoves, Rank, Square};
+use cozy_chess::{Board, BoardBuilder, File, Move, Piece, PieceMoves, Rank, Square};
 
-use super::checks::Checks;
-use super::{fen, side_name};
+use super::checks::CheckSquares;
+use super::{legality, side_name};
 use crate::grid::Cell;
-use crate::input::InputError;
 use crate::problems::{Drawing, Infeasibility};
 use crate::search::game::{Game, MoveCode};
 
@@ -14,20 +13,21 @@ use crate::search::game::{Game, MoveCode};
 const LETTERS: [[&str; Piece::NUM]; 2] =
     [["P", "N", "B", "R", "Q", "K"], ["p", "n", "b", "r", "q", "k"]];
 
-/// A check comes before any capture. It leaves few replies, so whether it attacks or defends,
-/// it is the cheapest move to see through.
-const CHECK_PROMISE: u8 = 32;
+/// Checks are tried before any capture. A check leaves few replies, so it has the smallest subtree
+/// for the attacker and for the defender.
+const CHECK_PRIORITY: u8 = 32;
 
 /// The board's move counters are never read: neither the fifty-move rule nor repetition applies.
 #[derive(Clone, Debug)]
 pub struct Position(Board);
 
 impl Position {
-    pub fn from_fen(text: &str) -> Result<Self, InputError> {
-        fen::read(text).map(Self).map_err(|cause| InputError::new("fen", cause))
+    /// Fails for a position that the rules do not allow.
+    pub fn new(builder: &BoardBuilder) -> Result<Self, String> {
+        legality::check(builder).map(Self)
     }
 
-    /// As White sees it, with the letters of a FEN.
+    /// Draws the board from White's side, with the letters of a FEN.
     pub fn draw(&self) -> Drawing {
         Drawing::new(Rank::NUM, File::NUM, |cell| {
             let rank = Rank::index(cell.row as usize).flip();
@@ -37,12 +37,12 @@ impl Position {
         })
     }
 
-    /// Why the side to move can never mate, if that is plain.
+    /// Explains why the side to move can never mate, if that is evident without a search.
     pub fn infeasibility(&self) -> Option<Infeasibility> {
         let Self(board) = self;
         let side = board.side_to_move();
         let minor_pieces = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
-        let plight = if self.is_lost() {
+        let reason = if self.is_lost() {
             "is already checkmated"
         } else if !self.can_move() {
             "is stalemated"
@@ -55,7 +55,7 @@ impl Position {
         };
         let king = board.king(side);
         let cell = Cell::new(king.rank().flip() as usize, king.file() as usize);
-        Some(Infeasibility::new(format!("{} {plight}", side_name(side)), [cell]))
+        Some(Infeasibility::new(format!("{} {reason}", side_name(side)), [cell]))
     }
 
     fn can_move(&self) -> bool {
@@ -76,22 +76,22 @@ impl Game for Position {
 
     const POSITION_TICKS: u64 = 130;
 
-    fn list_moves(&self, mut offer: impl FnMut(Move, u8)) {
-        let checks = Checks::new(&self.0);
+    fn list_moves(&self, mut emit: impl FnMut(Move, u8)) {
+        let checks = CheckSquares::new(&self.0);
         self.0.generate_moves(|moves| {
             let checking = checks.among(moves);
             for play in moves {
-                offer(play, CHECK_PROMISE * u8::from(checking.has(play.to)) + self.gain(play));
+                emit(play, CHECK_PRIORITY * u8::from(checking.has(play.to)) + self.gain(play));
             }
             false
         });
     }
 
-    fn list_finishing_moves(&self, mut offer: impl FnMut(Move, u8)) {
-        let checks = Checks::new(&self.0);
+    fn list_winning_candidates(&self, mut emit: impl FnMut(Move, u8)) {
+        let checks = CheckSquares::new(&self.0);
         self.0.generate_moves(|moves| {
             let checking = PieceMoves { to: checks.among(moves), ..moves };
-            checking.into_iter().for_each(|play| offer(play, 0));
+            checking.into_iter().for_each(|play| emit(play, 0));
             false
         });
     }

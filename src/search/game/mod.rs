@@ -1,36 +1,36 @@
-//! Search for games of two players: choose, explore, unchoose, with the sides taking turns.
+//! Game-tree search for two players: choose, explore, unchoose, with the sides alternating.
 //!
-//! A [`Game`] holds the rules, an [`Analysis`] says what is asked, [`Negamax`] finds it out, and a
-//! [`GameObserver`] is told what happens.
+//! A [`Game`] holds the rules, an [`Analysis`] says what to compute, [`Negamax`] computes it, and a
+//! [`GameObserver`] receives the steps and the results.
 
+mod move_ordering;
 mod negamax;
 mod node;
-mod ordering;
 mod score;
-mod table;
 #[cfg(test)]
 mod tests;
+mod transposition_table;
 
+pub use move_ordering::MoveCode;
 pub use negamax::Negamax;
-pub use ordering::MoveCode;
 pub use score::Score;
 
 use super::Step;
 
-/// A position of a game, and the rules that lead on from it. A move makes a new position, so
-/// nothing has to be undone. Everything must follow from the position alone, not from its past.
+/// A position, and the rules of its game. Moves are made by copying (copy-make), so nothing has to
+/// be undone. Every method must depend only on the position, and not on its history.
 pub trait Game: Clone + Send + Sync + 'static {
     type Move: Copy + PartialEq + Send + Sync;
 
-    /// About what it costs to make a position and look at it, in nanoseconds.
+    /// The approximate cost of making and inspecting a position, in ticks.
     const POSITION_TICKS: u64;
 
-    /// Offers each legal move with its promise. Those of more promise are tried first.
-    fn list_moves(&self, offer: impl FnMut(Self::Move, u8));
+    /// Emits each legal move with its priority. Moves with a higher priority are tried first.
+    fn list_moves(&self, emit: impl FnMut(Self::Move, u8));
 
-    /// The same, but may leave out any move that cannot win on the spot.
-    fn list_finishing_moves(&self, offer: impl FnMut(Self::Move, u8)) {
-        self.list_moves(offer);
+    /// Like `list_moves`, but may omit any move that cannot win immediately.
+    fn list_winning_candidates(&self, emit: impl FnMut(Self::Move, u8)) {
+        self.list_moves(emit);
     }
 
     fn after(&self, play: Self::Move) -> Self;
@@ -38,18 +38,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Whether the side to move has lost. If it has no move and has not lost, the game is drawn.
     fn is_lost(&self) -> bool;
 
-    /// Whether [`evaluate`](Self::evaluate) can be trusted here. If not, the search goes on past
-    /// its horizon, so there must be a move, and every line must soon come to a quiet position.
+    /// Whether [`evaluate`](Self::evaluate) is reliable here. If not, quiescence search continues
+    /// past the horizon, so there must be a move, and every line must soon reach a quiet position.
     fn is_quiet(&self) -> bool {
         true
     }
 
-    /// A guess at how well the side to move stands.
+    /// The static evaluation, for the side to move.
     fn evaluate(&self) -> Score {
         Score::EVEN
     }
 
-    /// A hash of the position, with all 64 bits well spread.
+    /// A hash of the position for the transposition table. All 64 bits must be well distributed.
     fn key(&self) -> u64;
 
     fn code(play: Self::Move) -> MoveCode;
@@ -60,18 +60,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn picture(&self) -> Vec<String>;
 }
 
-/// What is asked about a position.
+/// What to compute for a position.
 #[derive(Clone)]
 pub struct Analysis<G> {
     /// The side to move must have a move.
     pub start: G,
-    /// How far to look, in moves of either side.
+    /// The search depth, in moves of either side.
     pub plies: usize,
-    pub wanted: Wanted,
+    pub query: Query,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub enum Query {
     /// A line for each first move that forces a win, the quicker wins first.
     WinningMoves,
     /// The best line at each depth.
@@ -80,17 +80,17 @@ pub enum Wanted {
     LastBestLine,
 }
 
-/// Moves of both sides in turn.
+/// A line of play: the moves of both sides in turn.
 #[derive(Clone, Debug)]
-pub struct Line<G> {
+pub struct Variation<G> {
     pub moves: Vec<String>,
-    /// For the side that moves first.
+    /// The score for the side that moves first.
     pub score: Score,
-    /// Where the moves lead.
+    /// The position after the moves.
     pub end: G,
 }
 
-impl<G: Game> Line<G> {
+impl<G: Game> Variation<G> {
     pub fn new(start: &G, plays: impl IntoIterator<Item = G::Move>, score: Score) -> Self {
         let mut line = Self { moves: Vec::new(), score, end: start.clone() };
         for play in plays {
@@ -101,16 +101,16 @@ impl<G: Game> Line<G> {
     }
 }
 
-/// To a game what an [`Observer`](super::Observer) is to a problem.
+/// Receives the steps and solutions of a game search, like an [`Observer`](super::Observer).
 pub trait GameObserver<G> {
     /// Whether steps are wanted. If not, the code that makes them is compiled away.
     const TRACES: bool;
 
     fn step(&mut self, step: Step<'_>);
 
-    /// Takes a solution. Returns false if it has no room for it.
-    fn line(&mut self, line: &Line<G>) -> bool;
+    /// Takes a solution. Returns false if there is no room for it.
+    fn line(&mut self, line: &Variation<G>) -> bool;
 
-    /// Whether it holds enough for one slice.
+    /// Whether the observer holds enough for one slice.
     fn is_full(&self) -> bool;
 }

@@ -1,13 +1,16 @@
-//! How well a side stands, and which part of that the search needs to know.
+//! Scores, alpha-beta windows and mate distance pruning.
+//!
+//! Wins are scored by their distance. A window that only a win can improve on therefore limits the
+//! depth that is worth searching.
 
-/// Winning in `n` plies scores this less `n`, and losing in `n` plies the opposite.
+/// A win in `n` plies scores `WIN - n`, and a loss in `n` plies the negative of that.
 const WIN: i16 = 10_000;
 
-/// No guess is this large, and no win this slow.
+/// Scores beyond this are wins or losses. No evaluation is this large, and no win this slow.
 const DECISIVE: i16 = 9_000;
 
-/// The worth of a position to its side to move. The plies to a win count from that position, not
-/// from the root, so a score holds wherever in the tree the position turns up.
+/// The value of a position to its side to move. The plies to a win are counted from that position,
+/// and not from the root, so a score is valid wherever in the tree the position occurs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i16);
 
@@ -16,7 +19,7 @@ impl Score {
     pub(super) const LOWEST: Self = Self(-WIN - 1);
     pub(super) const HIGHEST: Self = Self(WIN + 1);
 
-    pub fn guess(points: i16) -> Self {
+    pub fn heuristic(points: i16) -> Self {
         debug_assert!(points.abs() < DECISIVE);
         Self(points)
     }
@@ -37,7 +40,7 @@ impl Score {
         self.0 > DECISIVE
     }
 
-    /// The same score as the other side saw it, one ply earlier.
+    /// The same score from the other side's view, one ply earlier.
     pub(super) fn before_move(self) -> Self {
         Self(self.outcome() - self.0)
     }
@@ -53,16 +56,16 @@ impl Score {
     }
 }
 
-/// The scores that matter lie strictly between `alpha` and `beta`. Of any other, a bound will do.
+/// An exact score is needed strictly between `alpha` and `beta`. Outside, a bound is enough.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub alpha: Score,
     pub beta: Score,
 }
 
-/// What a window leaves to be found out.
+/// What a search with a given window has to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stake {
+pub enum WindowKind {
     /// Only whether the side to move wins within the depth.
     Win,
     /// Only whether it loses within the depth.
@@ -76,8 +79,8 @@ impl Window {
         Self { alpha, beta: Score::HIGHEST }
     }
 
-    /// Asks only whether `alpha` can be beaten, which is far cheaper than by how much.
-    pub fn narrowed(self) -> Self {
+    /// The window that tests only whether `alpha` can be exceeded, which is much cheaper to search.
+    pub fn null_window(self) -> Self {
         Self { beta: Score(self.alpha.0 + 1), ..self }
     }
 
@@ -85,15 +88,15 @@ impl Window {
         Self { alpha: self.beta.after_move(), beta: self.alpha.after_move() }
     }
 
-    /// What is at stake with `depth` plies left, and how many of them can bear on it. A side wins
+    /// The window's kind with `depth` plies left, and the depth that is relevant to it. A side wins
     /// by its own move, so wins are an odd number of plies away and losses an even number.
-    pub fn stake(self, depth: i16) -> (Stake, i16) {
+    pub fn kind(self, depth: i16) -> (WindowKind, i16) {
         if self.alpha.outcome() > 0 {
-            (Stake::Win, (WIN - self.alpha.0 - 2) | 1)
+            (WindowKind::Win, (WIN - self.alpha.0 - 2) | 1)
         } else if self.beta.outcome() < 0 {
-            (Stake::Loss, (WIN + self.beta.0 - 1) & !1)
+            (WindowKind::Loss, (WIN + self.beta.0 - 1) & !1)
         } else {
-            (Stake::Score, depth)
+            (WindowKind::Score, depth)
         }
     }
 }
@@ -103,11 +106,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_move_turns_a_score_round_and_brings_the_end_nearer() {
+    fn a_move_negates_a_score_and_shortens_the_distance_to_mate() {
         for (before, after) in [
             (Score::win_in(1), Score::loss_in(0)),
             (Score::loss_in(6), Score::win_in(5)),
-            (Score::guess(-140), Score::guess(140)),
+            (Score::heuristic(-140), Score::heuristic(140)),
         ] {
             assert_eq!((before.after_move(), after.before_move()), (after, before));
         }
@@ -116,9 +119,9 @@ mod tests {
     #[test]
     fn only_a_quicker_win_can_beat_a_win() {
         let window = Window::above(Score::win_in(7));
-        assert_eq!(window.stake(30), (Stake::Win, 5));
-        assert_eq!(window.after_move().stake(29), (Stake::Loss, 4));
-        assert_eq!(Window::above(Score::loss_in(4)).stake(30), (Stake::Score, 30));
-        assert_eq!(Window::above(Score::loss_in(4)).narrowed().stake(30), (Stake::Loss, 4));
+        assert_eq!(window.kind(30), (WindowKind::Win, 5));
+        assert_eq!(window.after_move().kind(29), (WindowKind::Loss, 4));
+        assert_eq!(Window::above(Score::loss_in(4)).kind(30), (WindowKind::Score, 30));
+        assert_eq!(Window::above(Score::loss_in(4)).null_window().kind(30), (WindowKind::Loss, 4));
     }
 }

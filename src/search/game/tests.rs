@@ -1,4 +1,4 @@
-//! The driver against plain minimax, on made-up games in which positions recur at many depths.
+//! Compares negamax with plain minimax, on random games in which positions recur at many depths.
 
 use std::collections::HashMap;
 
@@ -9,42 +9,43 @@ use crate::search::{Action, Budget, Pause, splitmix64};
 
 const PLACES: u64 = 60;
 
-/// A token on a random graph. Where no edge leads on, the side to move has lost or drawn.
+/// A counter on a random graph. At a vertex with no outgoing edge, the side to move has lost or
+/// drawn.
 #[derive(Clone, Copy, Debug)]
-struct Token {
+struct GraphGame {
     graph: u64,
     place: u64,
 }
 
-impl Token {
-    fn roll(&self, purpose: u64, sides: u64) -> u64 {
+impl GraphGame {
+    fn random_below(&self, purpose: u64, sides: u64) -> u64 {
         splitmix64(self.key() ^ purpose) % sides
     }
 
     fn width(&self) -> u8 {
-        self.roll(10, 5) as u8
+        self.random_below(10, 5) as u8
     }
 }
 
-impl Game for Token {
+impl Game for GraphGame {
     type Move = u8;
 
     const POSITION_TICKS: u64 = 10;
 
-    fn list_moves(&self, mut offer: impl FnMut(u8, u8)) {
-        (0..self.width()).for_each(|edge| offer(edge, 0));
+    fn list_moves(&self, mut emit: impl FnMut(u8, u8)) {
+        (0..self.width()).for_each(|edge| emit(edge, 0));
     }
 
     fn after(&self, edge: u8) -> Self {
-        Self { place: self.roll(edge.into(), PLACES), ..*self }
+        Self { place: self.random_below(edge.into(), PLACES), ..*self }
     }
 
     fn is_lost(&self) -> bool {
-        self.width() == 0 && self.roll(11, 4) > 0
+        self.width() == 0 && self.random_below(11, 4) > 0
     }
 
     fn evaluate(&self) -> Score {
-        Score::guess(if self.width() == 0 { 0 } else { self.roll(12, 41) as i16 - 20 })
+        Score::heuristic(if self.width() == 0 { 0 } else { self.random_below(12, 41) as i16 - 20 })
     }
 
     fn key(&self) -> u64 {
@@ -69,50 +70,50 @@ impl Game for Token {
 struct Minimax(HashMap<(u64, usize), Score>);
 
 impl Minimax {
-    fn score(&mut self, token: Token, depth: usize) -> Score {
-        if let Some(&score) = self.0.get(&(token.place, depth)) {
+    fn score(&mut self, game: GraphGame, depth: usize) -> Score {
+        if let Some(&score) = self.0.get(&(game.place, depth)) {
             return score;
         }
-        let edges = 0..if depth > 0 { token.width() } else { 0 };
-        let best = edges.map(|edge| self.score(token.after(edge), depth - 1).before_move()).max();
+        let edges = 0..if depth > 0 { game.width() } else { 0 };
+        let best = edges.map(|edge| self.score(game.after(edge), depth - 1).before_move()).max();
         let score =
-            if token.is_lost() { Score::loss_in(0) } else { best.unwrap_or(token.evaluate()) };
-        self.0.insert((token.place, depth), score);
+            if game.is_lost() { Score::loss_in(0) } else { best.unwrap_or(game.evaluate()) };
+        self.0.insert((game.place, depth), score);
         score
     }
 
     /// Each move of the line must keep the score, to the horizon or the end of the game.
-    fn check_line(&mut self, start: Token, line: &Line<Token>, depth: usize) {
-        let (mut token, mut score) = (start, line.score);
+    fn check_line(&mut self, start: GraphGame, line: &Variation<GraphGame>, depth: usize) {
+        let (mut game, mut score) = (start, line.score);
         for (played, edge) in (1..).zip(&line.moves) {
-            token = token.after(edge.parse().unwrap());
-            let next = self.score(token, depth - played);
+            game = game.after(edge.parse().unwrap());
+            let next = self.score(game, depth - played);
             assert_eq!(next.before_move(), score, "{start:?} {line:?}");
             score = next;
         }
-        assert!(line.moves.len() == depth || token.width() == 0, "{start:?} {line:?}");
+        assert!(line.moves.len() == depth || game.width() == 0, "{start:?} {line:?}");
     }
 }
 
-/// Has no room for a line every other time.
+/// Refuses every other line, as if it were full.
 #[derive(Default)]
-struct Audience {
+struct TestObserver {
     steps: Vec<(Action, usize, String)>,
-    lines: Vec<Line<Token>>,
-    has_refused: bool,
+    lines: Vec<Variation<GraphGame>>,
+    was_full: bool,
 }
 
-impl GameObserver<Token> for Audience {
+impl GameObserver<GraphGame> for TestObserver {
     const TRACES: bool = true;
 
     fn step(&mut self, step: Step<'_>) {
         self.steps.push((step.action, step.depth, step.assignment.value.to_owned()));
     }
 
-    fn line(&mut self, line: &Line<Token>) -> bool {
-        self.has_refused = !self.has_refused;
-        self.lines.extend((!self.has_refused).then(|| line.clone()));
-        !self.has_refused
+    fn line(&mut self, line: &Variation<GraphGame>) -> bool {
+        self.was_full = !self.was_full;
+        self.lines.extend((!self.was_full).then(|| line.clone()));
+        !self.was_full
     }
 
     fn is_full(&self) -> bool {
@@ -120,14 +121,14 @@ impl GameObserver<Token> for Audience {
     }
 }
 
-fn starts(graphs: u64) -> impl Iterator<Item = Token> {
-    (0..graphs).map(|graph| Token { graph, place: 0 }).filter(|token| token.width() > 0)
+fn starts(graphs: u64) -> impl Iterator<Item = GraphGame> {
+    (0..graphs).map(|graph| GraphGame { graph, place: 0 }).filter(|game| game.width() > 0)
 }
 
-fn watch(analysis: Analysis<Token>, mut budget: impl FnMut() -> Budget) -> Audience {
-    let (mut search, mut audience) = (Negamax::new(analysis), Audience::default());
-    while search.run(budget(), &mut audience).pause != Pause::Exhausted {}
-    audience
+fn observe(analysis: Analysis<GraphGame>, mut budget: impl FnMut() -> Budget) -> TestObserver {
+    let (mut search, mut observer) = (Negamax::new(analysis), TestObserver::default());
+    while search.run(budget(), &mut observer).pause != Pause::Exhausted {}
+    observer
 }
 
 fn unlimited() -> Budget {
@@ -137,8 +138,8 @@ fn unlimited() -> Budget {
 #[test]
 fn every_best_line_is_that_of_minimax() {
     for start in starts(1_000) {
-        let analysis = Analysis { start, plies: 16, wanted: Wanted::EveryBestLine };
-        let (lines, mut minimax) = (watch(analysis, unlimited).lines, Minimax::default());
+        let analysis = Analysis { start, plies: 16, query: Query::EveryBestLine };
+        let (lines, mut minimax) = (observe(analysis, unlimited).lines, Minimax::default());
         assert_eq!(lines.len(), 16);
         for (depth, line) in (1..).zip(&lines) {
             assert_eq!(line.score, minimax.score(start, depth), "{start:?} at {depth}");
@@ -150,8 +151,8 @@ fn every_best_line_is_that_of_minimax() {
 #[test]
 fn the_winning_moves_are_those_of_minimax_with_the_quickest_first() {
     for start in starts(2_000) {
-        let analysis = Analysis { start, plies: 15, wanted: Wanted::WinningMoves };
-        let (lines, mut minimax) = (watch(analysis, unlimited).lines, Minimax::default());
+        let analysis = Analysis { start, plies: 15, query: Query::WinningMoves };
+        let (lines, mut minimax) = (observe(analysis, unlimited).lines, Minimax::default());
         let wins = |&edge: &u8| minimax.score(start.after(edge), 14).before_move().is_win();
         let expected: Vec<_> = (0..start.width()).filter(wins).collect();
         let mut found: Vec<u8> = lines.iter().map(|line| line.moves[0].parse().unwrap()).collect();
@@ -166,10 +167,10 @@ fn the_winning_moves_are_those_of_minimax_with_the_quickest_first() {
 fn pauses_change_no_step_and_no_line() {
     let mut random = Rng::with_seed(1);
     for start in starts(200) {
-        for wanted in [Wanted::WinningMoves, Wanted::EveryBestLine, Wanted::LastBestLine] {
-            let analysis = Analysis { start, plies: 9, wanted };
-            let whole = watch(analysis.clone(), unlimited);
-            let sliced = watch(analysis, || Budget {
+        for query in [Query::WinningMoves, Query::EveryBestLine, Query::LastBestLine] {
+            let analysis = Analysis { start, plies: 9, query };
+            let whole = observe(analysis.clone(), unlimited);
+            let sliced = observe(analysis, || Budget {
                 ticks: random.u64(..200),
                 nodes: random.u64(..5),
                 solutions: random.u64(1..3),

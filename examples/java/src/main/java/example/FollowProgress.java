@@ -10,7 +10,7 @@ import io.grpc.Context;
 import java.util.Iterator;
 import java.util.Locale;
 
-/** Watches the start of a count that would take days, and then walks away. */
+/** Watches the start of a count that would take days, and then cancels it. */
 final class FollowProgress {
   static void run(SolverServiceBlockingStub solver) {
     var options =

@@ -8,12 +8,12 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 
-/** Asks for an impossible board, and finds out which field is at fault. */
+/** Asks for an impossible board, and finds out which field is invalid. */
 final class ReadBadRequest {
   static void run(SolverServiceBlockingStub solver) throws InvalidProtocolBufferException {
     var events = solver.solve(SolveRequest.newBuilder().setProblem(Main.queens(-1)).build());
     try {
-      // The refusal of a streaming call arrives in place of its first event.
+      // The error of a streaming call arrives in place of its first event.
       throw new IllegalStateException("expected a refusal, but got " + events.next());
     } catch (StatusRuntimeException refusal) {
       if (refusal.getStatus().getCode() != Status.Code.INVALID_ARGUMENT) {

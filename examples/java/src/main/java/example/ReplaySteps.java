@@ -32,7 +32,7 @@ final class ReplaySteps {
       switch (event.getEventCase()) {
         case STARTED -> started = event.getStarted();
         case STEPS -> event.getSteps().getStepsList().forEach(step -> apply(step, writes));
-        // A solution follows the step that completes it, so the writes spell it now.
+        // A solution follows the step that completes it, so the assignments spell it now.
         case SOLUTIONS -> draw(started, writes);
         case SUMMARY -> {
           var summary = event.getSummary();
@@ -44,7 +44,7 @@ final class ReplaySteps {
     }
   }
 
-  /** Keeps the writes that stand, oldest first. This serves any problem. */
+  /** Keeps the current assignments, oldest first. This works for any problem. */
   private static void apply(Step step, Deque<Step> writes) {
     switch (step.getAction()) {
       case ACTION_CHOOSE, ACTION_INFER -> writes.addLast(step);

@@ -9,7 +9,7 @@ import backtrack.v1.Strategy;
 import backtrack.v1.Summary;
 import java.util.ArrayList;
 
-/** Lists the solutions of eight queens, forty to a call. */
+/** Lists the solutions of eight queens, forty in each call. */
 final class ResumeFromTokens {
   static void run(SolverServiceBlockingStub solver) {
     var options =

@@ -36,7 +36,7 @@ final class RunJob {
     jobs.deleteJob(DeleteJobRequest.newBuilder().setId(id).build());
   }
 
-  /** Hands over a job's solutions in order, and returns its summary. */
+  /** Delivers a job's solutions in order, and returns its summary. */
   static Summary subscribe(JobServiceBlockingStub jobs, String id, Consumer<Solution> handle)
       throws InterruptedException {
     long next = 0;
