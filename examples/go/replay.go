@@ -51,24 +51,24 @@ func replaySteps(ctx context.Context, solver pb.SolverServiceClient) error {
 // A replay holds the current assignments, oldest first. It works for any problem with a board.
 type replay struct {
 	rows, columns int32
-	writes        []*pb.Step
+	assignments   []*pb.Step
 }
 
 func (board *replay) apply(step *pb.Step) {
 	switch step.Action {
 	case pb.Action_ACTION_CHOOSE, pb.Action_ACTION_INFER:
-		board.writes = append(board.writes, step)
+		board.assignments = append(board.assignments, step)
 	case pb.Action_ACTION_UNCHOOSE:
-		for len(board.writes) > 0 && board.writes[len(board.writes)-1].Depth == step.Depth {
-			board.writes = board.writes[:len(board.writes)-1]
+		for len(board.assignments) > 0 && board.assignments[len(board.assignments)-1].Depth == step.Depth {
+			board.assignments = board.assignments[:len(board.assignments)-1]
 		}
 	}
 }
 
 func (board *replay) draw() []string {
 	tiles := slices.Repeat([]string{"."}, int(board.rows*board.columns))
-	for _, write := range board.writes {
-		tiles[write.Cell.Row*board.columns+write.Cell.Column] = write.Value
+	for _, assignment := range board.assignments {
+		tiles[assignment.Cell.Row*board.columns+assignment.Cell.Column] = assignment.Value
 	}
 	var lines []string
 	for row := range slices.Chunk(tiles, int(board.columns)) {

@@ -26,14 +26,14 @@ final class ReplaySteps {
             .setOptions(options);
 
     var started = Started.getDefaultInstance();
-    var writes = new ArrayDeque<Step>();
+    var assignments = new ArrayDeque<Step>();
     for (var events = solver.solve(request.build()); events.hasNext(); ) {
       var event = events.next();
       switch (event.getEventCase()) {
         case STARTED -> started = event.getStarted();
-        case STEPS -> event.getSteps().getStepsList().forEach(step -> apply(step, writes));
+        case STEPS -> event.getSteps().getStepsList().forEach(step -> apply(step, assignments));
         // A solution follows the step that completes it, so the assignments spell it now.
-        case SOLUTIONS -> draw(started, writes);
+        case SOLUTIONS -> draw(started, assignments);
         case SUMMARY -> {
           var summary = event.getSummary();
           System.out.printf(
@@ -45,25 +45,25 @@ final class ReplaySteps {
   }
 
   /** Keeps the current assignments, oldest first. This works for any problem. */
-  private static void apply(Step step, Deque<Step> writes) {
+  private static void apply(Step step, Deque<Step> assignments) {
     switch (step.getAction()) {
-      case ACTION_CHOOSE, ACTION_INFER -> writes.addLast(step);
+      case ACTION_CHOOSE, ACTION_INFER -> assignments.addLast(step);
       case ACTION_UNCHOOSE -> {
-        while (!writes.isEmpty() && writes.getLast().getDepth() == step.getDepth()) {
-          writes.removeLast();
+        while (!assignments.isEmpty() && assignments.getLast().getDepth() == step.getDepth()) {
+          assignments.removeLast();
         }
       }
       default -> {}
     }
   }
 
-  private static void draw(Started started, Deque<Step> writes) {
+  private static void draw(Started started, Deque<Step> assignments) {
     var board = new String[started.getRows()][started.getColumns()];
     for (var row : board) {
       Arrays.fill(row, ".");
     }
-    for (var write : writes) {
-      board[write.getCell().getRow()][write.getCell().getColumn()] = write.getValue();
+    for (var assignment : assignments) {
+      board[assignment.getCell().getRow()][assignment.getCell().getColumn()] = assignment.getValue();
     }
     for (var row : board) {
       System.out.println("replay: " + String.join(" ", row));
