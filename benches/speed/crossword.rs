@@ -1,7 +1,7 @@
 //! First fills, better fills, counting, and the largest grids.
 //!
-//! `CROSSWORD_WORDS` may name a scored list to use in place of the made-up language, and
-//! `CROSSWORD_GRIDS` a file of more patterns, parted by blank lines.
+//! `CROSSWORD_WORDS` may name a scored list to use instead of the synthetic one, and
+//! `CROSSWORD_GRIDS` a file of more patterns, separated by blank lines.
 
 use std::collections::BTreeSet;
 
@@ -59,19 +59,19 @@ const HALVES: [[&str; 8]; 4] = [
 ];
 
 fn pattern(half: &[&str]) -> Vec<String> {
-    let turned = half.iter().rev().skip(1).map(|row| row.chars().rev().collect());
-    half.iter().map(|&row| row.to_owned()).chain(turned).collect()
+    let rotated = half.iter().rev().skip(1).map(|row| row.chars().rev().collect());
+    half.iter().map(|&row| row.to_owned()).chain(rotated).collect()
 }
 
-/// Three copies by three, walled off from each other.
+/// A 3 by 3 arrangement of copies, separated by blocks.
 fn tiled(pattern: &[String]) -> Vec<String> {
     let band: Vec<_> = pattern.iter().map(|row| [row.as_str(); 3].join("#")).collect();
     [&band[..]; 3].join(&"#".repeat(band[0].len()))
 }
 
-/// Words in which vowels and consonants mostly take turns, and some letters are far commoner than
+/// Words in which vowels and consonants mostly alternate, and some letters are far more common than
 /// others. As in a real list, few are short and most score poorly.
-fn made_up_words(lengths: impl Iterator<Item = usize>) -> String {
+fn synthetic_words(lengths: impl Iterator<Item = usize>) -> String {
     let kinds = [&b"EAIOUY"[..], b"SRTNLDCMPGHBFKWVZXJQ"];
     let (mut random, mut lines) = (Rng::with_seed(1), String::new());
     for length in lengths {
@@ -125,7 +125,7 @@ async fn daemon_with(words: &str) -> Daemon {
 }
 
 pub async fn run() {
-    let words = outside_file("CROSSWORD_WORDS").unwrap_or_else(|| made_up_words(3..=21));
+    let words = outside_file("CROSSWORD_WORDS").unwrap_or_else(|| synthetic_words(3..=21));
     let daemon = daemon_with(&words).await;
     let mut grids: Vec<_> = HALVES.iter().map(|half| pattern(half)).collect();
     grids.push(tiled(&grids[0]));
@@ -160,7 +160,7 @@ pub async fn run() {
     let rate = counted.summary.solution_count as f64 / seconds / 1e6;
     report("counting its fills on one thread", rate, "million a second");
 
-    let daemon = daemon_with(&made_up_words([50; 1_000].into_iter())).await;
+    let daemon = daemon_with(&synthetic_words([50; 1_000].into_iter())).await;
     let largest = crossword(&vec![".".repeat(50); 50]);
     daemon.solve(&largest, json!({"node_limit": 1})).await;
     let (seconds, _) = wall_seconds(daemon.solve(&largest, json!({"time_limit": "0.5s"}))).await;

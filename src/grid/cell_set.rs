@@ -1,4 +1,4 @@
-//! A set of cells, a bit a place.
+//! Bitboards of any size: sets of cells with one bit for each place of a layout.
 
 use super::{Layout, Place};
 
@@ -12,11 +12,11 @@ impl CellSet {
         Self { words: vec![0; layout.places().div_ceil(64)] }
     }
 
-    /// The places, border included, that `holds` is true of.
-    pub fn of(layout: &Layout, holds: impl Fn(Place) -> bool) -> Self {
+    /// The places, including the border, that satisfy `predicate`.
+    pub fn of(layout: &Layout, predicate: impl Fn(Place) -> bool) -> Self {
         let mut set = Self::empty(layout);
         (0..layout.places() as Place)
-            .filter(|&place| holds(place))
+            .filter(|&place| predicate(place))
             .for_each(|place| set.insert(place));
         set
     }
@@ -44,12 +44,12 @@ impl CellSet {
     }
 }
 
-/// Finds the neighbours of a whole set at once, by shifting its bits one step each way.
+/// Bit-parallel dilation: finds the neighbours of a whole set by shifting it in each direction.
 #[derive(Clone)]
 pub struct Spreader {
-    /// Each step as whole words into `padded`, and bits.
+    /// For each direction, an offset into `padded` in words, and a shift in bits.
     shifts: Vec<(usize, u32)>,
-    /// The set, between margins of zeros that are longer than any step.
+    /// The set, with a margin of zeros on each side that is longer than any shift.
     padded: Vec<u64>,
     margin: usize,
 }
@@ -66,7 +66,7 @@ impl Spreader {
         Self { shifts: layout.steps().iter().map(shift).collect(), padded, margin }
     }
 
-    /// Keeps those of `cells` that have a neighbour among `others`.
+    /// Retains the members of `cells` that have a neighbour in `others`.
     pub fn keep_next_to(&mut self, cells: &mut [u64], others: &[u64]) {
         self.padded[self.margin..][..others.len()].copy_from_slice(others);
         for (index, cells) in cells.iter_mut().enumerate().filter(|(_, cells)| **cells != 0) {
@@ -74,7 +74,8 @@ impl Spreader {
         }
     }
 
-    /// Keeps those of `cells` that have two neighbours among `some` and `others` together.
+    /// Retains the members of `cells` that have at least two neighbours in the union of `some` and
+    /// `others`.
     pub fn keep_next_to_two(&mut self, cells: &mut [u64], some: &[u64], others: &[u64]) {
         for (both, (some, others)) in
             self.padded[self.margin..].iter_mut().zip(some.iter().zip(others))
@@ -87,7 +88,7 @@ impl Spreader {
         }
     }
 
-    /// For each direction, which of the 64 places of word `index` have a neighbour that way.
+    /// For each direction, which of the 64 places of word `index` have a neighbour in the set.
     #[inline]
     fn shifted(&self, index: usize) -> impl Iterator<Item = u64> {
         self.shifts.iter().map(move |&(words, bits)| {

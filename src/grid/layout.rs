@@ -12,10 +12,10 @@
 
 use super::Cell;
 
-/// A cell or a piece of border, by its number.
+/// The index of a cell in the padded layout, which includes the border.
 pub type Place = u32;
 
-/// Where a word may go on from a cell.
+/// The directions in which a word may continue from a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adjacency {
     Four,
@@ -44,7 +44,7 @@ impl Layout {
         self.adjacency
     }
 
-    /// How many places there are, border included.
+    /// The number of places, including the border.
     pub fn places(&self) -> usize {
         ((self.rows + 2) * self.stride + 1) as usize
     }
@@ -67,17 +67,17 @@ impl Layout {
         ((place / self.stride + place % self.stride) % 2) as usize
     }
 
-    /// What to add to a place to reach each of its neighbours.
+    /// The offsets from a place to its neighbours.
     pub fn steps(&self) -> &[i32] {
         &self.steps[..if self.adjacency == Adjacency::Four { 4 } else { 8 }]
     }
 
-    /// The places next to a cell, border included.
+    /// The places next to a cell, including the border.
     pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
         self.steps().iter().map(move |&step| place.wrapping_add_signed(step))
     }
 
-    /// The places where `path`, which is not empty, may go on. Border is included.
+    /// The places that may extend `path`, including the border. `path` must not be empty.
     pub fn onward(&self, path: &[Place]) -> impl Iterator<Item = Place> {
         let head = path[path.len() - 1];
         let ahead = match path {

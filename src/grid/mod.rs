@@ -3,6 +3,7 @@
 mod cell;
 mod cell_set;
 mod layout;
+mod reader;
 mod tiles;
 
 pub use cell::Cell;
@@ -10,8 +11,8 @@ pub use cell_set::{CellSet, Spreader};
 pub use layout::{Adjacency, Layout, Place};
 pub use tiles::Grid;
 
-/// The most cells on a board of letters.
+/// The maximum number of cells on a board of letters.
 pub const MAX_BOARD_CELLS: usize = 1_000_000;
 
-/// The most bytes in a tile, or in the name of an item.
+/// The maximum number of bytes in a tile, or in the name of an item.
 pub const MAX_TILE_BYTES: usize = 256;

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::indexes::GivenList;
 use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
+use crate::grid::Grid;
 use crate::input::InputError;
+use crate::problems::Drawing;
 use crate::problems::crossword::{
-    Board, Catalogue, Census, Entry, Fill, Pattern, Puzzle, Quest, WordList,
+    CrosswordModel, Domains, Enumerator, Fill, FillEntry, MAX_SIDE, NeighbourhoodSearch,
+    Vocabulary, WordIndex, parse_pattern,
 };
 use crate::runtime::{Capabilities, Scoring, Tree};
 use crate::schema::{Crossword, CrosswordSolution, Goal, Strategy, crossword_solution, solution};
@@ -24,29 +27,33 @@ impl ProblemSpec for Crossword {
     }
 
     fn index_request(&self) -> Option<IndexRequest<'_>> {
-        IndexRequest::of::<Catalogue>(self.word_list.as_ref(), self.matching.as_ref())
+        IndexRequest::of::<WordIndex>(self.word_list.as_ref(), self.matching.as_ref())
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let mut pattern = Pattern::read(&self.grid, fields::folding(self.matching.as_ref())?)?;
-        pattern.keep_to(&fields::cells("region", &self.region, pattern.rows(), pattern.columns())?);
+        let folding = fields::folding(self.matching.as_ref())?;
+        let grid_error = |cause| InputError::new("grid", cause);
+        let grid = Grid::read(&self.grid, MAX_SIDE * MAX_SIDE).map_err(grid_error)?;
+        let mut pattern = parse_pattern(&grid, folding).map_err(grid_error)?;
+        pattern.restrict_to(&fields::cells("region", &self.region, grid.rows(), grid.columns())?);
         let GivenList { dictionary, words, exclude, min_score } =
             GivenList::read(self.word_list.as_ref(), context.index)?;
 
-        let drawing = context.draw(|| pattern.drawing());
-        let list = WordList::new(dictionary, (&words, &exclude), min_score, &pattern);
-        Ok(match Puzzle::new(pattern, list, self.allow_repeats).and_then(Board::new) {
-            Ok(board) => Instance::search(drawing, tree(board, context)),
+        let drawing = context.draw(|| Drawing::of_grid(&grid, |_| true));
+        let vocabulary = Vocabulary::new(dictionary, (&words, &exclude), min_score, &pattern);
+        let model = CrosswordModel::new(pattern, vocabulary, self.allow_repeats);
+        Ok(match model.and_then(Domains::new) {
+            Ok(root) => Instance::search(drawing, tree(root, context)),
             Err(infeasibility) => Instance::infeasible(drawing, infeasibility),
         })
     }
 }
 
-fn tree(board: Board, context: &BuildContext<'_>) -> Arc<dyn Tree> {
+fn tree(root: Domains, context: &BuildContext<'_>) -> Arc<dyn Tree> {
     let seed = if context.strategy == Strategy::Auto { context.seed } else { 0 };
     match context.goal {
-        Goal::First | Goal::Best => Arc::new(Quest::new(board, seed)),
-        _ => Arc::new(Census::new(board)),
+        Goal::First | Goal::Best => Arc::new(NeighbourhoodSearch::new(root, seed)),
+        _ => Arc::new(Enumerator::new(root)),
     }
 }
 
@@ -62,8 +69,8 @@ impl From<Fill> for solution::Kind {
     }
 }
 
-impl From<Entry> for crossword_solution::Entry {
-    fn from(Entry { start, down, word, score }: Entry) -> Self {
+impl From<FillEntry> for crossword_solution::Entry {
+    fn from(FillEntry { start, down, word, score }: FillEntry) -> Self {
         Self { start: Some(start.into()), down, word, score }
     }
 }

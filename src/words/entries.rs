@@ -10,10 +10,10 @@ use crate::text::{SEPARATORS, letters, lines};
 
 const DEFAULT_SCORE: i32 = 50;
 
-/// Spaces and marks do not count as letters, and a solution must fit in a reply.
+/// A solution must fit in a reply, and the limit on letters does not count spaces or marks.
 const MAX_WORD_BYTES: usize = 512 << 10;
 
-/// Words as they were spelt, with their scores, in the order given. Some may match each other.
+/// Words as they were spelled, with their scores, in the order given. Some may match each other.
 #[derive(Clone, Debug, Default)]
 pub struct Entries {
     text: String,
@@ -22,12 +22,12 @@ pub struct Entries {
 }
 
 impl Entries {
-    /// Reads a file. A byte-order mark overrules `encoding`. An error names the line.
+    /// Reads a file. A byte-order mark overrides `encoding`. An error names the line.
     pub fn from_file(bytes: &[u8], encoding: &'static Encoding) -> Result<Self, String> {
         let text = decode(bytes, encoding)?;
         let mut entries = Self::default();
         for (number, line) in (1..).zip(lines(&text)) {
-            // Joined files have byte-order marks inside, and DOS ended a file with Ctrl-Z.
+            // Concatenated files have byte-order marks inside, and DOS ended a file with Ctrl-Z.
             let line = line
                 .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}'));
             if !(line.starts_with('#') || (entries.is_empty() && is_header(line))) {
@@ -143,7 +143,7 @@ fn is_header(line: &str) -> bool {
     (line.starts_with("sep=") && line.len() <= 5) || (next_is("word") && next_is("score"))
 }
 
-/// Parts a line into its word and its score.
+/// Splits a line into its word and its score.
 fn split<'a>(line: &'a str, separators: &[char]) -> Result<(Cow<'a, str>, i32), String> {
     if let Some((word, rest)) = unquote(line, separators) {
         return Ok((
@@ -156,7 +156,7 @@ fn split<'a>(line: &'a str, separators: &[char]) -> Result<(Cow<'a, str>, i32), 
     };
     match (read_score(rest, separators), line.split_once([';', '\t'])) {
         (Ok(score), _) => Ok((word.trim().into(), score)),
-        // A comma may belong to a phrase, if something else parts the fields.
+        // A comma may belong to a phrase, if another character separates the fields.
         (Err(_), Some((phrase, rest))) if phrase.len() > word.len() => {
             Ok((phrase.trim().into(), read_score(rest, separators)?))
         }
@@ -203,7 +203,7 @@ mod tests {
     }
 
     #[test]
-    fn lists_as_people_save_them_read_alike() {
+    fn all_file_formats_give_the_same_entries() {
         let utf16 = |order: fn(u16) -> [u8; 2]| {
             "\u{FEFF}cat;60\r\npå".encode_utf16().flat_map(order).collect::<Vec<_>>()
         };
@@ -233,7 +233,7 @@ mod tests {
     }
 
     #[test]
-    fn faults_name_their_line() {
+    fn errors_name_their_line() {
         let long = format!("a\n{}", "é".repeat(10_001));
         let padded = format!("a{}b", " ".repeat(MAX_WORD_BYTES));
         let files: [(&[u8], &str); 8] = [

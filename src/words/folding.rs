@@ -1,4 +1,4 @@
-//! Turns text into the form in which equal means matching.
+//! Case folding and Unicode normalisation: two texts match if their folded forms are equal.
 
 use icu_casemap::CaseMapper;
 use icu_locale_core::Locale;
@@ -6,7 +6,7 @@ use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
 use crate::input::{InputError, quote};
 
-/// The rules of one request. The default ignores case and heeds accents.
+/// The matching rules of one request. The default ignores case and respects accents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Folding {
     case_sensitive: bool,
@@ -32,7 +32,7 @@ impl Folding {
         Ok(Self { case_sensitive, ignore_accents, language: Language::of(language.trim())? })
     }
 
-    /// Folds `text`, and drops spaces and the characters that nobody sees.
+    /// Folds `text`, and removes spaces and invisible characters.
     pub fn fold(&self, text: &str) -> String {
         let mut visible: String = text.chars().filter(|&character| is_visible(character)).collect();
         if visible.is_ascii() && self.language != Language::Turkic {
@@ -45,7 +45,7 @@ impl Folding {
             (ComposingNormalizer::new_nfc(), DecomposingNormalizer::new_nfd());
         let cased = match (self.case_sensitive, self.language) {
             (true, _) => visible,
-            // Composed, or the I of a Î would lose its dot.
+            // Compose first, or the I of a decomposed Î would fold to a dotless ı.
             (false, Language::Turkic) => {
                 CaseMapper::new().fold_turkic_string(&compose.normalize(&visible)).into_owned()
             }
@@ -53,15 +53,15 @@ impl Folding {
                 CaseMapper::new().fold_string(&decompose.normalize(&visible)).into_owned()
             }
         };
-        let plain = if self.ignore_accents {
+        let unaccented = if self.ignore_accents {
             self.without_accents(&decompose.normalize(&cased))
         } else {
             cased
         };
-        compose.normalize(&plain).into_owned()
+        compose.normalize(&unaccented).into_owned()
     }
 
-    /// `text` in the upper case of the language, or as it is if case matters.
+    /// `text` in the upper case of the language, or unchanged if case matters.
     pub fn upper_case(&self, text: &str) -> String {
         match (self.case_sensitive, self.language) {
             (true, _) => text.to_owned(),
@@ -71,17 +71,17 @@ impl Folding {
     }
 
     fn without_accents(&self, decomposed: &str) -> String {
-        let mut plain = String::with_capacity(decomposed.len());
+        let mut unaccented = String::with_capacity(decomposed.len());
         for character in decomposed.chars() {
-            match (self.language, plain.chars().next_back(), character) {
-                (Language::German, Some('a' | 'o' | 'u'), '\u{308}') => plain.push('e'),
-                (Language::German, Some('A' | 'O' | 'U'), '\u{308}') => plain.push('E'),
-                (Language::Turkic, Some('I'), '\u{307}') => plain.push(character),
+            match (self.language, unaccented.chars().next_back(), character) {
+                (Language::German, Some('a' | 'o' | 'u'), '\u{308}') => unaccented.push('e'),
+                (Language::German, Some('A' | 'O' | 'U'), '\u{308}') => unaccented.push('E'),
+                (Language::Turkic, Some('I'), '\u{307}') => unaccented.push(character),
                 _ if is_accent(character) => {}
-                _ => plain.push(without_stroke(character)),
+                _ => unaccented.push(without_stroke(character)),
             }
         }
-        plain
+        unaccented
     }
 }
 
@@ -103,13 +103,13 @@ impl Language {
     }
 }
 
-/// A name in the form in which it is compared, where case and spaces count.
+/// The NFC form of a name, for comparisons in which case and spaces matter.
 pub fn normalise(name: &str) -> std::borrow::Cow<'_, str> {
     ComposingNormalizer::new_nfc().normalize(name)
 }
 
-/// False for spaces, and for what editors and keyboards slip in unseen: soft hyphens, zero-width
-/// spaces, direction marks, byte-order marks and the choice between text and emoji style.
+/// False for spaces, and for the invisible characters that editors and keyboards insert: soft
+/// hyphens, zero-width spaces, direction marks, byte-order marks and emoji variation selectors.
 fn is_visible(character: char) -> bool {
     !character.is_whitespace()
         && !matches!(
@@ -141,7 +141,7 @@ fn is_accent(character: char) -> bool {
     )
 }
 
-/// Unicode does not decompose letters with a stroke, but people type them without.
+/// Unicode does not decompose letters with a stroke, but people often omit the stroke.
 fn without_stroke(character: char) -> char {
     match character {
         'ø' => 'o',
@@ -166,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn by_default_case_and_form_are_ignored_but_accents_count() {
+    fn the_default_ignores_case_and_normal_form_but_not_accents() {
         let default = (false, false, "");
         for (one, other) in [("Maße", "MASSE"), ("e\u{301}", "É"), ("ΟΔΟΣ", "οδος"), ("❤️", "❤")]
         {
@@ -177,10 +177,10 @@ mod tests {
     }
 
     #[test]
-    fn accents_go_but_spelling_stays() {
-        let plain = (false, true, "");
-        assert!(matches("Łódź", "lodz", plain) && matches("grün", "grun", plain));
-        assert!(!matches("が", "か", plain) && !matches("कि", "क", plain));
+    fn ignoring_accents_keeps_marks_that_are_part_of_the_spelling() {
+        let unaccented = (false, true, "");
+        assert!(matches("Łódź", "lodz", unaccented) && matches("grün", "grun", unaccented));
+        assert!(!matches("が", "か", unaccented) && !matches("कि", "क", unaccented));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A word list with its entries folded, merged and sorted: what every index is built from.
+//! A word list with its entries folded, merged and sorted. Every index is built from one.
 
 use std::any::Any;
 use std::cmp::Reverse;
@@ -10,13 +10,13 @@ use crate::text::letters;
 /// One letter of a list's alphabet. The most frequent is 0.
 pub type Letter = u32;
 
-/// What a problem makes of a dictionary. It is built once for each folding, and shared.
+/// A problem's own data structure for a dictionary. It is built once for each folding, and shared.
 pub trait Index: Any + Send + Sync {
     fn build(entries: &Entries, folding: Folding) -> Self
     where
         Self: Sized;
 
-    /// About how much memory it holds.
+    /// Its approximate size in memory.
     fn bytes(&self) -> usize;
 }
 
@@ -55,21 +55,22 @@ impl Alphabet {
 pub struct Lexicon {
     pub alphabet: Alphabet,
     letters: Vec<Letter>,
-    /// Sorted by their letters, no two alike.
-    words: Vec<Word>,
+    /// Sorted by their letters, without duplicates.
+    words: Vec<LexiconWord>,
 }
 
 #[derive(Clone, Copy)]
-struct Word {
+struct LexiconWord {
     start: u32,
     end: u32,
-    /// The first entry that spells it, and the last one's score.
+    /// The first entry that folds to this word.
     entry: u32,
+    /// The score of the last such entry.
     score: i32,
 }
 
 impl Lexicon {
-    /// An entry that folds to nothing is dropped.
+    /// An entry that folds to the empty string is dropped.
     pub fn new(entries: &Entries, fold: impl Fn(&str) -> String) -> Self {
         let mut numbers = HashMap::<String, Letter>::new();
         let mut ascii = [None; 128];
@@ -89,7 +90,7 @@ impl Lexicon {
                     _ => number(),
                 });
             }
-            let word = Word { start, end: text.len() as u32, entry, score };
+            let word = LexiconWord { start, end: text.len() as u32, entry, score };
             words.extend((word.end > start).then_some(word));
         }
 
@@ -97,10 +98,10 @@ impl Lexicon {
         text.iter_mut()
             .chain(numbers.values_mut())
             .for_each(|letter| *letter = ranks[*letter as usize]);
-        let spelt = |word: &Word| &text[word.start as usize..word.end as usize];
-        words.sort_unstable_by_key(|word| (spelt(word), word.entry));
+        let letters_of = |word: &LexiconWord| &text[word.start as usize..word.end as usize];
+        words.sort_unstable_by_key(|word| (letters_of(word), word.entry));
         words.dedup_by(|later, first| {
-            let is_same = spelt(later) == spelt(first);
+            let is_same = letters_of(later) == letters_of(first);
             first.score = if is_same { later.score } else { first.score };
             is_same
         });

@@ -8,5 +8,5 @@ pub use entries::Entries;
 pub use folding::{Folding, normalise};
 pub use lexicon::{Alphabet, Index, Letter, Lexicon};
 
-/// The most letters in a word.
+/// The maximum number of letters in a word.
 pub const MAX_WORD_LETTERS: usize = 10_000;

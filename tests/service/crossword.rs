@@ -1,4 +1,4 @@
-//! Crossword fill, against a brute force that shares nothing with it.
+//! Crossword filling, checked against an independent brute-force solver.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,7 +28,7 @@ fn fills(stream: &Stream) -> Vec<CrosswordSolution> {
     stream.kinds().into_iter().map(fill).collect()
 }
 
-/// Every fill, sorted, with its rows parted by slashes.
+/// Every fill, sorted, with its rows separated by slashes.
 async fn all(server: &Server, problem: &Value) -> Vec<String> {
     let stream = server.solve(problem, json!({"goal": "GOAL_ALL"})).await;
     let mut grids: Vec<_> = fills(&stream).iter().map(|fill| fill.grid.join("/")).collect();
@@ -53,8 +53,8 @@ fn score_of(grid: &[String], scores: &Scores, allow_repeats: bool) -> Option<i64
     if differ || allow_repeats { sum } else { None }
 }
 
-/// Every way to fill the rows with words, whatever that makes of the columns.
-fn stacks(pattern: &[&str], scores: &Scores) -> Vec<Vec<String>> {
+/// Every way to fill the rows with words, ignoring the columns.
+fn row_fillings(pattern: &[&str], scores: &Scores) -> Vec<Vec<String>> {
     let Some((last, above)) = pattern.split_last() else { return vec![Vec::new()] };
     let run = last.trim_matches('#');
     let fits = |word: &&String| {
@@ -62,10 +62,10 @@ fn stacks(pattern: &[&str], scores: &Scores) -> Vec<Vec<String>> {
             && word.chars().zip(run.chars()).all(|(letter, tile)| tile == '.' || tile == letter)
     };
     let rows: Vec<_> = scores.keys().filter(fits).map(|word| last.replace(run, word)).collect();
-    let stacked = |stack: Vec<String>| {
-        rows.iter().map(move |row| [&stack[..], std::slice::from_ref(row)].concat())
+    let extend = |filling: Vec<String>| {
+        rows.iter().map(move |row| [&filling[..], std::slice::from_ref(row)].concat())
     };
-    stacks(above, scores).into_iter().flat_map(stacked).collect()
+    row_fillings(above, scores).into_iter().flat_map(extend).collect()
 }
 
 fn random_words(random: &mut Rng, alphabet: &[char], length: usize, count: usize) -> Scores {
@@ -80,8 +80,8 @@ fn ideographs(count: usize) -> Vec<char> {
     ('\u{4E00}'..).take(count).collect()
 }
 
-/// The pattern with the writes that stood at a solution.
-fn replayed(pattern: &[&str], stream: &Stream, solution: usize) -> Vec<String> {
+/// The pattern with the assignments that the steps had made when a solution was sent.
+fn replay_steps(pattern: &[&str], stream: &Stream, solution: usize) -> Vec<String> {
     let mut rows: Vec<Vec<_>> =
         pattern.iter().map(|row| row.chars().map(String::from).collect()).collect();
     for (cell, letter) in &stream.standing[solution] {
@@ -95,18 +95,27 @@ fn replayed(pattern: &[&str], stream: &Stream, solution: usize) -> Vec<String> {
 }
 
 /// The fills of a traced search, each checked against its steps and the list.
-fn checked(
+fn checked_fills(
     pattern: &[&str],
     stream: &Stream,
     scores: &Scores,
     repeats: bool,
 ) -> Vec<(i64, Vec<String>)> {
     let check = |(index, fill): (usize, CrosswordSolution)| {
-        assert_eq!(replayed(pattern, stream, index), fill.grid);
+        assert_eq!(replay_steps(pattern, stream, index), fill.grid);
         assert_eq!(score_of(&fill.grid, scores, repeats), Some(fill.score), "{:?}", fill.grid);
         (fill.score, fill.grid)
     };
     fills(stream).into_iter().enumerate().map(check).collect()
+}
+
+/// Within one run, the choices at depth 1 try different letters in one cell. So another cell or a
+/// repeated letter proves a restart.
+fn has_restarted(stream: &Stream) -> bool {
+    let choices = stream.steps.iter().filter(|step| step.action() == Action::Choose);
+    let at_root: Vec<_> = choices.filter(|step| step.depth == 1).collect();
+    let letters: BTreeSet<_> = at_root.iter().map(|step| &step.value).collect();
+    letters.len() < at_root.len() || at_root.iter().any(|step| step.cell != at_root[0].cell)
 }
 
 #[tokio::test]
@@ -125,20 +134,20 @@ async fn every_goal_agrees_with_brute_force() {
         for length in 2..=4 {
             scores.extend(random_words(&mut random, &['A', 'B', 'C'], length, 8 * length));
         }
-        // These push the real letters down the alphabet, to where several share a class.
+        // Frequent filler letters give the real ones high numbers, so that they share classes.
         let filler =
             ideographs(round % 3 * 31).into_iter().map(|letter| letter.to_string().repeat(99));
         let words: Vec<_> = entries(&scores).into_iter().chain(filler).collect();
         let problem = crossword(pattern, &words, json!({"allow_repeats": repeats}));
         let scored = |grid: Vec<String>| Some((score_of(&grid, &scores, repeats)?, grid));
         let expected: BTreeSet<_> =
-            stacks(pattern, &scores).into_iter().filter_map(scored).collect();
+            row_fillings(pattern, &scores).into_iter().filter_map(scored).collect();
         solved += usize::from(!expected.is_empty());
 
         let solve = async |goal| {
             let stream =
                 server.solve(&problem, json!({"goal": goal, "trace": "TRACE_STEPS"})).await;
-            (checked(pattern, &stream, &scores, repeats), stream.summary.stop_reason())
+            (checked_fills(pattern, &stream, &scores, repeats), stream.summary.stop_reason())
         };
         let (mut listed, _) = solve("GOAL_ALL").await;
         listed.sort();
@@ -152,7 +161,8 @@ async fn every_goal_agrees_with_brute_force() {
     assert!((40..80).contains(&solved), "{solved}");
 }
 
-/// The grid is larger than the least patch, so most attempts keep a part of it and prove nothing.
+/// The grid is larger than the smallest neighbourhood, so some runs fix part of it, and must not
+/// end the search.
 #[tokio::test]
 async fn best_is_proven_across_restarts() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(2));
@@ -165,7 +175,8 @@ async fn best_is_proven_across_restarts() {
         let options = json!({"goal": "GOAL_BEST", "seed": seed, "trace": "TRACE_STEPS"});
         let best = server.solve(&problem, options).await;
         assert_eq!(best.ending(), (Outcome::Solved, StopReason::Exhausted));
-        let last = checked(&pattern, &best, &scores, false).pop().map(|fill| fill.0);
+        assert!(has_restarted(&best), "seed {seed}");
+        let last = checked_fills(&pattern, &best, &scores, false).pop().map(|fill| fill.0);
         assert_eq!(last, listed.iter().map(|fill| fill.score).max());
     }
 }
@@ -188,16 +199,16 @@ async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time()
 
     let options = json!({"goal": "GOAL_BEST", "node_limit": 5_000});
     let traced = server.solve(&problem, with(&options, json!({"trace": "TRACE_STEPS"}))).await;
-    let better = checked(&pattern, &traced, &scores, false);
+    let better = checked_fills(&pattern, &traced, &scores, false);
     assert!(better.len() > 3 && better.is_sorted_by(|one, later| one.0 < later.0));
     assert_eq!(traced.ending(), (Outcome::Solved, StopReason::NodeLimit));
     assert_eq!(traced.count_steps(Action::Choose), 5_000);
     assert_eq!(server.solve(&problem, options).await.solutions, traced.solutions);
 }
 
-/// Nine rooms that share too few words for the first attempt to fill them all.
+/// Nine separate areas share too few words for the first run to fill them all.
 #[tokio::test]
-async fn a_restart_keeps_the_parts_that_were_filled() {
+async fn a_restart_keeps_the_areas_that_were_filled() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(6));
     let band = [".....#.....#....."; 5];
     let pattern = [&band[..]; 3].join(&"#################");
@@ -205,13 +216,14 @@ async fn a_restart_keeps_the_parts_that_were_filled() {
     let problem = crossword(&pattern, &entries(&scores), json!({}));
     let options = json!({"trace": "TRACE_STEPS", "node_limit": 100_000});
     let stream = server.solve(&problem, options).await;
-    assert_eq!(checked(&pattern, &stream, &scores, false).len(), 1);
+    assert_eq!(checked_fills(&pattern, &stream, &scores, false).len(), 1);
+    assert!(has_restarted(&stream));
     let levels = stream.steps.chunk_by(|_, next| next.action() == Action::Infer);
-    assert!(levels.map(<[_]>::len).max() > Some(50), "no choice wrote back two rooms");
+    assert!(levels.map(<[_]>::len).max() > Some(50), "no choice restored two areas");
 }
 
 #[tokio::test]
-async fn thousands_of_letters_are_told_apart() {
+async fn thousands_of_letters_are_distinguished() {
     let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(4));
     let scores = random_words(&mut random, &ideographs(3_000), 2, 9_000);
     let ends = |word: &String| (word.chars().next().unwrap(), word.chars().last().unwrap());
@@ -281,7 +293,7 @@ async fn a_region_fills_only_its_slots() {
 }
 
 #[tokio::test]
-async fn a_request_lays_its_words_over_a_dictionary_and_leaves_it_as_it_was() {
+async fn a_request_overlays_a_dictionary_without_changing_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "cat;60\ncot;20\ncow;60\ncut;60\n").unwrap();
     let server = Server::start(&["--dictionary", &format!("pets={}", file.path().display())]).await;
@@ -299,21 +311,47 @@ async fn a_request_lays_its_words_over_a_dictionary_and_leaves_it_as_it_was() {
 }
 
 #[tokio::test]
-async fn a_plain_cause_is_named_with_its_cells() {
+async fn infeasibility_is_explained_with_its_cells() {
     let server = Server::start(&[]).await;
     let cases: [(&[&str], &str, &[_]); 6] = [
-        (&["...#.."], "fits the slot across from (0, 4), \"..\"", &[(0, 4), (0, 5)]),
-        (&["Q", ".", "."], "fits the slot down from (0, 0)", &[(0, 0), (1, 0), (2, 0)]),
-        (&["?.."], "\"?..\"", &[(0, 0), (0, 1), (0, 2)]),
-        (&["ab", "b#"], "\"ab\" is given twice", &[(0, 0), (0, 1), (1, 0)]),
-        (&["...", "##.", "##."], "blocks a crossing word", &[(0, 2), (1, 2), (2, 2)]),
-        (&["...", ".#.", ".#."], "3 slots need different words of 3 letters", &[]),
+        (
+            &["...#.."],
+            "no available word fits the slot across from (0, 4), \"..\"",
+            &[(0, 4), (0, 5)],
+        ),
+        (
+            &["Q", ".", "."],
+            "no available word fits the slot down from (0, 0), \"Q..\"",
+            &[(0, 0), (1, 0), (2, 0)],
+        ),
+        (
+            &["?.."],
+            "no available word fits the slot across from (0, 0), \"?..\"",
+            &[(0, 0), (0, 1), (0, 2)],
+        ),
+        (
+            &["ab", "b#"],
+            "\"ab\" is given twice: in the slot across from (0, 0) \
+             and in the slot down from (0, 0)",
+            &[(0, 0), (0, 1), (1, 0)],
+        ),
+        (
+            &["...", "##.", "##."],
+            "each word that fits the slot down from (0, 2), \"...\", blocks a crossing word \
+             or repeats another word",
+            &[(0, 2), (1, 2), (2, 2)],
+        ),
+        (
+            &["...", ".#.", ".#."],
+            "3 slots need different words of 3 letters, but the list has only 2",
+            &[(0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 2)],
+        ),
     ];
     for (grid, cause, conflict) in cases {
         let stream = server.solve(&crossword(grid, &["CAT", "COW"], json!({})), json!({})).await;
         assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
-        assert!(stream.summary.explanation.contains(cause), "{}", stream.summary.explanation);
-        assert!(conflict.is_empty() || pairs(&stream.summary.conflict) == conflict, "{grid:?}");
+        assert_eq!(stream.summary.explanation, cause);
+        assert_eq!(pairs(&stream.summary.conflict), conflict, "{grid:?}");
     }
 }
 
@@ -327,7 +365,7 @@ async fn the_largest_grid_stops_at_its_limit_as_unknown() {
 }
 
 #[tokio::test]
-async fn padded_words_cannot_blow_up_a_solution() {
+async fn words_with_excessive_padding_are_left_out() {
     let server = Server::start(&[]).await;
     let words = [format!("A{}B", " ".repeat(9_999)), format!("A{}B", "\u{301}".repeat(999))];
     let problem = crossword(&[".."], &[&words[0], &words[1], "C - D"], json!({}));
@@ -337,18 +375,28 @@ async fn padded_words_cannot_blow_up_a_solution() {
 #[tokio::test]
 async fn bad_input_names_its_field() {
     let server = Server::start(&[]).await;
-    let cases = [
-        (json!({"grid": ["...#."]}), "grid: the open cell (0, 4) is in no slot"),
-        (json!({"grid": [".".repeat(51)]}), "grid: is 1 by 51, but a side is at most 50"),
-        (json!({"grid": ["...", ".."]}), "grid: row 1 "),
-        (json!({"grid": []}), "grid: there is no row"),
+    let error = async |fields| {
+        let message = server.invalid(&crossword(&["..."], &["CAT"], fields), json!({})).await;
+        message.strip_prefix("problem.crossword.").expect(&message).to_owned()
+    };
+    let grids = [
+        (json!(["...#."]), "the open cell (0, 4) is in no slot: a slot needs at least two cells"),
+        (json!([".".repeat(51)]), "the grid is 1 by 51, but each side must be from 1 to 50"),
+        (json!(["...", ".."]), "row 1 has a length of 2, but the first has 3"),
+        (json!([]), "there is no row"),
+    ];
+    for (grid, cause) in grids {
+        assert_eq!(error(json!({"grid": grid})).await, format!("grid: {cause}"));
+    }
+    // Other problems share these fields, so only the start of each message is checked here.
+    let shared = [
         (json!({"region": cells(&[(0, 0), (1, 0)])}), "region[1]: (1, 0) is off"),
         (json!({"word_list": {"words": []}}), "word_list: is empty"),
         (json!({"word_list": {"words": ["CAT;x"]}}), "word_list.words[0]: has the score"),
         (json!({"matching": {"language": "no such"}}), "matching.language: "),
     ];
-    for (fault, expected) in cases {
-        let message = server.invalid(&crossword(&["..."], &["CAT"], fault), json!({})).await;
-        assert!(message.starts_with(&format!("problem.crossword.{expected}")), "{message}");
+    for (fields, expected) in shared {
+        let message = error(fields).await;
+        assert!(message.starts_with(expected), "{message}");
     }
 }

@@ -1,27 +1,31 @@
-//! Crossword fill: a word of the list in every slot of a grid.
+//! Crossword filling: put a word from a list in every slot of a grid.
 //!
-//! A [`Puzzle`] is the grid and the list, read. A [`Board`] holds the letters written so far and
-//! the words that each slot can still take. Two searches choose letters on it: a [`Census`] visits
-//! every fill in a fixed order, and a [`Quest`] goes for one fill, or for ever better ones.
+//! A [`CrosswordPattern`] and a [`Vocabulary`] make a [`CrosswordModel`], in which each open square
+//! is a variable and each slot is a table constraint. [`Domains`] holds the state of a search, and
+//! propagates those constraints. Two searches branch on it: the [`Enumerator`] visits every fill in
+//! a fixed order, and [`NeighbourhoodSearch`] finds one good fill or the best one.
 
-mod board;
-mod catalogue;
-mod census;
-mod draft;
-mod forecast;
-mod list;
+mod belief_propagation;
+mod domains;
+mod enumerator;
+mod model;
+mod neighbourhood;
+mod neighbourhood_search;
 mod pattern;
-mod puzzle;
-mod quest;
+#[cfg(test)]
+mod tests;
 mod text;
+mod vocabulary;
+mod word_index;
 
-pub use board::Board;
-pub use catalogue::Catalogue;
-pub use census::Census;
-pub use list::WordList;
-pub use pattern::Pattern;
-pub use puzzle::Puzzle;
-pub use quest::Quest;
+pub use domains::Domains;
+pub use enumerator::Enumerator;
+pub use model::CrosswordModel;
+pub use neighbourhood_search::NeighbourhoodSearch;
+pub use pattern::{CrosswordPattern, MAX_SIDE, PatternCell};
+pub use text::parse_pattern;
+pub use vocabulary::Vocabulary;
+pub use word_index::WordIndex;
 
 use crate::grid::Cell;
 
@@ -29,12 +33,12 @@ use crate::grid::Cell;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fill {
     pub grid: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<FillEntry>,
 }
 
 /// The word in one slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct FillEntry {
     pub start: Cell,
     pub down: bool,
     pub word: String,

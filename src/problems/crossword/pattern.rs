@@ -1,85 +1,101 @@
-//! A grid as the setter gave it: blocks, open cells, fixed tiles, and the runs that they form.
+//! A grid before it is filled: its blocks, open cells and fixed tiles, and the runs that they form.
 
 use std::collections::HashSet;
 
 use super::text;
-use crate::grid::{Cell, Grid};
-use crate::input::InputError;
-use crate::problems::Drawing;
+use crate::grid::{Cell, MAX_TILE_BYTES};
+use crate::input::quote;
 use crate::text::letters;
 use crate::words::Folding;
 
-const MAX_SIDE: usize = 50;
+/// The maximum number of rows, and of columns.
+pub const MAX_SIDE: usize = 50;
 
-pub struct Pattern {
-    pub(super) folding: Folding,
-    grid: Grid,
-    /// Row by row.
-    tiles: Vec<Tile>,
-    /// Across, then down, each in the order of their clue numbers.
-    pub(super) runs: Vec<Run>,
-}
-
-enum Tile {
+/// One cell of the input to [`CrosswordPattern::from_cells`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PatternCell<'a> {
     Block,
     Open,
-    Fixed { folded: String, shown: String },
+    /// One letter, or several for a rebus.
+    Fixed(&'a str),
 }
 
-/// Two cells or more in a line, from one block or edge to the next.
-pub struct Run {
+pub struct CrosswordPattern {
+    pub(super) folding: Folding,
+    rows: usize,
+    columns: usize,
+    /// In row-major order.
+    contents: Vec<CellContent>,
+    /// The across runs and then the down runs, each in the order of their clue numbers.
+    pub(super) runs: Vec<CellRun>,
+}
+
+enum CellContent {
+    Block,
+    Open,
+    Fixed { spelling: String, folded: String, display_text: String },
+}
+
+/// Two or more cells in a line, from one block or edge to the next.
+pub struct CellRun {
     pub cells: Vec<Cell>,
     pub down: bool,
-    /// Whether it must hold a word.
+    /// Whether the run must contain a word.
     pub is_in_region: bool,
 }
 
-impl Pattern {
-    pub fn read(rows: &[String], folding: Folding) -> Result<Self, InputError> {
-        let fault = |cause| InputError::new("grid", cause);
-        let grid = Grid::read(rows, MAX_SIDE * MAX_SIDE).map_err(fault)?;
-        let (rows, columns) = (grid.rows(), grid.columns());
-        if rows.max(columns) > MAX_SIDE {
-            return Err(fault(format!("is {rows} by {columns}, but a side is at most {MAX_SIDE}")));
+impl CrosswordPattern {
+    /// Builds a pattern from exactly `rows * columns` cells in row-major order.
+    pub fn from_cells<'a>(
+        rows: usize,
+        columns: usize,
+        cells: impl IntoIterator<Item = PatternCell<'a>>,
+        folding: Folding,
+    ) -> Result<Self, String> {
+        if rows.min(columns) == 0 || rows.max(columns) > MAX_SIDE {
+            return Err(format!(
+                "the grid is {rows} by {columns}, but each side must be from 1 to {MAX_SIDE}"
+            ));
         }
-        let tile = |(_, tile)| Tile::read(tile, folding, columns);
-        let tiles = grid.tiles().map(tile).collect();
-        let mut pattern = Self { folding, grid, tiles, runs: Vec::new() };
-        pattern.runs = [false, true].into_iter().flat_map(|down| pattern.find_runs(down)).collect();
+        let (mut cells, count) = (cells.into_iter(), rows * columns);
+        let mut contents = Vec::with_capacity(count);
+        for cell in cells.by_ref().take(count) {
+            contents.push(CellContent::new(cell, folding, columns)?);
+        }
+        if contents.len() < count || cells.next().is_some() {
+            return Err(format!("a grid of {rows} by {columns} needs exactly {count} cells"));
+        }
 
-        let in_runs: HashSet<_> = pattern.runs.iter().flat_map(|run| &run.cells).collect();
-        let stray = pattern.cells().find(|cell| pattern.is_open(*cell) && !in_runs.contains(cell));
-        match stray {
-            Some(cell) => Err(fault(format!(
-                "the open cell {cell} is in no slot, which is a run of two cells or more"
-            ))),
-            None => Ok(pattern),
+        let mut pattern = Self { folding, rows, columns, contents, runs: Vec::new() };
+        if let Some(cell) = pattern.cells().find(|&cell| pattern.is_isolated_open_cell(cell)) {
+            return Err(format!(
+                "the open cell {cell} is in no slot: a slot needs at least two cells"
+            ));
         }
+        pattern.runs = pattern.find_runs(false).chain(pattern.find_runs(true)).collect();
+        Ok(pattern)
     }
 
-    fn find_runs(&self, down: bool) -> Vec<Run> {
-        let line_from = |start: Cell| {
-            let (rows, columns) = if down { (1, 0) } else { (0, 1) };
-            (0..)
-                .map(move |step| Cell {
-                    row: start.row + step * rows,
-                    column: start.column + step * columns,
-                })
-                .take_while(|&cell| self.takes_letters(cell))
+    fn is_isolated_open_cell(&self, cell: Cell) -> bool {
+        let neighbours = [(false, -1), (false, 1), (true, -1), (true, 1)];
+        let has_neighbour = |(down, steps)| self.takes_letters(offset(cell, down, steps));
+        self.is_open(cell) && !neighbours.into_iter().any(has_neighbour)
+    }
+
+    fn find_runs(&self, down: bool) -> impl Iterator<Item = CellRun> {
+        let starts_run = move |&cell: &Cell| {
+            [-1, 0, 1].map(|steps| self.takes_letters(offset(cell, down, steps)))
+                == [false, true, true]
         };
-        let (mut runs, mut seen) = (Vec::new(), vec![false; self.tiles.len()]);
-        for start in self.cells() {
-            if !seen[self.index(start)] {
-                let cells: Vec<_> = line_from(start).collect();
-                cells.iter().for_each(|&cell| seen[self.index(cell)] = true);
-                runs.extend((cells.len() > 1).then_some(Run { cells, down, is_in_region: true }));
-            }
-        }
-        runs
+        self.cells().filter(starts_run).map(move |start| {
+            let line = (0..).map(|steps| offset(start, down, steps));
+            let cells = line.take_while(|&cell| self.takes_letters(cell)).collect();
+            CellRun { cells, down, is_in_region: true }
+        })
     }
 
-    /// Leaves only the runs through `region` to be filled. No cells means the whole grid.
-    pub fn keep_to(&mut self, region: &[Cell]) {
+    /// Restricts filling to the runs through `region`. An empty region means the whole grid.
+    pub fn restrict_to(&mut self, region: &[Cell]) {
         let region: HashSet<_> = region.iter().collect();
         for run in &mut self.runs {
             run.is_in_region =
@@ -88,88 +104,105 @@ impl Pattern {
     }
 
     pub fn rows(&self) -> usize {
-        self.grid.rows()
+        self.rows
     }
 
     pub fn columns(&self) -> usize {
-        self.grid.columns()
+        self.columns
     }
 
-    pub fn drawing(&self) -> Drawing {
-        Drawing::of_grid(&self.grid, |_| true)
+    /// Every cell, in row-major order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Cell::new(row, column)))
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.grid.tiles().map(|(cell, _)| cell)
-    }
-
-    /// The cell's place in `cells`.
+    /// The position of a cell in row-major order.
     pub(super) fn index(&self, cell: Cell) -> usize {
-        cell.row as usize * self.columns() + cell.column as usize
+        cell.row as usize * self.columns + cell.column as usize
     }
 
+    /// False for a block, and for a cell outside the grid.
     fn takes_letters(&self, cell: Cell) -> bool {
-        (cell.row as usize) < self.rows()
-            && (cell.column as usize) < self.columns()
-            && !matches!(self.tiles[self.index(cell)], Tile::Block)
+        (cell.row as usize) < self.rows
+            && (cell.column as usize) < self.columns
+            && !matches!(self.contents[self.index(cell)], CellContent::Block)
     }
 
     pub(super) fn is_open(&self, cell: Cell) -> bool {
-        matches!(self.tiles[self.index(cell)], Tile::Open)
+        matches!(self.contents[self.index(cell)], CellContent::Open)
     }
 
     /// The folded letters that are fixed in a cell.
     pub(super) fn letters(&self, cell: Cell) -> impl Iterator<Item = &str> {
-        letters(match &self.tiles[self.index(cell)] {
-            Tile::Fixed { folded, .. } => folded,
+        letters(match &self.contents[self.index(cell)] {
+            CellContent::Fixed { folded, .. } => folded,
             _ => "",
         })
     }
 
-    /// How many letters a run's word has.
-    pub(super) fn length(&self, run: &Run) -> usize {
+    /// The number of letters in a run's word. A rebus makes it exceed the number of cells.
+    pub(super) fn length(&self, run: &CellRun) -> usize {
         run.cells.iter().map(|&cell| self.letters(cell).count().max(1)).sum()
     }
 
-    /// A cell as a solved grid shows it, if nothing is written there.
-    pub(super) fn shown(&self, cell: Cell) -> &str {
-        match &self.tiles[self.index(cell)] {
-            Tile::Block => "#",
-            Tile::Open => ".",
-            Tile::Fixed { shown, .. } => shown,
+    /// How a solved grid shows a cell that the search does not assign.
+    pub(super) fn display_text(&self, cell: Cell) -> &str {
+        match &self.contents[self.index(cell)] {
+            CellContent::Block => "#",
+            CellContent::Open => ".",
+            CellContent::Fixed { display_text, .. } => display_text,
         }
     }
 
-    /// A run as it was given, with a dot for each open cell.
-    pub(super) fn given(&self, run: &Run) -> String {
-        let tile = |&cell: &Cell| if self.is_open(cell) { "." } else { self.grid.tile(cell) };
+    /// A run as the input spelled it, with a dot for each open cell.
+    pub(super) fn spelling(&self, run: &CellRun) -> String {
+        let tile = |&cell: &Cell| match &self.contents[self.index(cell)] {
+            CellContent::Fixed { spelling, .. } => spelling.as_str(),
+            _ => ".",
+        };
         run.cells.iter().map(tile).collect()
     }
 }
 
-impl Tile {
-    fn read(tile: &str, folding: Folding, columns: usize) -> Self {
-        let whole = folding.fold(tile);
-        match whole.as_str() {
-            "#" => Self::Block,
-            "." | "" => Self::Open,
-            _ => {
-                // A tile of punctuation alone stays fixed, as a letter that no word has.
-                let folded = Some(text::fold(folding, tile)).filter(|folded| !folded.is_empty());
-                // One column has no room for the spaces that would mark SS as one tile.
-                let shown = Some(text::show(folding, tile))
-                    .filter(|shown| columns > 1 || letters(shown).count() == 1);
-                Self::Fixed {
-                    folded: folded.unwrap_or(whole),
-                    shown: shown.unwrap_or_else(|| tile.to_owned()),
-                }
-            }
-        }
+/// The cell `steps` further across or down. A negative coordinate wraps to one outside the grid.
+fn offset(cell: Cell, down: bool, steps: i32) -> Cell {
+    match down {
+        true => Cell { row: cell.row.wrapping_add_signed(steps), ..cell },
+        false => Cell { column: cell.column.wrapping_add_signed(steps), ..cell },
     }
 }
 
-impl Run {
-    /// Such as "the slot across from (0, 4)".
+impl CellContent {
+    fn new(cell: PatternCell<'_>, folding: Folding, columns: usize) -> Result<Self, String> {
+        let tile = match cell {
+            PatternCell::Block => return Ok(Self::Block),
+            PatternCell::Open => return Ok(Self::Open),
+            PatternCell::Fixed(tile) => tile,
+        };
+        let mut folded = text::fold(folding, tile);
+        if folded.is_empty() {
+            // A tile with only punctuation stays fixed, as a letter that no word has.
+            folded = folding.fold(tile);
+        }
+        if folded.is_empty() || tile.len() > MAX_TILE_BYTES {
+            return Err(format!(
+                "a fixed tile must be visible and have at most {MAX_TILE_BYTES} bytes, found {}",
+                quote(tile)
+            ));
+        }
+        let mut display_text = text::to_display(folding, tile);
+        // A grid with one column has no spaces between tiles, so "SS" for "ß" would be read back
+        // as two tiles.
+        if columns == 1 && letters(&display_text).count() != 1 {
+            display_text = tile.to_owned();
+        }
+        Ok(Self::Fixed { spelling: tile.to_owned(), folded, display_text })
+    }
+}
+
+impl CellRun {
+    /// The run's name in a message, such as "the slot across from (0, 4)".
     pub fn name(&self) -> String {
         format!("the slot {} from {}", if self.down { "down" } else { "across" }, self.cells[0])
     }

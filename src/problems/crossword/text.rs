@@ -1,16 +1,27 @@
-//! How a crossword compares and shows text.
+//! A crossword's text: parsing a pattern, comparing words, and formatting a solved grid.
 
-use crate::grid::MAX_TILE_BYTES;
+use super::{CrosswordPattern, PatternCell};
+use crate::grid::{Grid, MAX_TILE_BYTES};
 use crate::text::letters;
 use crate::words::Folding;
 
 /// The longest emoji take 35 bytes.
 const MAX_BYTES_PER_LETTER: usize = 40;
 
-/// Folds a word, and drops its punctuation.
+/// Reads "#" as a block, "." or an empty tile as an open cell, and any other tile as fixed.
+pub fn parse_pattern(grid: &Grid, folding: Folding) -> Result<CrosswordPattern, String> {
+    let cells = grid.tiles().map(|(_, tile)| match folding.fold(tile).as_str() {
+        "#" => PatternCell::Block,
+        "." | "" => PatternCell::Open,
+        _ => PatternCell::Fixed(tile),
+    });
+    CrosswordPattern::from_cells(grid.rows(), grid.columns(), cells, folding)
+}
+
+/// Folds a word, and removes its punctuation.
 ///
-/// A word that is padded beyond all reason folds to nothing, which leaves it off the list. A
-/// solution repeats its spelling for each slot, and could grow to gigabytes.
+/// A word with far more bytes than letters folds to the empty string, which removes it from the
+/// list. A solution repeats the spelling for each slot, and could otherwise grow to gigabytes.
 pub fn fold(folding: Folding, word: &str) -> String {
     let folded = match word.contains(is_punctuation) {
         true => folding.fold(&word.replace(is_punctuation, "")),
@@ -22,18 +33,18 @@ pub fn fold(folding: Folding, word: &str) -> String {
 }
 
 /// A tile as a solved grid shows it: in upper case, unless that would read back as another tile.
-pub fn show(folding: Folding, tile: &str) -> String {
+pub fn to_display(folding: Folding, tile: &str) -> String {
     let tile = tile.replace(char::is_whitespace, "");
     let upper = folding.upper_case(&tile);
     if folding.fold(&upper) == folding.fold(&tile) { upper } else { tile }
 }
 
-/// Joins tiles into rows that read back as those tiles, with spaces only if it takes them.
+/// Joins tiles into rows that read back as those tiles, with spaces only if they are needed.
 pub fn rows(tiles: &[&str], columns: usize) -> Vec<String> {
     let join = |gap| tiles.chunks(columns).map(|row| row.join(gap)).collect::<Vec<_>>();
-    let solid = join("");
-    let reads_back = solid.iter().flat_map(|row| letters(row)).eq(tiles.iter().copied());
-    if reads_back { solid } else { join(" ") }
+    let unspaced = join("");
+    let reads_back = unspaced.iter().flat_map(|row| letters(row)).eq(tiles.iter().copied());
+    if reads_back { unspaced } else { join(" ") }
 }
 
 /// The punctuation of the scripts in wide use. Digits, symbols and emoji are letters here.
@@ -46,7 +57,7 @@ fn is_punctuation(character: char) -> bool {
         '\u{37E}' | '\u{387}' | '\u{55A}'..='\u{55F}' | '\u{589}' | '\u{58A}' => true,
         '\u{5BE}' | '\u{5F3}' | '\u{5F4}' | '\u{60C}' | '\u{61B}' | '\u{61F}' | '\u{6D4}' => true,
         '\u{964}' | '\u{965}' | '\u{F0B}'..='\u{F12}' | '\u{1360}'..='\u{1368}' => true,
-        // Dashes, quotation marks and their kin.
+        // Dashes, quotation marks and other general punctuation.
         '\u{2010}'..='\u{2027}' | '\u{2030}'..='\u{205E}' | '\u{2E00}'..='\u{2E5D}' => true,
         // East Asian.
         '\u{3001}'..='\u{3003}' | '\u{3008}'..='\u{3011}' | '\u{3014}'..='\u{301F}' => true,

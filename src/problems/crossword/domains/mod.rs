@@ -1,0 +1,261 @@
+//! The state of a search: the domains of the squares and slots, and the trail that restores them.
+//!
+//! A slot's domain is a range of one shared stack of words. A revision pushes a shorter range
+//! and leaves the old one in place, so backtracking only truncates the stack and restores the
+//! trailed values. A slot that was never revised has no range, so an empty grid costs very little.
+
+mod propagation;
+mod work;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::work::{CHOICE_COST_LIMIT, PropagationWork, ROOT_COST_LIMIT};
+use super::vocabulary::WordTable;
+use super::word_index::{ClassSet, WordId, class_of};
+use super::{CrosswordModel, Fill};
+use crate::problems::Infeasibility;
+use crate::search::Assignment;
+use crate::words::Letter;
+
+#[derive(Clone)]
+pub struct Domains {
+    pub(super) model: Arc<CrosswordModel>,
+    /// Indexed by square.
+    letters: Vec<Option<Letter>>,
+    /// For each square and direction, the letter classes that the slot's words may have there.
+    supports: Vec<[ClassSet; 2]>,
+    slot_domains: Vec<SlotDomain>,
+    stack: Vec<WordId>,
+    /// For each table and word, whether the word may still be put in a slot.
+    is_available: Vec<Vec<bool>>,
+    /// The sum of the slots' maximum scores. No fill below this node scores more.
+    upper_bound: i64,
+    /// Fills that score less than this are pruned.
+    pub(super) lower_bound: i64,
+    /// A slot that has no word left.
+    failed_slot: Option<usize>,
+
+    /// The assigned squares, in the order of their assignment.
+    assigned: Vec<usize>,
+    support_trail: Vec<(usize, [ClassSet; 2])>,
+    domain_trail: Vec<(usize, SlotDomain)>,
+    levels: Vec<TrailMark>,
+
+    /// The slots to revise.
+    queue: Vec<usize>,
+    is_queued: Vec<bool>,
+    /// The work of the current propagation. It is zero between propagations.
+    work: PropagationWork,
+    /// The ticks to report to the engine. No decision of the search may depend on them.
+    pub(super) ticks: u64,
+}
+
+/// A slot's words. It includes every word that fits, and may include some that no longer do.
+#[derive(Clone, Copy)]
+pub struct SlotDomain {
+    /// Where the words start on the stack. `None` means the whole table.
+    start: Option<u32>,
+    pub count: u32,
+    pub max_score: i32,
+    /// Set once every square of the slot is assigned.
+    pub word: Option<WordId>,
+}
+
+/// The lengths of the stacks, and the upper bound, when a level was opened.
+#[derive(Clone, Copy, Default)]
+struct TrailMark {
+    assigned: usize,
+    stack: usize,
+    support_trail: usize,
+    domain_trail: usize,
+    upper_bound: i64,
+}
+
+impl Domains {
+    /// Propagates at the root, and fails if that leaves a slot without a word.
+    pub fn new(model: CrosswordModel) -> Result<Self, Infeasibility> {
+        let tables = &model.vocabulary.tables;
+        let full: Vec<_> = tables.iter().map(SlotDomain::full).collect();
+        let slot_domains: Vec<_> = model.slots.iter().map(|slot| full[slot.table]).collect();
+        let alphabet = !ClassSet::MAX.unbounded_shl(model.vocabulary.letter_count() as u32);
+        let mut root = Self {
+            letters: model.given.clone(),
+            supports: vec![[alphabet; 2]; model.given.len()],
+            stack: Vec::new(),
+            is_available: tables.iter().map(|table| table.is_allowed.clone()).collect(),
+            upper_bound: slot_domains.iter().map(|domain| i64::from(domain.max_score)).sum(),
+            lower_bound: i64::MIN,
+            failed_slot: None,
+            assigned: Vec::new(),
+            support_trail: Vec::new(),
+            domain_trail: Vec::new(),
+            levels: vec![TrailMark::default()],
+            queue: (0..slot_domains.len()).collect(),
+            is_queued: vec![true; slot_domains.len()],
+            work: PropagationWork::default(),
+            ticks: 0,
+            slot_domains,
+            model: Arc::new(model),
+        };
+        root.propagate(ROOT_COST_LIMIT);
+        // Each engine clones the root, and should not be charged for this.
+        root.ticks = 0;
+        match root.failed_slot {
+            Some(slot) => Err(root.model.explain_wipe_out(slot)),
+            None => Ok(root),
+        }
+    }
+
+    /// Opens a level, assigns these letters to their squares, which must be empty, and propagates.
+    pub(super) fn choose(&mut self, letters: impl IntoIterator<Item = (usize, Letter)>) {
+        self.levels.push(TrailMark {
+            assigned: self.assigned.len(),
+            stack: self.stack.len(),
+            support_trail: self.support_trail.len(),
+            domain_trail: self.domain_trail.len(),
+            upper_bound: self.upper_bound,
+        });
+        letters.into_iter().for_each(|(square, letter)| self.assign(square, letter));
+        self.propagate(CHOICE_COST_LIMIT);
+    }
+
+    pub(super) fn unchoose(&mut self) {
+        let level = self.levels.pop().expect("a level is open");
+        for square in self.assigned.drain(level.assigned..) {
+            self.letters[square] = None;
+        }
+        for (square, supports) in self.support_trail.drain(level.support_trail..).rev() {
+            self.supports[square] = supports;
+        }
+        for (slot, domain) in self.domain_trail.drain(level.domain_trail..).rev() {
+            if let Some(word) = self.slot_domains[slot].word {
+                self.is_available[self.model.slots[slot].table][word as usize] = true;
+            }
+            self.slot_domains[slot] = domain;
+        }
+        self.stack.truncate(level.stack);
+        (self.upper_bound, self.failed_slot) = (level.upper_bound, None);
+    }
+
+    /// The number of open choices.
+    pub(super) fn depth(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    pub(super) fn failed_slot(&self) -> Option<usize> {
+        self.failed_slot
+    }
+
+    /// Whether a slot has no word left, or the lower bound is out of reach.
+    pub(super) fn is_failed(&self) -> bool {
+        self.failed_slot.is_some() || self.upper_bound < self.lower_bound
+    }
+
+    pub(super) fn is_filled(&self) -> bool {
+        !self.is_failed() && self.assigned.len() == self.model.squares.len()
+    }
+
+    /// Once the grid is filled, this is the exact score of its slots.
+    pub(super) fn upper_bound(&self) -> i64 {
+        self.upper_bound
+    }
+
+    /// Indexed by square.
+    pub(super) fn letters(&self) -> &[Option<Letter>] {
+        &self.letters
+    }
+
+    /// Indexed by slot.
+    pub(super) fn slot_domains(&self) -> &[SlotDomain] {
+        &self.slot_domains
+    }
+
+    /// The slots whose domains changed at the current level. A slot may appear more than once.
+    pub(super) fn changed_slots(&self) -> impl Iterator<Item = usize> {
+        self.domain_trail[self.levels[self.depth()].domain_trail..].iter().map(|&(slot, _)| slot)
+    }
+
+    pub(super) fn assigned_count(&self) -> usize {
+        self.assigned.len()
+    }
+
+    /// Whether a word is allowed and, unless words may repeat, not yet used.
+    pub(super) fn is_available(&self, table: usize, word: WordId) -> bool {
+        self.is_available[table][word as usize]
+    }
+
+    pub(super) fn empty_squares(&self) -> impl Iterator<Item = usize> {
+        (0..self.model.squares.len()).filter(|&square| self.letters[square].is_none())
+    }
+
+    /// The words of an unfilled slot, or an evenly spaced sample if there are more than `limit`.
+    /// Until the slot has been revised, they include words that are not allowed.
+    pub(super) fn words(&self, slot: usize, limit: usize) -> impl ExactSizeIterator<Item = WordId> {
+        let stacked = self.slot_domains[slot].range().map(|range| &self.stack[range]);
+        let table = self.model.table(&self.model.slots[slot]);
+        let count = stacked.map_or(table.len() as usize, <[WordId]>::len);
+        let word = move |index| stacked.map_or(index as WordId, |words| words[index]);
+        (0..count).step_by(count.div_ceil(limit)).map(word)
+    }
+
+    /// The classes that both slots allow in an empty square.
+    pub(super) fn classes(&self, square: usize) -> ClassSet {
+        self.supports[square][0] & self.supports[square][1]
+    }
+
+    /// The letters that may go in an empty square, in ascending order.
+    pub(super) fn candidates(&mut self, square: usize) -> Vec<Letter> {
+        let classes = self.classes(square);
+        if classes & self.model.shared_classes == 0 {
+            return (0..ClassSet::BITS).filter(|class| classes >> class & 1 == 1).collect();
+        }
+        // A class may contain several letters, so read them from the slot with fewer words.
+        let slots = self.model.squares[square].slots.into_iter().flatten();
+        let index =
+            slots.min_by_key(|&slot| self.slot_domains[slot].count).expect("a square has a slot");
+        let slot = &self.model.slots[index];
+        let position =
+            slot.squares.iter().position(|&own| own == square).expect("the slot contains it");
+        let mut is_seen = vec![false; self.model.vocabulary.letter_count()];
+        let words = self.words(index, usize::MAX);
+        let ticks = 3 * words.len() + is_seen.len();
+        for word in words {
+            is_seen[self.model.table(slot).letters(word)[position] as usize] = true;
+        }
+        self.ticks += ticks as u64;
+        let seen = (0..).zip(is_seen).filter_map(|(letter, is_seen)| is_seen.then_some(letter));
+        seen.filter(|&letter| classes >> class_of(letter) & 1 == 1).collect()
+    }
+
+    pub(super) fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
+        let end = self.levels.get(depth + 1).map_or(self.assigned.len(), |next| next.assigned);
+        for &square in &self.assigned[self.levels[depth].assigned..end] {
+            let letter = self.letters[square].expect("the square is assigned");
+            let cell = Some(self.model.squares[square].cell);
+            emit(Assignment { cell, value: self.model.vocabulary.display_text(letter) });
+        }
+    }
+
+    pub(super) fn fill(&self) -> Fill {
+        let words = self.slot_domains.iter().map(|domain| domain.word.expect("the grid is filled"));
+        self.model.fill(&self.letters, words)
+    }
+
+    pub(super) fn picture(&self) -> Vec<String> {
+        self.model.picture(&self.letters)
+    }
+}
+
+impl SlotDomain {
+    fn full(table: &WordTable) -> Self {
+        let scores = table.scores.iter().zip(&table.is_allowed);
+        let allowed = scores.map(|(&score, &is_allowed)| if is_allowed { score } else { i32::MIN });
+        let max_score = allowed.max().unwrap_or(i32::MIN);
+        Self { start: None, count: table.allowed_count() as u32, max_score, word: None }
+    }
+
+    fn range(&self) -> Option<Range<usize>> {
+        self.start.map(|start| start as usize..(start + self.count) as usize)
+    }
+}

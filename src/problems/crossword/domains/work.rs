@@ -1,0 +1,50 @@
+//! Counts the operations of one propagation, and prices them in two independent ways.
+//!
+//! The cost decides where propagation stops, and so which nodes the enumerator's tree has. Resume
+//! tokens and shards refer to those nodes, so the cost model and its limits are frozen as part of
+//! tree version 1. The ticks only tell the engine when a slice is over, and may be tuned freely.
+
+/// The cost at which propagation stops revising slots after a choice. Frozen.
+pub const CHOICE_COST_LIMIT: u64 = 2_000_000;
+
+/// The same limit at the root. Frozen.
+pub const ROOT_COST_LIMIT: u64 = 30_000_000;
+
+const SLOT_TICKS: u64 = 300;
+const FILTERED_WORD_TICKS: u64 = 2;
+
+/// What is counted here is part of the cost model too. To meter another operation, add a field
+/// that only [`ticks`](Self::ticks) reads.
+#[derive(Clone, Copy, Default)]
+pub struct PropagationWork {
+    /// The queue entries that were compared to pick the next slot.
+    pub queue_entries: u64,
+    /// The slots that were taken from the queue.
+    pub slots: u64,
+    /// The total length of those slots.
+    pub squares: u64,
+    /// The words that were tested, once for each filtering pass.
+    pub filtered_words: u64,
+    /// The words that were read to find supports, once for each square.
+    pub scanned_words: u64,
+}
+
+impl PropagationWork {
+    /// The cost model of tree version 1. Frozen.
+    pub fn cost(&self) -> u64 {
+        self.queue_entries
+            + 300 * self.slots
+            + self.squares
+            + 2 * self.filtered_words
+            + self.scanned_words
+    }
+
+    /// An estimate of the time taken.
+    pub fn ticks(&self) -> u64 {
+        self.queue_entries
+            + SLOT_TICKS * self.slots
+            + self.squares
+            + FILTERED_WORD_TICKS * self.filtered_words
+            + self.scanned_words
+    }
+}
