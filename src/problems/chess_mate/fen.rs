@@ -105,15 +105,20 @@ fn read_en_passant(text: &str) -> Result<Option<Square>, String> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::search::game::Game;
+    use cozy_chess::Board;
 
-    fn play_out(position: &Position, depth: usize) {
-        let kings = position.picture().concat().matches(['K', 'k']).count();
-        assert_eq!(kings, 2, "{position:?}");
-        if depth > 0 {
-            position.list_moves(|play, _| play_out(&position.after(play), depth - 1));
-        }
+    use super::*;
+
+    fn play_out(board: &Board, depth: usize) {
+        board.generate_moves(|moves| {
+            for play in moves.into_iter().filter(|_| depth > 0) {
+                let mut after = board.clone();
+                after.play_unchecked(play);
+                assert_eq!(after.pieces(Piece::King).len(), 2, "{board}: {play}");
+                play_out(&after, depth - 1);
+            }
+            false
+        });
     }
 
     #[test]
@@ -133,8 +138,8 @@ mod tests {
                     _ => text[here] = symbols[random.usize(..symbols.len())],
                 }
             }
-            if let Ok(position) = read(&String::from_iter(text)) {
-                play_out(&position, 2);
+            if let Ok(Position(board)) = read(&String::from_iter(text)) {
+                play_out(&board, 2);
                 accepted += 1;
             }
         }

@@ -19,7 +19,7 @@ const CHECK_PRIORITY: u8 = 32;
 
 /// The board's move counters are never read: neither the fifty-move rule nor repetition applies.
 #[derive(Clone, Debug)]
-pub struct Position(Board);
+pub struct Position(pub(super) Board);
 
 impl Position {
     /// Fails for a position that the rules do not allow.
