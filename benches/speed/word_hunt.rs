@@ -1,6 +1,6 @@
 //! Scoring many small boards, and a few large ones.
 //!
-//! `WORD_LIST` may name a list to use, a word a line. Only its words of `a` to `z` are kept.
+//! `WORD_LIST` may name a file with one word per line. Only its words of `a` to `z` are used.
 
 use std::collections::BTreeSet;
 
@@ -13,8 +13,8 @@ use crate::measure::*;
 
 const BOARDS: usize = 10_000;
 
-/// About as many words as a Scrabble list has, of syllables and endings like English ones.
-fn made_up_words(random: &mut Rng) -> BTreeSet<String> {
+/// Generates about as many words as a Scrabble list has, from English-like syllables and endings.
+fn synthetic_words(random: &mut Rng) -> BTreeSet<String> {
     let onsets =
         "t s r n l d c m p b h g f w v st tr pr ch sh k br cl j z".split(' ').collect::<Vec<_>>();
     let vowels = "e a i o u ea y ou ie oo".split(' ').collect::<Vec<_>>();
@@ -36,22 +36,22 @@ fn made_up_words(random: &mut Rng) -> BTreeSet<String> {
     words
 }
 
-/// The usual trie, with room for 26 children in each node.
+/// A node of the baseline trie, which has room for 26 children.
 #[derive(Clone, Default)]
-struct Node {
+struct BaselineNode {
     children: [u32; 26],
     is_word: bool,
     last_board: usize,
 }
 
-fn plain_trie(words: &BTreeSet<String>) -> Vec<Node> {
-    let mut nodes = vec![Node::default()];
+fn baseline_trie(words: &BTreeSet<String>) -> Vec<BaselineNode> {
+    let mut nodes = vec![BaselineNode::default()];
     for word in words {
         let end =
             word.bytes().map(|letter| usize::from(letter - b'a')).fold(0, |node: usize, letter| {
                 if nodes[node].children[letter] == 0 {
                     nodes[node].children[letter] = nodes.len() as u32;
-                    nodes.push(Node::default());
+                    nodes.push(BaselineNode::default());
                 }
                 nodes[node].children[letter] as usize
             });
@@ -60,21 +60,21 @@ fn plain_trie(words: &BTreeSet<String>) -> Vec<Node> {
     nodes
 }
 
-struct PlainScorer {
-    nodes: Vec<Node>,
+struct BaselineScorer {
+    nodes: Vec<BaselineNode>,
     neighbours: [u16; 16],
     board_number: usize,
 }
 
-impl PlainScorer {
+impl BaselineScorer {
     fn new(words: &BTreeSet<String>) -> Self {
-        let touches = |one: usize, other: usize| {
+        let is_adjacent = |one: usize, other: usize| {
             (one / 4).abs_diff(other / 4).max((one % 4).abs_diff(other % 4)) == 1
         };
         let neighbours = std::array::from_fn(|cell| {
-            (0..16).map(|other| u16::from(touches(cell, other)) << other).sum()
+            (0..16).map(|other| u16::from(is_adjacent(cell, other)) << other).sum()
         });
-        Self { nodes: plain_trie(words), neighbours, board_number: 0 }
+        Self { nodes: baseline_trie(words), neighbours, board_number: 0 }
     }
 
     fn score(&mut self, board: &[u8]) -> i64 {
@@ -83,7 +83,7 @@ impl PlainScorer {
     }
 
     fn explore(&mut self, board: &[u8], node: usize, mut untried: u16, used: u16) -> i64 {
-        let Node { is_word, last_board, .. } = &mut self.nodes[node];
+        let BaselineNode { is_word, last_board, .. } = &mut self.nodes[node];
         let is_new =
             *is_word && std::mem::replace(last_board, self.board_number) != self.board_number;
         let mut points = if is_new {
@@ -126,23 +126,27 @@ pub async fn run() {
             .filter(|word| word.bytes().all(|letter| letter.is_ascii_lowercase()))
             .map(String::from)
             .collect(),
-        None => made_up_words(&mut random),
+        None => synthetic_words(&mut random),
     };
     let file = Vec::from_iter(words.iter().map(String::as_str)).join("\n");
     let text: Vec<u8> = words.iter().flat_map(|word| word.bytes()).collect();
     let mut letters =
         |count| -> Vec<u8> { (0..count).map(|_| text[random.usize(..text.len())]).collect() };
 
-    let (boards, mut scorer) = (letters(16 * BOARDS), PlainScorer::new(&words));
+    let (boards, mut scorer) = (letters(16 * BOARDS), BaselineScorer::new(&words));
     let mut expected = 0;
-    let plain = best_of(3, async || {
+    let baseline = best_of(3, async || {
         let (seconds, points) =
             wall_seconds(async { boards.chunks(16).map(|board| scorer.score(board)).sum() }).await;
         expected = points;
         seconds
     })
     .await;
-    report("4x4 boards, a plain trie in process", BOARDS as f64 / plain / 1e3, "thousand a second");
+    report(
+        "4x4 boards, a plain trie in process",
+        BOARDS as f64 / baseline / 1e3,
+        "thousand a second",
+    );
 
     let problems: Vec<_> = boards.chunks(16).map(|board| boggle(board, 4)).collect();
     let request: BatchSolveRequest =
@@ -159,7 +163,7 @@ pub async fn run() {
             seconds
         })
         .await;
-        let unit = format!("thousand a second, {:.1} times plain", plain / seconds);
+        let unit = format!("thousand a second, {:.1} times plain", baseline / seconds);
         report(
             &format!("4x4 boards in a batch, --simd {simd}"),
             BOARDS as f64 / seconds / 1e3,

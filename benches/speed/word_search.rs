@@ -1,6 +1,7 @@
-//! Word searches that a plain search cannot finish.
+//! Word searches that a search without pruning cannot finish.
 //!
-//! `HARD_WORD_SEARCHES` may name a file of more: JSON lines with `name`, `board`, `word`, `exists`.
+//! `HARD_WORD_SEARCHES` may name a file of further cases. Each is a line of JSON with `name`,
+//! `board`, `word` and `exists`.
 
 use fastrand::Rng;
 use serde_json::json;
@@ -11,26 +12,32 @@ use crate::measure::*;
 
 const BOARDS: usize = 40;
 
-/// A random path through every cell: a snake, whose end bites into its body again and again.
-fn tour(side: usize, random: &mut Rng) -> Vec<(usize, usize)> {
-    let winding = |row: usize, step| if row.is_multiple_of(2) { step } else { side - 1 - step };
+/// A random Hamiltonian path. It starts as a zigzag and is shuffled by backbite moves, each of
+/// which joins one end to a neighbouring cell and reverses the part of the path after that cell.
+fn hamiltonian_path(side: usize, random: &mut Rng) -> Vec<(usize, usize)> {
+    let zigzag = |row: usize, step| if row.is_multiple_of(2) { step } else { side - 1 - step };
     let mut path: Vec<_> =
-        (0..side * side).map(|step| (step / side, winding(step / side, step % side))).collect();
+        (0..side * side).map(|step| (step / side, zigzag(step / side, step % side))).collect();
     for _ in 0..40 * path.len() {
         if random.bool() {
             path.reverse();
         }
         let end = path[path.len() - 1];
-        let touches =
+        let is_adjacent =
             |&step: &usize| path[step].0.abs_diff(end.0) + path[step].1.abs_diff(end.1) == 1;
-        let bitten = random.choice((0..path.len()).filter(touches).collect::<Vec<_>>()).unwrap();
-        path[bitten + 1..].reverse();
+        let pivot = random.choice((0..path.len()).filter(is_adjacent).collect::<Vec<_>>()).unwrap();
+        path[pivot + 1..].reverse();
     }
     path
 }
 
-/// Seconds to the answer, or `None` if there was none within one.
-async fn answer(daemon: &Daemon, board: &[String], word: &str, exists: bool) -> Option<f64> {
+/// The seconds until the answer, or `None` if there was no answer within one second.
+async fn time_to_answer(
+    daemon: &Daemon,
+    board: &[String],
+    word: &str,
+    exists: bool,
+) -> Option<f64> {
     let (seconds, stream) =
         wall_seconds(daemon.solve(&word_search(board, word), json!({"time_limit": "1s"}))).await;
     assert_ne!(
@@ -65,12 +72,12 @@ pub async fn run() {
             ('C'..)
                 .take(marks)
                 .for_each(|mark| board[random.usize(..side)][random.usize(..side)] = mark);
-            let word: String = tour(side, &mut random)[..length]
+            let word: String = hamiltonian_path(side, &mut random)[..length]
                 .iter()
                 .map(|&(row, column)| board[row][column])
                 .collect();
             let rows: Vec<String> = board.iter().map(String::from_iter).collect();
-            answers.push(answer(&daemon, &rows, &word, true).await);
+            answers.push(time_to_answer(&daemon, &rows, &word, true).await);
         }
         report_times(what, &answers);
     }
@@ -82,7 +89,13 @@ pub async fn run() {
         let rows: Vec<_> =
             (0..side).map(|row| if row == wall { "X" } else { "A" }.repeat(side)).collect();
         answers.push(
-            answer(&daemon, &rows, &"A".repeat(side * wall.max(side - 1 - wall) + 1), false).await,
+            time_to_answer(
+                &daemon,
+                &rows,
+                &"A".repeat(side * wall.max(side - 1 - wall) + 1),
+                false,
+            )
+            .await,
         );
     }
     report_times("a word too long for either of two rooms, 10x10 to 49x49", &answers);
@@ -90,7 +103,8 @@ pub async fn run() {
     for case in json_lines(&outside_file("HARD_WORD_SEARCHES").unwrap_or_default()) {
         let board: Vec<String> = serde_json::from_value(case["board"].clone()).unwrap();
         let seconds =
-            answer(&daemon, &board, case["word"].as_str().unwrap(), case["exists"] == true).await;
+            time_to_answer(&daemon, &board, case["word"].as_str().unwrap(), case["exists"] == true)
+                .await;
         report(case["name"].as_str().unwrap(), seconds.unwrap_or(f64::INFINITY) * 1e3, "ms");
     }
 }

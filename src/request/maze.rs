@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
-use crate::problems::maze::{Auto, Map, Route, Sketch, Textbook};
-use crate::runtime::{Capabilities, Tree};
+use crate::problems::maze::{DistanceGuidedSearch, ParsedMaze, Route, Textbook};
+use crate::runtime::Capabilities;
 use crate::schema::{self, Goal, Maze, MazeSolution, Strategy, solution};
 
 impl ProblemSpec for Maze {
@@ -19,27 +19,29 @@ impl ProblemSpec for Maze {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let sketch = Sketch::read(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
-        let end = |field: &str, cell: Option<schema::Cell>| {
-            let cell = cell.map(|cell| fields::cell(cell, sketch.rows, sketch.columns));
+        let parsed =
+            ParsedMaze::parse(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
+        let (rows, columns) = (parsed.grid.rows(), parsed.grid.columns());
+        let endpoint = |field: &str, cell: Option<schema::Cell>| {
+            let cell = cell.map(|cell| fields::cell(cell, rows, columns));
             cell.transpose().map_err(|cause| InputError::new(field, cause))
         };
-        let (start, goal) = (end("start", self.start)?, end("goal", self.goal)?);
-        let map = Arc::new(Map::new(sketch, start, goal)?);
-        let board = context.draw(|| map.draw(|_| false));
-        if let Some(walled_end) = map.walled_end() {
-            return Ok(Instance::infeasible(board, walled_end));
+        let (start, goal) = (endpoint("start", self.start)?, endpoint("goal", self.goal)?);
+        let maze = Arc::new(parsed.into_board(start, goal)?);
+        let board = context.draw(|| maze.draw(|_| false));
+        if let Some(infeasibility) = maze.endpoint_on_wall() {
+            return Ok(Instance::infeasible(board, infeasibility));
         }
 
-        let infeasibility = map.sealed();
-        let tree: Option<Arc<dyn Tree>> = match (context.strategy, &infeasibility) {
-            (Strategy::Textbook, _) => {
-                Some(Arc::new(Textbook::new(map, context.goal == Goal::First)))
+        Ok(match (context.strategy, maze.unreachable_goal()) {
+            // The textbook search always runs. The proof only explains its failure.
+            (Strategy::Textbook, infeasibility) => {
+                let search = Textbook::new(maze, context.goal == Goal::First);
+                Instance { infeasibility, ..Instance::search(board, Arc::new(search)) }
             }
-            (_, None) => Some(Arc::new(Auto::new(map))),
-            (_, Some(_)) => None,
-        };
-        Ok(Instance { board, tree, infeasibility, count: None })
+            (_, Some(infeasibility)) => Instance::infeasible(board, infeasibility),
+            (_, None) => Instance::search(board, Arc::new(DistanceGuidedSearch::new(maze))),
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
 use crate::grid::{Grid, MAX_BOARD_CELLS};
 use crate::input::InputError;
 use crate::problems::Drawing;
-use crate::problems::word_hunt::{Board, FoundWord, Hunt, SmallBoard, Trie, WordList};
+use crate::problems::word_hunt::{FoundWord, HuntBoard, SmallBoard, TargetWords, Trie, TrieSearch};
 use crate::runtime::{Capabilities, Scoring};
 use crate::schema::{self, Goal, WordHunt, WordHuntSolution, solution};
 use crate::search::{Objective, Totals};
@@ -40,14 +40,16 @@ impl ProblemSpec for WordHunt {
         let GivenList { dictionary, words, exclude, min_score } =
             GivenList::read(self.word_list.as_ref(), context.index)?;
 
-        let list = WordList::new(dictionary, (&words, &exclude), folding, (min_score, min_length));
+        let targets =
+            TargetWords::new(dictionary, &words, &exclude, folding, min_score, min_length);
         let board = context.draw(|| Drawing::of_grid(&grid, |_| true));
-        let hunt = Hunt::new(Arc::new(Board::new(grid, adjacency, list)), context.simd);
-        Ok(Instance::search(board, Arc::new(hunt)))
+        let search =
+            TrieSearch::new(Arc::new(HuntBoard::new(grid, adjacency, targets)), context.simd);
+        Ok(Instance::search(board, Arc::new(search)))
     }
 }
 
-/// Scores a plain Boggle board directly with the kernel, because building its search would be a
+/// Scores a small ASCII board directly with the kernel, because building its search would be a
 /// large part of the cost. Returns `None` for any other request, including an invalid one.
 fn count_small_board(hunt: &WordHunt, context: &BuildContext<'_>) -> Option<Totals> {
     let ticks = context.count_ticks?;
@@ -56,9 +58,10 @@ fn count_small_board(hunt: &WordHunt, context: &BuildContext<'_>) -> Option<Tota
     let takes_every_word = list.words.is_empty()
         && list.exclude.is_empty()
         && (0..=trie.lowest_score()).contains(&list.min_score);
-    let words = (trie, usize::try_from(hunt.min_length).ok().filter(|_| takes_every_word)?);
+    let min_length = usize::try_from(hunt.min_length).ok().filter(|_| takes_every_word)?;
     let adjacency = fields::adjacency(hunt.adjacency).ok()?;
-    SmallBoard::of_plain_rows(&hunt.board, adjacency, words)?.count(context.simd, ticks)
+    SmallBoard::from_ascii_rows(&hunt.board, adjacency, trie, min_length)?
+        .count(context.simd, ticks)
 }
 
 fn score(solution: &solution::Kind) -> i64 {

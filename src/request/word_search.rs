@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
-use crate::problems::word_search::{Auto, Puzzle, Textbook, WordPath, find_obstacle};
-use crate::runtime::{Capabilities, Tree};
+use crate::problems::word_search::{
+    Textbook, WarnsdorffSearch, WordPath, WordSearchPuzzle, prove_infeasible,
+};
+use crate::runtime::Capabilities;
 use crate::schema::{self, Goal, Strategy, WordSearch, WordSearchSolution, solution};
 
 impl ProblemSpec for WordSearch {
@@ -21,15 +23,21 @@ impl ProblemSpec for WordSearch {
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref())?;
-        let puzzle = Arc::new(Puzzle::new(&self.board, &self.word, adjacency, folding)?);
-        let (board, infeasibility) = (context.draw(|| puzzle.draw()), find_obstacle(&puzzle));
-        // The textbook search takes no short cut, but is still explained when it fails.
-        let tree: Option<Arc<dyn Tree>> = match (context.strategy, &infeasibility) {
-            (Strategy::Textbook, _) => Some(Arc::new(Textbook::new(puzzle))),
-            (_, None) => Some(Arc::new(Auto::new(puzzle, context.goal == Goal::First))),
-            (_, Some(_)) => None,
-        };
-        Ok(Instance { board, tree, infeasibility, count: None })
+        let puzzle =
+            Arc::new(WordSearchPuzzle::parse(&self.board, &self.word, adjacency, folding)?);
+        let (board, infeasibility) = (context.draw(|| puzzle.draw()), prove_infeasible(&puzzle));
+        Ok(match (context.strategy, infeasibility) {
+            // The textbook search always runs. The proof only explains its failure.
+            (Strategy::Textbook, infeasibility) => Instance {
+                infeasibility,
+                ..Instance::search(board, Arc::new(Textbook::new(puzzle)))
+            },
+            (_, Some(infeasibility)) => Instance::infeasible(board, infeasibility),
+            (_, None) => {
+                let search = WarnsdorffSearch::new(puzzle, context.goal == Goal::First);
+                Instance::search(board, Arc::new(search))
+            }
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Mazes, against a plain recursion.
+//! Mazes, compared with an independent brute-force search.
 
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ fn routes(stream: &Stream) -> Vec<String> {
     stream.kinds().into_iter().map(moves).collect()
 }
 
-/// Every route, in the textbook's order.
+/// Every route, in the order of the textbook search.
 fn brute_force(grid: &mut [Vec<u8>], (row, column): (usize, usize), moves: &str) -> Vec<String> {
     match grid.get(row).and_then(|cells| cells.get(column)) {
         None | Some(b'#') => return Vec::new(),
@@ -37,7 +37,7 @@ fn brute_force(grid: &mut [Vec<u8>], (row, column): (usize, usize), moves: &str)
 }
 
 #[tokio::test]
-async fn random_mazes_have_the_routes_of_brute_force() {
+async fn random_mazes_match_brute_force() {
     let server = Server::start(&[]).await;
     let mut random = fastrand::Rng::with_seed(12);
     for _ in 0..100 {
@@ -102,31 +102,45 @@ async fn a_corridor_of_a_million_cells_needs_no_deep_stack_and_gets_no_token() {
 }
 
 #[tokio::test]
-async fn ends_and_faults_are_named() {
+async fn endpoints_override_the_grid_and_errors_name_their_cause() {
     let server = Server::start(&[]).await;
-    let ends = |grid, start, goal| {
+    let endpoints = |grid, start, goal| {
         with(
             &maze(&[grid]),
             json!({"maze": {"start": cells(&[start])[0], "goal": cells(&[goal])[0]}}),
         )
     };
-    assert_eq!(routes(&server.solve(&ends("S.G", (0, 2), (0, 1)), json!({})).await), ["L"]);
-    assert_eq!(routes(&server.solve(&ends(".", (0, 0), (0, 0)), json!({})).await), [""]);
-    let walled = server.solve(&ends("..\n.", (0, 0), (1, 1)), json!({})).await;
+    assert_eq!(routes(&server.solve(&endpoints("S.G", (0, 2), (0, 1)), json!({})).await), ["L"]);
+    assert_eq!(routes(&server.solve(&endpoints(".", (0, 0), (0, 0)), json!({})).await), [""]);
+    let walled = server.solve(&endpoints("..\n.", (0, 0), (1, 1)), json!({})).await;
     assert_eq!(
         (walled.ending(), pairs(&walled.summary.conflict)),
         ((Outcome::Unsolvable, StopReason::Exhausted), vec![(1, 1)])
     );
+    assert_eq!(walled.summary.explanation, "The goal at (1, 1) is a wall.");
+    for strategy in ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"] {
+        let summary = server.solve(&maze(&["S.#G"]), json!({"strategy": strategy})).await.summary;
+        assert_eq!(summary.explanation, "No route exists: walls separate the start from the goal.");
+    }
 
     for (problem, expected) in [
         (maze(&[""]), "grid: there is no row"),
-        (maze(&["S.", ".x"]), "grid: cell (1, 1) is \"x\""),
-        (maze(&["SGE"]), "grid: cell (0, 2) marks a second goal"),
-        (maze(&["S."]), "goal: is not set"),
-        (ends("..", (1, 0), (0, 0)), "start: (1, 0) is off"),
-        (maze(&[".".repeat(2_000) + &"\n.".repeat(1_000)]), "grid: is 1001 by 2000"),
+        (
+            maze(&["S.", ".x"]),
+            "grid: cell (1, 1) is \"x\", but must be #, a dot, a space, S, G or E",
+        ),
+        (maze(&["SGE"]), "grid: cell (0, 2) marks a second goal, after (0, 1)"),
+        (maze(&["S."]), "goal: is not set, and the grid has no G or E"),
+        (
+            endpoints("..", (1, 0), (0, 0)),
+            "start: (1, 0) is off the 1 by 2 board, which counts from 0",
+        ),
+        (
+            maze(&[".".repeat(2_000) + &"\n.".repeat(1_000)]),
+            "grid: is 1001 by 2000, but the limit is 2000000 cells",
+        ),
     ] {
         let message = server.invalid(&problem, json!({})).await;
-        assert!(message.starts_with(&format!("problem.maze.{expected}")), "{message}");
+        assert_eq!(message, format!("problem.maze.{expected}"));
     }
 }

@@ -1,4 +1,4 @@
-//! Word Hunt, against a brute-force search for each word.
+//! Word Hunt, compared with a brute-force search for each word.
 
 use serde_json::json;
 
@@ -12,7 +12,7 @@ fn points(word: &str) -> i64 {
 }
 
 #[tokio::test]
-async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
+async fn random_boards_match_brute_force_with_every_kernel() {
     let mut servers = Vec::new();
     for simd in simd_choices() {
         servers.push(Server::start(&["--simd", simd]).await);
@@ -42,13 +42,15 @@ async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
 
         let listed = servers[0].solve(&problem, json!({"trace": "TRACE_STEPS"})).await;
         assert_eq!(listed.words(), words, "{problem}");
-        for (kind, standing) in listed.kinds().into_iter().zip(&listed.standing) {
+        for (kind, assignments) in listed.kinds().into_iter().zip(&listed.standing) {
             let Kind::WordHunt(found) = kind else { unreachable!() };
             assert!(
                 paths(&found.word).contains(&pairs(&found.cells))
                     && i64::from(found.points) == points(&found.word)
             );
-            assert!(standing.iter().map(|write| write.0.unwrap()).eq(pairs(&found.cells)));
+            assert!(
+                assignments.iter().map(|assignment| assignment.0.unwrap()).eq(pairs(&found.cells))
+            );
         }
 
         let expected = (words.len() as i64, words.iter().map(|word| points(word)).sum());
@@ -61,7 +63,7 @@ async fn random_hunts_find_what_brute_force_finds_with_every_kernel() {
     }
 }
 
-/// A batch counts small plain boards without a plan, and must tell when it may not.
+/// A batch counts small ASCII boards on a fast path, which must decline every other request.
 #[tokio::test]
 async fn a_batch_counts_what_it_would_list() {
     let mut random = fastrand::Rng::with_seed(7);
@@ -91,9 +93,9 @@ async fn a_batch_counts_what_it_would_list() {
     let problem = |number: usize| {
         let (rows, columns) = sizes[number % sizes.len()];
         let board: Vec<_> = (0..rows).map(|_| text(b"aAbcdx.", columns)).collect();
-        let plain = word_hunt(&board, json!({"dictionary": "list"}));
-        let plain = with(&plain, json!({"word_hunt": {"adjacency": ADJACENCIES[number / 105]}}));
-        with(&plain, json!({"word_hunt": variations[number % variations.len()]}))
+        let base = word_hunt(&board, json!({"dictionary": "list"}));
+        let base = with(&base, json!({"word_hunt": {"adjacency": ADJACENCIES[number / 105]}}));
+        with(&base, json!({"word_hunt": variations[number % variations.len()]}))
     };
     let problems: Vec<_> = (0..315).map(problem).collect();
 
@@ -103,19 +105,19 @@ async fn a_batch_counts_what_it_would_list() {
         for limit in [0, 3] {
             let options = |goal| json!({"goal": goal, "max_solutions": limit});
             let counts = server.batch(&problems, options("GOAL_COUNT")).await.unwrap();
-            // A list goes through no kernel.
+            // Listing never uses the kernel.
             let lists = server.batch(&problems, options("GOAL_ALL")).await.unwrap();
             for ((problem, count), list) in problems.iter().zip(counts).zip(lists) {
                 let comparable = |summary| Summary { elapsed: None, nodes: 0, ..summary };
-                let gist = |answer: Answer| (answer.summary.map(comparable), answer.error);
-                assert_eq!(gist(count), gist(list), "{problem}");
+                let result = |answer: Answer| (answer.summary.map(comparable), answer.error);
+                assert_eq!(result(count), result(list), "{problem}");
             }
         }
     }
 }
 
 #[tokio::test]
-async fn a_large_alphabet_needs_no_bit_for_each_letter() {
+async fn letters_without_a_bit_in_the_trie_mask_are_found() {
     let server = Server::start(&[]).await;
     let letters: Vec<char> = ('一'..).take(100).collect();
     let words: Vec<String> = letters
@@ -131,7 +133,7 @@ async fn a_large_alphabet_needs_no_bit_for_each_letter() {
 }
 
 #[tokio::test]
-async fn a_request_is_laid_over_its_dictionary() {
+async fn a_request_adds_to_and_filters_its_dictionary() {
     let server = Server::start(&[]).await;
     server
         .upload("animals", "", b"Cat;60\nrat;10\ncar;70\nCAT;30\nart;90\nsea lion")
@@ -161,7 +163,7 @@ async fn a_request_is_laid_over_its_dictionary() {
 }
 
 #[tokio::test]
-async fn a_limited_count_has_the_points_of_its_own_words() {
+async fn a_limited_count_scores_only_the_words_that_it_counts() {
     let server = Server::start(&[]).await;
     let problem = word_hunt(&["seats"], json!({"words": ["sea", "seat", "seats", "eats"]}));
     let summary =
@@ -182,9 +184,9 @@ async fn a_limited_count_has_the_points_of_its_own_words() {
     );
 }
 
-/// The node limit stands in for a clock: each of these boards has more paths than could be tried.
+/// The node limit replaces a time limit. Each of these boards has far too many paths to try.
 #[tokio::test]
-async fn long_runs_of_one_letter_end() {
+async fn searches_for_long_runs_of_one_letter_finish() {
     let server = Server::start(&[]).await;
     let a = |count| "a".repeat(count);
     let words = [a(3), a(30), a(144), a(145), a(29) + "b", a(25) + "bb", a(20) + "c", a(22) + "z"];
@@ -208,9 +210,9 @@ async fn long_runs_of_one_letter_end() {
 }
 
 #[tokio::test]
-async fn bad_hunts_are_refused() {
+async fn invalid_requests_are_rejected() {
     let server = Server::start(&[]).await;
-    let sound = word_hunt(&["ab"], json!({"words": ["ab"]}));
+    let valid = word_hunt(&["ab"], json!({"words": ["ab"]}));
     for (more, expected) in [
         (json!({"word_list": {"words": [" "]}}), "word_list: is empty"),
         (
@@ -221,13 +223,11 @@ async fn bad_hunts_are_refused() {
         (json!({"word_list": {"dictionary": "../words"}}), "word_list.dictionary: is"),
         (json!({"min_length": -1}), "min_length: is -1"),
     ] {
-        let message = server.invalid(&with(&sound, json!({"word_hunt": more})), json!({})).await;
+        let message = server.invalid(&with(&valid, json!({"word_hunt": more})), json!({})).await;
         assert!(message.starts_with(&format!("problem.word_hunt.{expected}")), "{message}");
     }
-    assert!(
-        server
-            .invalid(&sound, json!({"shard": {"count": 2}}))
-            .await
-            .contains("cannot be resumed or sharded")
+    assert_eq!(
+        server.invalid(&valid, json!({"shard": {"count": 2}})).await,
+        "options.shard: word_hunt cannot be sharded"
     );
 }

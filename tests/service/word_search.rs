@@ -1,4 +1,4 @@
-//! Word Search, against a plain recursion that shares nothing with the product.
+//! Word Search, compared with an independent brute-force search.
 
 use serde_json::json;
 
@@ -19,7 +19,7 @@ fn paths(stream: &Stream) -> Vec<Path> {
     stream.kinds().into_iter().map(path).collect()
 }
 
-/// Every path, in the textbook's order.
+/// Appends every path to `found`, in the order of the textbook search.
 pub fn brute_force(
     board: &[Vec<&str>],
     rest: &str,
@@ -54,7 +54,7 @@ pub fn brute_force(
 }
 
 #[tokio::test]
-async fn random_boards_give_the_paths_of_brute_force() {
+async fn random_boards_match_brute_force() {
     let server = Server::start(&[]).await;
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..600 {
@@ -83,7 +83,7 @@ async fn random_boards_give_the_paths_of_brute_force() {
     }
 }
 
-/// Long words on boards of nearly one letter are where the costly checks run, and could go wrong.
+/// The expensive checks run only for long words on boards that are mostly one letter.
 #[tokio::test]
 async fn pruning_loses_no_long_path() {
     let server = Server::start(&[]).await;
@@ -129,15 +129,15 @@ async fn the_textbook_trace_is_exact() {
         .iter()
         .map(|step| (step.action(), step.value.as_str(), step.reason()))
         .collect();
-    let (chose, refused) = (
+    let (chose, rejected) = (
         |tile| (Action::Choose, tile, RejectReason::Unspecified),
-        |tile, why| (Action::Reject, tile, why),
+        |tile, reason| (Action::Reject, tile, reason),
     );
     let expected = [
-        refused("x", RejectReason::Mismatch),
+        rejected("x", RejectReason::Mismatch),
         chose("a"),
         chose("B"),
-        refused("a", RejectReason::InUse),
+        rejected("a", RejectReason::InUse),
         chose("c"),
     ];
     assert_eq!(steps, expected);
@@ -166,9 +166,9 @@ async fn matching_follows_the_request() {
     }
 }
 
-/// The node limit stands in for a clock: a plain search of any of these would take years.
+/// The node limit replaces a time limit. Without pruning, each of these searches would take years.
 #[tokio::test]
-async fn hopeless_words_are_refuted_and_explained() {
+async fn infeasible_words_are_refuted_and_explained() {
     let server = Server::start(&[]).await;
     let a = |count| "A".repeat(count);
     let board = |side: usize, marks: &[(usize, usize, char)]| -> Vec<String> {
@@ -180,7 +180,7 @@ async fn hopeless_words_are_refuted_and_explained() {
     let wall = |gaps: &[usize]| -> Vec<_> {
         (0..12).filter(|column| !gaps.contains(column)).map(|column| (6, column, 'X')).collect()
     };
-    let lopsided = [
+    let unbalanced_colours = [
         wall(&[3, 4]),
         vec![
             (0, 0, 'X'),
@@ -193,44 +193,86 @@ async fn hopeless_words_are_refuted_and_explained() {
             (10, 7, 'X'),
         ],
     ];
-    for (board, word, named) in [
-        (board(12, &[]), a(40) + "Z", "no \"z\""),
-        (board(12, &[(0, 0, 'B'), (0, 1, 'X')]), a(30) + "B" + &a(30), "tile 31"),
-        (board(900, &[(0, 0, 'B'), (0, 1, 'X')]), a(3000) + "B" + &a(3000), "tile 3001"),
-        (board(12, &[(0, 0, 'B'), (9, 9, 'C')]), format!("B{}C", a(50)), "chessboard"),
-        (board(12, &wall(&[])), a(73), "longer than 72"),
-        (board(12, &lopsided.concat()), a(125), "longer than"),
+    let too_long = |cells, longest| {
+        format!(
+            "The word needs {cells} cells, but no path through its letters is longer than \
+             {longest}."
+        )
+    };
+    let unsupported = |tile| format!("No \"b\" has the neighbours to be tile {tile} of the word.");
+    let parity = "If the board is coloured like a chessboard, every move changes colour, and one \
+                  colour has too few \"c\".";
+    for (board, word, explanation) in [
+        (board(12, &[]), a(40) + "Z", "The board has no \"z\" that the word can use.".to_owned()),
+        (
+            board(12, &[]),
+            a(145),
+            "The word needs 145 of \"a\", but the board has only 144.".to_owned(),
+        ),
+        (board(12, &[(0, 0, 'B'), (0, 1, 'X')]), a(30) + "B" + &a(30), unsupported(31)),
+        (board(900, &[(0, 0, 'B'), (0, 1, 'X')]), a(3000) + "B" + &a(3000), unsupported(3001)),
+        (board(12, &[(0, 0, 'B'), (9, 9, 'C')]), format!("B{}C", a(50)), parity.to_owned()),
+        (board(12, &wall(&[])), a(73), too_long(73, 72)),
+        (board(12, &unbalanced_colours.concat()), a(125), too_long(125, 120)),
     ] {
         let stream = server.solve(&word_search(&board, &word), json!({"node_limit": 10_000})).await;
-        assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted), "{named}");
-        assert!(stream.summary.explanation.contains(named), "{}", stream.summary.explanation);
+        assert_eq!(stream.summary.explanation, explanation);
+        assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted), "{explanation}");
     }
 }
 
-#[tokio::test]
-async fn a_tour_through_fixed_points_is_found_with_restarts_that_replay() {
+/// Finds one path, and checks that it spells `word` and that replaying the steps leads to it.
+async fn solve_with_steps(board: &[impl AsRef<str>], word: &str) -> Stream {
     let server = Server::start(&[]).await;
-    let snake: Vec<_> = (0..100)
+    let options = json!({"node_limit": 1_000_000, "trace": "TRACE_STEPS"});
+    let stream = server.solve(&word_search(board, word), options).await;
+
+    let mut path = paths(&stream).remove(0);
+    let distance =
+        |pair: &[(i32, i32)]| pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1);
+    assert!(path.windows(2).all(|pair| distance(pair) == 1));
+    let tile =
+        |&(row, column): &(i32, i32)| board[row as usize].as_ref().as_bytes()[column as usize];
+    assert!(path.iter().map(tile).eq(word.bytes()));
+
+    let mut replayed: Path =
+        stream.standing[0].iter().map(|assignment| assignment.0.unwrap()).collect();
+    replayed.sort();
+    replayed.dedup();
+    path.sort();
+    assert_eq!(replayed, path);
+    assert_eq!(stream.standing[0].len(), word.len());
+    stream
+}
+
+#[tokio::test]
+async fn a_hamiltonian_path_through_fixed_letters_is_found() {
+    let zigzag: Vec<_> = (0..100)
         .map(|step| (step / 10, if step / 10 % 2 == 0 { step % 10 } else { 9 - step % 10 }))
         .collect();
     let (mut board, mut word) = (vec![vec!['A'; 10]; 10], vec!['A'; 100]);
     for (step, letter) in [(17, 'B'), (44, 'C'), (63, 'D'), (85, 'E')] {
-        (board[snake[step].0][snake[step].1], word[step]) = (letter, letter);
+        (board[zigzag[step].0][zigzag[step].1], word[step]) = (letter, letter);
     }
     let rows: Vec<String> = board.iter().map(String::from_iter).collect();
-    let options = json!({"node_limit": 1_000_000, "trace": "TRACE_STEPS"});
-    let stream = server.solve(&word_search(&rows, &String::from_iter(&word)), options).await;
+    solve_with_steps(&rows, &String::from_iter(word)).await;
+}
 
-    let path = &paths(&stream)[0];
-    assert!(
-        path.windows(2)
-            .all(|pair| pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1) == 1)
-    );
-    assert!(path.iter().map(|&(row, column)| board[row as usize][column as usize]).eq(word));
-    assert!(
-        stream.standing[0].len() == 100
-            && stream.standing[0].iter().all(|write| path.contains(&write.0.unwrap()))
-    );
+#[tokio::test]
+async fn a_search_for_one_path_restarts_from_alternate_ends() {
+    let board = [
+        "AAAAABBA", "BAABABAA", "BABAABAA", "AAAAAABB", "AAAAAAAA", "AAAAAAAB", "AAABABAB",
+        "AAAABAAB",
+    ];
+    let word = "AAAAAABBAAAABAAABAAAAAAAABBAAABBAABBAAAAAAAAAAAAABABAABB";
+    let stream = solve_with_steps(&board, word).await;
+
+    // The word's ends differ, so the tile at depth 1 changes exactly when the search restarts.
+    let mut first_tiles: Vec<_> =
+        stream.steps.iter().filter(|step| step.depth == 1).map(|step| &step.value).collect();
+    first_tiles.dedup();
+    assert!(first_tiles.len() > 2, "expected at least two restarts: {first_tiles:?}");
+    assert_eq!(first_tiles[..3], ["B", "A", "B"]);
 }
 
 #[tokio::test]

@@ -1,15 +1,14 @@
-//! Mazes: the shortest route, the textbook walk, and all routes.
+//! Mazes: finds a shortest route, or all routes that use no cell twice.
 
-mod auto;
-mod map;
+mod board;
+mod distance_guided;
+mod parse;
+mod route;
+#[cfg(test)]
+mod tests;
 mod textbook;
 
-pub use auto::Auto;
-pub use map::{Map, Sketch};
+pub use distance_guided::DistanceGuidedSearch;
+pub use parse::ParsedMaze;
+pub use route::Route;
 pub use textbook::Textbook;
-
-/// A solution: `U`, `D`, `L` or `R` for each step.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
-    pub moves: String,
-}

@@ -1,40 +1,35 @@
-//! The textbook walk: down, up, right, left.
+//! Textbook depth-first search: try down, up, right and left, in that order.
 
 use std::sync::Arc;
 
-use super::{Map, Route};
+use super::board::MazeBoard;
+use super::route::{PartialRoute, Route};
 use crate::grid::{CellSet, Place};
 use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
+const STEP_TICKS: u64 = 10;
+
 #[derive(Clone)]
 pub struct Textbook {
-    map: Arc<Map>,
-    /// Begins with the start.
-    path: Vec<Place>,
-    on_path: CellSet,
-    /// The cells that the walk has backed out of. Only one route is wanted if there is such a set:
-    /// whatever failed from a cell once will fail again, but other routes may lead through it.
-    abandoned: Option<CellSet>,
+    route: PartialRoute,
+    /// The cells that the search has backtracked from. They are recorded only if one route is
+    /// wanted: a cell that failed once will fail again, but further routes may pass through it.
+    dead_ends: Option<CellSet>,
 }
 
 impl Textbook {
-    pub fn new(map: Arc<Map>, wants_one: bool) -> Self {
-        let mut on_path = CellSet::empty(&map.layout);
-        let abandoned = wants_one.then(|| on_path.clone());
-        on_path.insert(map.start);
-        Self { path: vec![map.start], on_path, abandoned, map }
-    }
-
-    fn head(&self) -> Place {
-        self.path[self.path.len() - 1]
+    pub fn new(maze: Arc<MazeBoard>, wants_one: bool) -> Self {
+        let dead_ends = wants_one.then(|| CellSet::empty(&maze.layout));
+        Self { route: PartialRoute::new(maze), dead_ends }
     }
 
     fn neighbours(&self) -> impl Iterator<Item = Place> {
-        self.map.layout.neighbours(self.head()).filter(|&place| self.map.layout.is_cell(place))
+        let layout = &self.route.maze.layout;
+        layout.neighbours(self.route.head()).filter(|&place| layout.is_cell(place))
     }
 
     fn candidate(&self, branch: u32) -> Place {
-        self.neighbours().nth(branch as usize).expect("the branch was counted")
+        self.neighbours().nth(branch as usize).expect("each branch is a neighbour")
     }
 }
 
@@ -48,51 +43,46 @@ impl Problem for Textbook {
 
     fn rejection(&self, (): &(), branch: u32) -> Option<Rejection<'_>> {
         let place = self.candidate(branch);
-        let reason = if !self.map.open.contains(place) {
+        let reason = if !self.route.maze.open.contains(place) {
             RejectReason::Wall
-        } else if self.on_path.contains(place) {
+        } else if !self.route.free.contains(place) {
             RejectReason::InUse
-        } else if self.abandoned.as_ref()?.contains(place) {
+        } else if self.dead_ends.as_ref()?.contains(place) {
             RejectReason::DeadEnd
         } else {
             return None;
         };
-        Some(Rejection { assignment: self.map.assignment(self.head(), place), reason })
+        Some(Rejection { assignment: self.route.assignment(self.route.head(), place), reason })
     }
 
     fn choose(&mut self, (): &(), branch: u32) {
-        let place = self.candidate(branch);
-        self.path.push(place);
-        self.on_path.insert(place);
+        self.route.push(self.candidate(branch));
     }
 
     fn unchoose(&mut self) {
-        let place = self.path.pop().expect("a choice stands");
-        self.on_path.remove(place);
-        if let Some(abandoned) = &mut self.abandoned {
-            abandoned.insert(place);
+        let place = self.route.pop();
+        if let Some(dead_ends) = &mut self.dead_ends {
+            dead_ends.insert(place);
         }
     }
 
-    fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
-        if depth > 0 {
-            emit(self.map.assignment(self.path[depth - 1], self.path[depth]));
-        }
+    fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>)) {
+        self.route.assignment_at(depth).into_iter().for_each(emit);
     }
 
     fn is_solved(&self) -> bool {
-        self.head() == self.map.goal
+        self.route.is_complete()
     }
 
     fn solution(&self) -> Route {
-        self.map.route(&self.path)
+        self.route.to_route()
     }
 
     fn picture(&self) -> Vec<String> {
-        self.map.draw(|place| self.on_path.contains(place)).lines
+        self.route.picture()
     }
 
     fn take_ticks(&mut self) -> u64 {
-        10
+        STEP_TICKS
     }
 }

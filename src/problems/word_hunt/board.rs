@@ -1,61 +1,64 @@
-//! A board with its tiles spelt in the alphabet of each part of the word list.
+//! The model of a word hunt: a board whose tiles are encoded in the alphabet of each trie.
 
 use std::collections::HashMap;
 
 use arrayvec::ArrayVec;
 
-use super::WordList;
-use super::list::Part;
+use super::target_words::{FilteredTrie, TargetWords};
 use super::trie::{NodeId, Trie};
 use crate::grid::{Adjacency, Grid, Layout, Place};
 use crate::words::Letter;
 
-/// A letter, or from `FIRST_LONG` on a tile of several, or `NO_TILE`.
-pub type Tile = u32;
+/// A letter, or `FIRST_LONG` plus the index of a tile of several letters, or `NO_TILE`.
+pub type TileCode = u32;
 
-const FIRST_LONG: Tile = 1 << 31;
+const FIRST_LONG: TileCode = 1 << 31;
 
 /// The border, an empty cell, or a tile that no word can use.
-pub const NO_TILE: Tile = Tile::MAX;
+pub const NO_TILE: TileCode = TileCode::MAX;
 
-pub struct Board {
+pub struct HuntBoard {
     pub grid: Grid,
     pub(super) layout: Layout,
-    pub(super) readings: ArrayVec<Reading, 2>,
+    pub(super) encodings: ArrayVec<EncodedBoard, 2>,
 }
 
-/// The board as one part of the list sees it.
-pub(super) struct Reading {
-    pub words: Part,
-    /// By place.
-    pub tiles: Vec<Tile>,
+/// The board in one trie's alphabet.
+pub(super) struct EncodedBoard {
+    pub words: FilteredTrie,
+    /// The tile at each place.
+    pub tiles: Vec<TileCode>,
+    /// The letters of each tile that has several.
     pub long_tiles: Vec<Vec<Letter>>,
 }
 
-impl Board {
-    pub fn new(grid: Grid, adjacency: Adjacency, list: WordList) -> Self {
+impl HuntBoard {
+    pub fn new(grid: Grid, adjacency: Adjacency, targets: TargetWords) -> Self {
         let layout = Layout::new(grid.rows(), grid.columns(), adjacency);
-        let readings =
-            list.parts.into_iter().map(|words| Reading::new(&grid, &layout, words)).collect();
-        Self { grid, layout, readings }
+        let encodings = targets
+            .tries
+            .into_iter()
+            .map(|words| EncodedBoard::new(&grid, &layout, words))
+            .collect();
+        Self { grid, layout, encodings }
     }
 }
 
-impl Reading {
-    fn new(grid: &Grid, layout: &Layout, words: Part) -> Self {
+impl EncodedBoard {
+    fn new(grid: &Grid, layout: &Layout, words: FilteredTrie) -> Self {
         let (mut tiles, mut long_tiles) = (vec![NO_TILE; layout.places()], Vec::new());
-        let mut read = |text: &str| match words.trie.spell(text).unwrap_or_default() {
+        let mut encode = |text: &str| match words.trie.spell(text).unwrap_or_default() {
             letters if letters.len() > 1 => {
                 long_tiles.push(letters);
-                FIRST_LONG + long_tiles.len() as Tile - 1
+                FIRST_LONG + long_tiles.len() as TileCode - 1
             }
             letters => letters.first().copied().unwrap_or(NO_TILE),
         };
-        let mut known = HashMap::new();
+        let mut cache = HashMap::new();
         for (cell, text) in grid.tiles() {
             tiles[layout.place(cell) as usize] = match text.as_bytes() {
                 &[byte] => words.trie.ascii_letter(byte).unwrap_or(NO_TILE),
-                _ => *known.entry(text).or_insert_with(|| read(text)),
+                _ => *cache.entry(text).or_insert_with(|| encode(text)),
             };
         }
         Self { words, tiles, long_tiles }
@@ -65,13 +68,13 @@ impl Reading {
         &self.words.trie
     }
 
-    pub fn letters<'a>(&'a self, tile: &'a Tile) -> &'a [Letter] {
+    pub fn letters<'a>(&'a self, tile: &'a TileCode) -> &'a [Letter] {
         letters_of(tile, &self.long_tiles)
     }
 
-    /// Where `tile` leads from `node`.
+    /// The node that the letters of `tile` lead to from `node`.
     #[inline]
-    pub fn follow(&self, node: NodeId, tile: Tile) -> Option<NodeId> {
+    pub fn follow(&self, node: NodeId, tile: TileCode) -> Option<NodeId> {
         match tile {
             NO_TILE => None,
             FIRST_LONG.. => self.trie().follow(node, self.letters(&tile)),
@@ -80,13 +83,13 @@ impl Reading {
     }
 
     #[inline]
-    pub fn tile(&self, place: Place) -> Tile {
+    pub fn tile(&self, place: Place) -> TileCode {
         self.tiles[place as usize]
     }
 }
 
 #[inline]
-pub fn letters_of<'a>(tile: &'a Tile, long_tiles: &'a [Vec<Letter>]) -> &'a [Letter] {
+pub fn letters_of<'a>(tile: &'a TileCode, long_tiles: &'a [Vec<Letter>]) -> &'a [Letter] {
     match *tile {
         NO_TILE => &[],
         FIRST_LONG.. => &long_tiles[(tile - FIRST_LONG) as usize],

@@ -1,27 +1,17 @@
-//! Word Hunt: every word of a list that is on a board.
+//! Word Hunt: finds every word of a list that is on a board, as in Boggle.
 
 mod board;
-mod hunt;
 mod kernel;
-mod list;
-mod lookout;
+mod lookahead;
+mod marks;
+mod target_words;
+#[cfg(test)]
+mod tests;
 mod trie;
+mod trie_search;
 
-pub use board::Board;
-pub use hunt::Hunt;
+pub use board::HuntBoard;
 pub use kernel::SmallBoard;
-pub use list::WordList;
+pub use target_words::TargetWords;
 pub use trie::Trie;
-
-use crate::grid::Cell;
-
-/// A solution.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FoundWord {
-    pub word: String,
-    pub cells: Vec<Cell>,
-    pub points: u32,
-}
-
-/// Boggle's points, by the number of letters. Longer words get the last.
-const POINTS: [u32; 9] = [0, 0, 0, 1, 1, 2, 3, 5, 11];
+pub use trie_search::{FoundWord, TrieSearch};

@@ -1,44 +1,46 @@
-//! A word list as a tree of letters, 8 bytes a node where it counts.
+//! A bitmap trie (array-mapped trie) of a word list. The search reads 8 bytes per node.
 //!
-//! Nodes are numbered level by level, and a node's children stand together in the order of their
-//! letters. So a node needs only a mask of its children's letters and its first child: the child
-//! for a letter is found by counting the bits below that letter's. The mask has room for the 30
-//! commonest letters. Children with rarer ones come last, and are found by their labels.
+//! Nodes are numbered in breadth-first order, and a node's children are contiguous and sorted by
+//! letter. So a node stores only a mask of its children's letters and its first child, and a
+//! letter's child is at the popcount of the lower bits. The mask covers the 30 most frequent
+//! letters. Children with rarer letters come last, and are found by binary search of their labels.
 
 use std::ops::Range;
 
-use super::POINTS;
 use crate::words::{Alphabet, Entries, Folding, Index, Letter, Lexicon};
+
+/// Boggle's points, indexed by the number of letters. Longer words get the last value.
+pub const POINTS: [u32; 9] = [0, 0, 0, 1, 1, 2, 3, 5, 11];
 
 pub type NodeId = u32;
 
 pub const ROOT: NodeId = 0;
 
-/// The letters that have a bit in a mask.
+/// The number of letters that have a bit in a mask.
 pub const COMMON_LETTERS: Letter = 30;
 const HAS_RARE_CHILDREN: u32 = 1 << 30;
 pub const ENDS_WORD: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(8))]
-pub struct Node {
+pub struct TrieNode {
     pub mask: u32,
     pub first_child: NodeId,
 }
 
 pub struct Trie {
-    /// One more node at the end has no word and no children, and closes the last one's range.
-    nodes: Vec<Node>,
+    /// The last is a sentinel, which ends the child range of the node before it.
+    nodes: Vec<TrieNode>,
     /// For each node, the letter that leads to it, and its entry if it ends a word.
     labels: Vec<Letter>,
     entry_numbers: Vec<u32>,
-    /// The first node of each depth, which is how a node's number tells its word's length.
+    /// The first node at each depth. With these, a node's number gives the length of its word.
     level_starts: Vec<NodeId>,
     entries: Entries,
     lowest_score: i32,
     alphabet: Alphabet,
     folding: Folding,
-    /// The letter of each tile that is one ASCII character, to spare folding it.
+    /// The letter of each ASCII character, so that the most common tiles need no folding.
     ascii_letters: [Option<Letter>; 128],
 }
 
@@ -60,13 +62,13 @@ impl Index for Trie {
                 lexicon.alphabet.spell(&folded)?.first().copied()
             }),
         };
-        // Each node stands for the range of sorted words that start with its letters.
+        // Each node corresponds to the range of sorted words that start with its letters.
         let mut level = Vec::from_iter(Some(0..lexicon.len() as u32));
         while !level.is_empty() {
             level = trie.add_level(&lexicon, level);
         }
         trie.level_starts.push(trie.nodes.len() as NodeId);
-        trie.nodes.push(Node { mask: 0, first_child: trie.labels.len() as NodeId });
+        trie.nodes.push(TrieNode { mask: 0, first_child: trie.labels.len() as NodeId });
         trie.nodes.shrink_to_fit();
         trie.alphabet = lexicon.alphabet;
         trie
@@ -86,7 +88,7 @@ impl Trie {
         self.level_starts.push(self.nodes.len() as NodeId);
         let mut children = Vec::<Range<u32>>::new();
         for words in level {
-            let mut node = Node { mask: 0, first_child: self.labels.len() as NodeId };
+            let mut node = TrieNode { mask: 0, first_child: self.labels.len() as NodeId };
             self.entry_numbers.push(words.start);
             let mut last_letter = None;
             for word in words {
@@ -107,18 +109,18 @@ impl Trie {
         children
     }
 
-    pub fn nodes(&self) -> &[Node] {
+    pub fn nodes(&self) -> &[TrieNode] {
         &self.nodes
     }
 
-    /// A node that no letter leads to, with no word and no children.
-    pub fn nowhere(&self) -> NodeId {
+    /// An unreachable node with no word and no children.
+    pub fn sentinel(&self) -> NodeId {
         self.nodes.len() as NodeId - 1
     }
 
     #[inline]
     pub fn child(&self, parent: NodeId, letter: Letter) -> Option<NodeId> {
-        let Node { mask, first_child } = self.nodes[parent as usize];
+        let TrieNode { mask, first_child } = self.nodes[parent as usize];
         if letter < COMMON_LETTERS {
             let bit = 1 << letter;
             return (mask & bit != 0).then(|| first_child + (mask & (bit - 1)).count_ones());
@@ -150,7 +152,7 @@ impl Trie {
         self.follow(ROOT, &self.spell(word)?).filter(|&node| self.ends_word(node))
     }
 
-    /// The letters of `text`, or `None` if no word has one of them.
+    /// The letters of `text`, or `None` if one of them is not in the alphabet.
     pub fn spell(&self, text: &str) -> Option<Vec<Letter>> {
         self.alphabet.spell(&self.folding.fold(text))
     }

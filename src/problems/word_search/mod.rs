@@ -1,24 +1,18 @@
-//! Word Search: a path of neighbouring cells that spells a word.
+//! Word Search: finds a path of adjacent cells that spells a word and uses no cell twice.
 
-mod auto;
-mod links;
-mod lookout;
-mod obstacles;
+mod arc_consistency;
+mod block_cut_bound;
+mod infeasibility;
+mod lattice;
+mod lookahead;
+mod matching_bound;
 mod puzzle;
-mod room;
-mod spelling;
-mod sweep;
+#[cfg(test)]
+mod tests;
 mod textbook;
+mod warnsdorff;
 
-pub use auto::Auto;
-pub use obstacles::find_obstacle;
-pub use puzzle::Puzzle;
+pub use infeasibility::prove_infeasible;
+pub use puzzle::{WordPath, WordSearchPuzzle};
 pub use textbook::Textbook;
-
-use crate::grid::Cell;
-
-/// A solution: the cells from the word's first tile to its last.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WordPath {
-    pub cells: Vec<Cell>,
-}
+pub use warnsdorff::WarnsdorffSearch;

@@ -1,47 +1,47 @@
-//! A board and a word, with their text turned into numbers.
+//! The model of a word search: a board and a word, with their text encoded as numbers.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::WordPath;
-use super::spelling::Spelling;
-use crate::grid::{Adjacency, CellSet, Grid, Layout, MAX_BOARD_CELLS, Place};
+use super::lattice::{LetterId, SegmentLattice, TileClass};
+use crate::grid::{Adjacency, Cell, CellSet, Grid, Layout, MAX_BOARD_CELLS, Place};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::search::Assignment;
 use crate::text::letters;
 use crate::words::{Folding, MAX_WORD_LETTERS};
 
-/// One of the word's letters, numbered by first appearance.
-pub(super) type Letter = u32;
+/// The class of the border.
+pub(super) const OFF_BOARD: TileClass = 0;
 
-/// Tiles that match each other are of one kind.
-pub(super) type Kind = u32;
+/// The class of an empty cell, and of any tile with a letter that is not in the word.
+const UNUSABLE: TileClass = 1;
 
-/// The kind of the border.
-pub(super) const OFF_BOARD: Kind = 0;
-
-/// The kind of an empty cell, and of any tile with a letter that the word lacks.
-const USELESS: Kind = 1;
-
-#[derive(Debug)]
-pub struct Puzzle {
-    pub(super) grid: Grid,
-    pub(super) layout: Layout,
-    pub(super) word: Vec<Letter>,
-    /// Each letter, folded.
-    pub(super) letter_texts: Vec<String>,
-    /// The kind at each place.
-    pub(super) kinds: Vec<Kind>,
-    /// The letters of each kind. The two special kinds have none.
-    pub(super) kind_letters: Vec<Vec<Letter>>,
-    pub(super) spelling: Arc<Spelling>,
-    /// The cells whose kind is part of some spelling.
-    pub(super) useful: CellSet,
+/// A solution: the cells from the word's first tile to its last.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WordPath {
+    pub cells: Vec<Cell>,
 }
 
-impl Puzzle {
-    pub fn new(
+#[derive(Debug)]
+pub struct WordSearchPuzzle {
+    pub(super) grid: Grid,
+    pub(super) layout: Layout,
+    pub(super) word: Vec<LetterId>,
+    /// The folded text of each letter.
+    pub(super) letter_texts: Vec<String>,
+    /// The tile class at each place.
+    pub(super) classes: Vec<TileClass>,
+    /// The letters of each class. `OFF_BOARD` and `UNUSABLE` have none.
+    pub(super) class_letters: Vec<Vec<LetterId>>,
+    pub(super) lattice: Arc<SegmentLattice>,
+    /// The cells whose class appears in the lattice.
+    pub(super) usable: CellSet,
+}
+
+impl WordSearchPuzzle {
+    /// Reads the board from rows of text.
+    pub fn parse(
         board: &[String],
         word: &str,
         adjacency: Adjacency,
@@ -49,6 +49,16 @@ impl Puzzle {
     ) -> Result<Self, InputError> {
         let grid =
             Grid::read(board, MAX_BOARD_CELLS).map_err(|cause| InputError::new("board", cause))?;
+        Self::new(grid, word, adjacency, folding)
+    }
+
+    /// Fails if the word is empty or too long.
+    pub fn new(
+        grid: Grid,
+        word: &str,
+        adjacency: Adjacency,
+        folding: Folding,
+    ) -> Result<Self, InputError> {
         let given_letters = word.split_whitespace().flat_map(letters);
         if given_letters.take(MAX_WORD_LETTERS + 1).count() > MAX_WORD_LETTERS {
             return Err(InputError::new(
@@ -61,17 +71,17 @@ impl Puzzle {
             return Err(InputError::new("word", "has no letter"));
         }
 
-        let mut alphabet = Numbering::default();
-        let word: Vec<Letter> = letters(&folded).map(|letter| alphabet.number(letter)).collect();
+        let mut alphabet = Interner::default();
+        let word: Vec<LetterId> = letters(&folded).map(|letter| alphabet.intern(letter)).collect();
         let layout = Layout::new(grid.rows(), grid.columns(), adjacency);
-        let (kinds, kind_letters) = sort_tiles(&grid, &layout, folding, &alphabet.numbers);
-        let spelling = Arc::new(Spelling::new(&word, &kind_letters));
+        let (classes, class_letters) = classify_tiles(&grid, &layout, folding, &alphabet.numbers);
+        let lattice = Arc::new(SegmentLattice::new(&word, &class_letters));
 
-        let mut is_used = vec![false; kind_letters.len()];
-        spelling.pieces().iter().for_each(|piece| is_used[piece.kind as usize] = true);
-        let useful = CellSet::of(&layout, |place| is_used[kinds[place as usize] as usize]);
+        let mut is_used = vec![false; class_letters.len()];
+        lattice.segments().iter().for_each(|segment| is_used[segment.class as usize] = true);
+        let usable = CellSet::of(&layout, |place| is_used[classes[place as usize] as usize]);
         let letter_texts = alphabet.items.into_iter().map(str::to_owned).collect();
-        Ok(Self { grid, layout, word, letter_texts, kinds, kind_letters, spelling, useful })
+        Ok(Self { grid, layout, word, letter_texts, classes, class_letters, lattice, usable })
     }
 
     pub fn draw(&self) -> Drawing {
@@ -87,18 +97,19 @@ impl Puzzle {
     }
 
     #[inline]
-    pub(super) fn kind(&self, place: Place) -> Kind {
-        self.kinds[place as usize]
+    pub(super) fn class(&self, place: Place) -> TileClass {
+        self.classes[place as usize]
     }
 
-    pub(super) fn cells_of_each_kind(&self) -> Vec<usize> {
-        let mut cells = vec![0; self.kind_letters.len()];
-        self.kinds.iter().for_each(|&kind| cells[kind as usize] += 1);
+    /// The number of places in each class.
+    pub(super) fn class_sizes(&self) -> Vec<usize> {
+        let mut cells = vec![0; self.class_letters.len()];
+        self.classes.iter().for_each(|&class| cells[class as usize] += 1);
         cells
     }
 
-    pub(super) fn letters_at(&self, place: Place) -> &[Letter] {
-        &self.kind_letters[self.kind(place) as usize]
+    pub(super) fn letters_at(&self, place: Place) -> &[LetterId] {
+        &self.class_letters[self.class(place) as usize]
     }
 
     pub(super) fn assignment(&self, place: Place) -> Assignment<'_> {
@@ -111,49 +122,49 @@ impl Puzzle {
     }
 }
 
-/// Finds the kind at each place, and the letters of each kind.
-fn sort_tiles(
+/// Returns the class at each place, and the letters of each class.
+fn classify_tiles(
     grid: &Grid,
     layout: &Layout,
     folding: Folding,
-    alphabet: &HashMap<&str, Letter>,
-) -> (Vec<Kind>, Vec<Vec<Letter>>) {
-    let mut useful = Numbering::default();
-    let mut kind_of = |tile: &str| {
+    alphabet: &HashMap<&str, LetterId>,
+) -> (Vec<TileClass>, Vec<Vec<LetterId>>) {
+    let mut usable = Interner::default();
+    let mut class_of = |tile: &str| {
         let folded = folding.fold(tile);
         let known: Option<Vec<_>> =
             letters(&folded).map(|letter| alphabet.get(letter).copied()).collect();
         known
             .filter(|known| !known.is_empty())
-            .map_or(USELESS, |known| USELESS + 1 + useful.number(known))
+            .map_or(UNUSABLE, |known| UNUSABLE + 1 + usable.intern(known))
     };
 
-    // Folding is slow and tiles repeat, so each is folded once. Most are one byte, and skip the hash.
+    // Folding is slow and tiles repeat, so the results are cached. One-byte tiles need no hashing.
     let (mut short, mut long) = ([None; 128], HashMap::new());
-    let mut kinds = vec![OFF_BOARD; layout.places()];
+    let mut classes = vec![OFF_BOARD; layout.places()];
     for (cell, tile) in grid.tiles() {
-        kinds[layout.place(cell) as usize] = match tile.as_bytes() {
-            &[byte] => *short[usize::from(byte)].get_or_insert_with(|| kind_of(tile)),
-            _ => *long.entry(tile).or_insert_with(|| kind_of(tile)),
+        classes[layout.place(cell) as usize] = match tile.as_bytes() {
+            &[byte] => *short[usize::from(byte)].get_or_insert_with(|| class_of(tile)),
+            _ => *long.entry(tile).or_insert_with(|| class_of(tile)),
         };
     }
-    (kinds, [Vec::new(), Vec::new()].into_iter().chain(useful.items).collect())
+    (classes, [Vec::new(), Vec::new()].into_iter().chain(usable.items).collect())
 }
 
-/// Numbers things from 0, by first appearance.
-struct Numbering<T> {
+/// Numbers distinct values from 0, in order of first appearance.
+struct Interner<T> {
     numbers: HashMap<T, u32>,
     items: Vec<T>,
 }
 
-impl<T> Default for Numbering<T> {
+impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self { numbers: HashMap::new(), items: Vec::new() }
     }
 }
 
-impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
-    fn number(&mut self, item: T) -> u32 {
+impl<T: Clone + Eq + std::hash::Hash> Interner<T> {
+    fn intern(&mut self, item: T) -> u32 {
         *self.numbers.entry(item).or_insert_with_key(|item| {
             self.items.push(item.clone());
             self.items.len() as u32 - 1

@@ -1,21 +1,19 @@
-//! The textbook search: start from every cell, and try every neighbour.
+//! Textbook backtracking: start from every cell, and try every neighbour in a fixed order.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::puzzle::OFF_BOARD;
-use super::{Puzzle, WordPath};
+use super::puzzle::{OFF_BOARD, WordPath, WordSearchPuzzle};
 use crate::grid::{Cell, CellSet, Place};
 use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
-    puzzle: Arc<Puzzle>,
+    puzzle: Arc<WordSearchPuzzle>,
     path: Vec<Place>,
     in_use: CellSet,
-    /// How many of the word's letters the path spells.
-    spelt: usize,
+    matched_letters: usize,
 }
 
 pub enum ChoicePoint {
@@ -24,8 +22,13 @@ pub enum ChoicePoint {
 }
 
 impl Textbook {
-    pub fn new(puzzle: Arc<Puzzle>) -> Self {
-        Self { in_use: CellSet::empty(&puzzle.layout), puzzle, path: Vec::new(), spelt: 0 }
+    pub fn new(puzzle: Arc<WordSearchPuzzle>) -> Self {
+        Self {
+            in_use: CellSet::empty(&puzzle.layout),
+            puzzle,
+            path: Vec::new(),
+            matched_letters: 0,
+        }
     }
 
     fn candidate(&self, choice_point: &ChoicePoint, branch: u32) -> Place {
@@ -44,14 +47,14 @@ impl Problem for Textbook {
     type Solution = WordPath;
 
     fn choice_point(&mut self) -> (ChoicePoint, u32) {
-        let Puzzle { grid, layout, .. } = &*self.puzzle;
+        let WordSearchPuzzle { grid, layout, .. } = &*self.puzzle;
         if self.path.is_empty() {
             return (ChoicePoint::EveryCell, (grid.rows() * grid.columns()) as u32);
         }
         let mut places = ArrayVec::new();
         if !self.is_solved() {
             places.extend(
-                layout.onward(&self.path).filter(|&place| self.puzzle.kind(place) != OFF_BOARD),
+                layout.onward(&self.path).filter(|&place| self.puzzle.class(place) != OFF_BOARD),
             );
         }
         let width = places.len() as u32;
@@ -63,7 +66,9 @@ impl Problem for Textbook {
         let letters = self.puzzle.letters_at(place);
         let reason = if self.in_use.contains(place) {
             RejectReason::InUse
-        } else if letters.is_empty() || !self.puzzle.word[self.spelt..].starts_with(letters) {
+        } else if letters.is_empty()
+            || !self.puzzle.word[self.matched_letters..].starts_with(letters)
+        {
             RejectReason::Mismatch
         } else {
             return None;
@@ -75,13 +80,13 @@ impl Problem for Textbook {
         let place = self.candidate(choice_point, branch);
         self.path.push(place);
         self.in_use.insert(place);
-        self.spelt += self.puzzle.letters_at(place).len();
+        self.matched_letters += self.puzzle.letters_at(place).len();
     }
 
     fn unchoose(&mut self) {
-        let place = self.path.pop().expect("a choice stands");
+        let place = self.path.pop().expect("there is a choice to undo");
         self.in_use.remove(place);
-        self.spelt -= self.puzzle.letters_at(place).len();
+        self.matched_letters -= self.puzzle.letters_at(place).len();
     }
 
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
@@ -91,7 +96,7 @@ impl Problem for Textbook {
     }
 
     fn is_solved(&self) -> bool {
-        self.spelt == self.puzzle.word.len()
+        self.matched_letters == self.puzzle.word.len()
     }
 
     fn solution(&self) -> WordPath {

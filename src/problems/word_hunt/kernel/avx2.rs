@@ -1,10 +1,12 @@
-//! AVX2 has no instruction that packs lanes, and no loops of its own here. But plain code is faster
-//! when compiled for it: a bit count is one instruction, and the tables and the points vectorise.
+//! The scalar loops, compiled for AVX2. AVX2 has no compress instruction, so it has no vector loops
+//! of its own. The scalar code still gains: a popcount becomes one instruction, and the compiler
+//! vectorises the construction of the tables and the sum of the points.
 
-use super::{Loops, Memory, SmallBoard};
+use super::rounds::{self, KernelMemory, RoundLoops};
+use super::small_board::SmallBoard;
 use crate::search::{Simd, Totals};
 
-/// Exists only on a processor with AVX2 and POPCNT.
+/// A proof that the processor has AVX2 and POPCNT.
 pub struct Avx2(());
 
 impl Avx2 {
@@ -14,22 +16,22 @@ impl Avx2 {
 
     pub(super) fn run(
         &self,
-        loops: &impl Loops,
-        memory: &mut Memory,
+        loops: &impl RoundLoops,
+        memory: &mut KernelMemory,
         board: &SmallBoard<'_>,
         ticks: u64,
     ) -> Option<Totals> {
-        // SAFETY: `self` proves the instructions.
+        // SAFETY: `self` exists only if the processor has the required features.
         unsafe { run(loops, memory, board, ticks) }
     }
 }
 
 #[target_feature(enable = "avx2,popcnt")]
 fn run(
-    loops: &impl Loops,
-    memory: &mut Memory,
+    loops: &impl RoundLoops,
+    memory: &mut KernelMemory,
     board: &SmallBoard<'_>,
     ticks: u64,
 ) -> Option<Totals> {
-    super::run(loops, memory, board, ticks)
+    rounds::run(loops, memory, board, ticks)
 }

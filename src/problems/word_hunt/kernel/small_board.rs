@@ -1,84 +1,106 @@
-//! A board as the kernel takes it, and as the bits that its loops look up.
+//! The kernel's input: a board of up to 32 cells, and the lookup tables that are built from it.
 
-use super::MAX_CELLS;
 use crate::grid::{Adjacency, Cell, Grid};
-use crate::problems::word_hunt::board::{Board, NO_TILE, Reading, Tile, letters_of};
-use crate::problems::word_hunt::list::Part;
+use crate::problems::word_hunt::board::{EncodedBoard, HuntBoard, NO_TILE, TileCode, letters_of};
+use crate::problems::word_hunt::target_words::FilteredTrie;
 use crate::problems::word_hunt::trie::{COMMON_LETTERS, NodeId, Trie};
 use crate::words::Letter;
 
-/// It owns nothing, so a batch can score a board without allocating.
+/// A set of cells must fit in a 32-bit lane.
+pub const MAX_CELLS: usize = 32;
+
+/// It owns no heap memory, so a batch can score a board without allocating.
 pub struct SmallBoard<'a> {
     rows: usize,
     columns: usize,
     adjacency: Adjacency,
     /// Row by row.
-    tiles: [Tile; MAX_CELLS],
+    tiles: [TileCode; MAX_CELLS],
     pub(super) long_tiles: &'a [Vec<Letter>],
     pub(super) trie: &'a Trie,
-    /// The words before this are too short.
+    /// The nodes with lower numbers are words that are too short.
     pub(super) first_wanted: NodeId,
-    /// Says which of the others are wanted, unless all are.
-    pub(super) choice: Option<&'a Part>,
+    /// Selects among the other words. `None` if all of them are wanted.
+    pub(super) filter: Option<&'a FilteredTrie>,
 }
 
-pub(super) struct Tables {
-    /// By cell: the mask bits below its first letter's, and its neighbours.
+pub struct BoardTables {
+    /// For each cell, the mask bits below the bit of its first letter.
     pub letters_below: [u32; MAX_CELLS],
+    /// For each cell, the set of its neighbours. It also contains the cell itself.
     pub neighbours: [u32; MAX_CELLS],
-    /// For each four bits of a node's mask, the cells whose first letter is among them.
+    /// For each nibble of a mask and each of its values, the cells whose first letter is in it.
     pub cells_with: [[u32; 16]; 8],
 }
 
-impl Tables {
+impl BoardTables {
     /// The cells whose first letter is in a node's `mask`.
     #[inline(always)]
-    pub fn cells_fitting(&self, mask: u32) -> u32 {
-        (0..8).fold(0, |cells, part| {
-            cells | self.cells_with[part][(mask >> (4 * part) & 15) as usize]
+    pub fn cells_matching(&self, mask: u32) -> u32 {
+        (0..8).fold(0, |cells, nibble| {
+            cells | self.cells_with[nibble][(mask >> (4 * nibble) & 15) as usize]
         })
     }
 }
 
 impl<'a> SmallBoard<'a> {
-    /// With every word of `trie` that is long enough. `None` unless the rows are plain and few.
-    pub fn of_plain_rows(
-        rows: &[String],
+    /// A board of one-letter tiles, on which every word of `trie` with at least `min_length`
+    /// letters counts. `letter_at` gives a letter of the trie's alphabet, or `None` for a cell that
+    /// no word can use. Returns `None` if the kernel does not support the size or the adjacency.
+    #[inline]
+    pub fn new(
+        rows: usize,
+        columns: usize,
         adjacency: Adjacency,
-        (trie, min_length): (&'a Trie, usize),
+        trie: &'a Trie,
+        min_length: usize,
+        letter_at: impl Fn(Cell) -> Option<Letter>,
     ) -> Option<Self> {
-        let mut board = Self::empty(Grid::plain_size(rows, MAX_CELLS)?, adjacency, trie)?;
+        let mut board = Self::empty(rows, columns, adjacency, trie)?;
         board.first_wanted = trie.first_of_length(min_length);
-        for (row, tiles) in rows.iter().zip(board.tiles.chunks_mut(board.columns)) {
-            for (byte, tile) in row.bytes().zip(tiles) {
-                *tile = trie.ascii_letter(byte).unwrap_or(NO_TILE);
+        for (row, tiles) in (0..rows).zip(board.tiles.chunks_mut(columns)) {
+            for (column, tile) in tiles.iter_mut().enumerate() {
+                *tile = letter_at(Cell::new(row, column)).unwrap_or(NO_TILE);
             }
         }
         Some(board)
     }
 
-    pub(in super::super) fn of(board: &Board, reading: &'a Reading) -> Option<Self> {
+    /// Like [`new`](Self::new), from text. Also returns `None` unless each byte is a tile.
+    pub fn from_ascii_rows(
+        text: &[String],
+        adjacency: Adjacency,
+        trie: &'a Trie,
+        min_length: usize,
+    ) -> Option<Self> {
+        let (rows, columns) = Grid::plain_size(text, MAX_CELLS)?;
+        Self::new(rows, columns, adjacency, trie, min_length, |cell| {
+            trie.ascii_letter(text[cell.row as usize].as_bytes()[cell.column as usize])
+        })
+    }
+
+    pub(in super::super) fn from_encoded(
+        board: &HuntBoard,
+        encoded: &'a EncodedBoard,
+    ) -> Option<Self> {
         let (rows, columns) = (board.grid.rows(), board.grid.columns());
         let mut small = Self {
-            long_tiles: &reading.long_tiles,
-            first_wanted: reading.words.first_wanted,
-            choice: Some(&reading.words).filter(|part| !part.wants_all()),
-            ..Self::empty((rows, columns), board.layout.adjacency(), reading.trie())?
+            long_tiles: &encoded.long_tiles,
+            first_wanted: encoded.words.first_wanted,
+            filter: Some(&encoded.words).filter(|words| !words.wants_all()),
+            ..Self::empty(rows, columns, board.layout.adjacency(), encoded.trie())?
         };
         let cells =
             (0..rows).flat_map(|row| (0..columns).map(move |column| Cell::new(row, column)));
         for (cell, tile) in cells.zip(&mut small.tiles) {
-            *tile = reading.tile(board.layout.place(cell));
+            *tile = encoded.tile(board.layout.place(cell));
         }
         Some(small)
     }
 
-    fn empty(
-        (rows, columns): (usize, usize),
-        adjacency: Adjacency,
-        trie: &'a Trie,
-    ) -> Option<Self> {
-        (rows * columns <= MAX_CELLS && adjacency != Adjacency::Straight).then_some(Self {
+    fn empty(rows: usize, columns: usize, adjacency: Adjacency, trie: &'a Trie) -> Option<Self> {
+        let fits = (1..=MAX_CELLS).contains(&rows.saturating_mul(columns));
+        (fits && adjacency != Adjacency::Straight).then_some(Self {
             rows,
             columns,
             adjacency,
@@ -86,7 +108,7 @@ impl<'a> SmallBoard<'a> {
             long_tiles: &[],
             trie,
             first_wanted: 0,
-            choice: None,
+            filter: None,
         })
     }
 
@@ -97,14 +119,14 @@ impl<'a> SmallBoard<'a> {
 
     /// `None` if a tile starts with a letter that has no bit in a node's mask.
     #[inline(always)]
-    pub(super) fn tables(&self) -> Option<Tables> {
+    pub(super) fn tables(&self) -> Option<BoardTables> {
         let Self { rows, columns, adjacency, .. } = *self;
         let mut tables =
-            Tables { letters_below: [0; _], neighbours: [0; _], cells_with: [[0; _]; _] };
+            BoardTables { letters_below: [0; _], neighbours: [0; _], cells_with: [[0; _]; _] };
         for row in 0..rows {
             for column in 0..columns {
                 let cell = row * columns + column;
-                // In 64 bits, so that the row below the last falls off the end without overflow.
+                // Use 64 bits, so that shifting to the row below the last cannot overflow.
                 let beside = ((0b111u64 << column >> 1) & ((1 << columns) - 1)) << (row * columns);
                 let across = if adjacency == Adjacency::Eight { beside } else { 1 << cell };
                 tables.neighbours[cell] = (beside | across << columns | across >> columns) as u32;
@@ -114,9 +136,9 @@ impl<'a> SmallBoard<'a> {
                     return None;
                 }
                 tables.letters_below[cell] = (1 << letter) - 1;
-                let part = &mut tables.cells_with[letter as usize / 4];
+                let table = &mut tables.cells_with[letter as usize / 4];
                 for bits in 0..16u32 {
-                    part[bits as usize] |= (bits >> (letter % 4) & 1) << cell;
+                    table[bits as usize] |= (bits >> (letter % 4) & 1) << cell;
                 }
             }
         }

@@ -1,18 +1,17 @@
-//! Weeds out the repeats among the words that the kernel finds, and scores the rest.
+//! Removes duplicates from the words that the kernel finds, and scores the rest.
 
-use super::SmallBoard;
-use crate::problems::word_hunt::POINTS;
-use crate::problems::word_hunt::trie::NodeId;
+use super::small_board::SmallBoard;
+use crate::problems::word_hunt::trie::{NodeId, POINTS};
 use crate::search::Totals;
 
-/// The words that have been counted. It is cleared word by word, as it is large and nearly empty.
+/// A set of words. The bitset is large and nearly empty, so it is cleared through the list.
 #[derive(Default)]
-pub struct Counted {
+pub struct DistinctWords {
     bits: Vec<u64>,
     words: Vec<NodeId>,
 }
 
-impl Counted {
+impl DistinctWords {
     #[inline(always)]
     pub fn reset(&mut self, nodes: usize) {
         self.words.drain(..).for_each(|word| self.bits[word as usize / 64] = 0);
@@ -36,14 +35,14 @@ impl Counted {
     #[inline(always)]
     pub fn totals(&self, board: &SmallBoard<'_>) -> Totals {
         let wanted: Vec<NodeId>;
-        let words = match board.choice {
+        let words = match board.filter {
             None => &self.words,
-            Some(part) => {
-                wanted = self.words.iter().copied().filter(|&word| part.wants(word)).collect();
+            Some(filter) => {
+                wanted = self.words.iter().copied().filter(|&word| filter.wants(word)).collect();
                 &wanted
             }
         };
-        // A word gets a raise for each length that it reaches, which is a loop that vectorises.
+        // Add the increase in points for each length that a word reaches. This form vectorises.
         let firsts: [NodeId; POINTS.len()] =
             std::array::from_fn(|length| board.trie.first_of_length(length));
         let mut points = 0;
