@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks counts on a real Temporal server, with real workers.
 #
-#   tests/cluster.sh [CHECK]...     with no argument, all of tests/cluster/checks.sh
+#   tests/cluster.sh [CHECK]...     with no argument, runs all of tests/cluster/checks.sh
 #
 # It needs jq and `temporal`, which is conda-forge's temporalio-cli. BACKTRACK may name a client
 # that was built with the feature `temporal`. Otherwise cargo builds it.
@@ -28,7 +28,7 @@ cp "$BACKTRACK" "$scratch/bin/backtrack"
 PATH=$scratch/bin:$PATH
 cd "$scratch"
 
-# Whoever runs this may have a Temporal of their own set up, which nothing here must reach.
+# The user may have configured a real Temporal server, which these checks must never reach.
 unset "${!TEMPORAL_@}" "${!BACKTRACK_@}" "${!BACKTRACKD_@}" RUST_LOG
 touch temporal.toml
 export TEMPORAL_CONFIG_FILE=$scratch/temporal.toml
@@ -36,9 +36,9 @@ export TEMPORAL_CONFIG_FILE=$scratch/temporal.toml
 start_temporal
 (($#)) || set -- "${checks[@]}"
 for check; do
-  # Each has a task queue of its own, so that nothing that one leaves behind reaches the next.
-  queue=$check began=$SECONDS
+  # Each check has its own task queue, so that leftover work cannot affect the next one.
+  queue=$check started=$SECONDS
   "$check"
   stop_workers
-  echo "ok  $check ($((SECONDS - began)) s)"
+  echo "ok  $check ($((SECONDS - started)) s)"
 done

@@ -1,22 +1,26 @@
-//! Counts that are spread over many machines. Temporal queues, retries and remembers.
+//! Distributes a count over many machines. Temporal queues the shards, retries them and stores
+//! their results.
 //!
-//! A caller packs its problem in a [`Parcel`] and starts the workflow, whose history then holds
-//! the only shared copy. The workflow fans the shards out and sums them. Each worker reads the
-//! parcel from that history once, and counts shards on a runtime like the daemon's.
+//! A client starts the workflow and sends it a [`ProblemPayload`], so the workflow's history holds
+//! the only shared copy of the problem. The workflow schedules the shards and sums their results.
+//! Each worker reads the payload from the history once, and counts shards on the same kind of
+//! runtime as the daemon's.
 
 mod activities;
-mod counts;
+mod client;
+mod control;
+mod history;
 mod messages;
-mod parcel;
-mod server;
-mod standing;
-mod subject;
+mod payload;
+mod prepared;
+mod shard;
+mod status;
 mod worker;
 mod workflow;
 
-pub use messages::Total;
-pub use parcel::Parcel;
-pub use server::Server;
-pub use standing::{Ending, Standing, Underway};
-pub use subject::check;
-pub use worker::{Machine, Worker};
+pub use client::TemporalClient;
+pub use messages::CountResult;
+pub use payload::ProblemPayload;
+pub use prepared::validate;
+pub use status::{CountOutcome, CountStatus, ShardProgress};
+pub use worker::{Worker, WorkerConfig};

@@ -1,18 +1,18 @@
-//! The workflow, which fans shards out and sums them.
+//! The workflow, which schedules the shards of a count and sums their results (fan-out, fan-in).
 //!
 //! Temporal allows a workflow 2,000 pending activities, 51,200 events and 8 MiB of heartbeats and
-//! other state. So a large count is cut into groups, each a child of the same workflow:
+//! other state. So a large count is split into groups, each a child workflow of the same type:
 //!
 //! ```text
-//! the count      up to 1,000 groups, 20 open at a time     at most 10 events a group
-//!   a group      up to 1,000 shards, 100 open at a time    at most 7 events a shard
+//! the count      up to 1,000 groups, 20 pending at a time     at most 10 events per group
+//!   a group      up to 1,000 shards, 100 pending at a time    at most 7 events per shard
 //! ```
 //!
-//! Continuing as new would bound the history too. But every machine would wait for the slowest
-//! shard of each run, and the first run, which holds the parcel, would be deleted in mid-count.
+//! Continue-as-new would also bound the history. But every machine would wait for the slowest shard
+//! of each run, and the first run, which holds the payload, would be deleted during the count.
 //!
-//! Temporal records one result for an activity or a child, however often it was tried. That is why
-//! nothing is counted twice.
+//! Temporal records one result for an activity or a child workflow, however many attempts it took,
+//! so no shard is counted twice.
 
 use std::collections::BTreeSet;
 use std::future::poll_fn;
@@ -31,150 +31,169 @@ use temporalio_sdk::{
 };
 
 use super::activities::Activities;
-use super::messages::{Assignment, Order, Part, ShardOrder, TALLY_MEMO, Tally, Terms, Total};
+use super::messages::{
+    CountRequest, CountResult, CountSpec, MAX_PENDING_SHARDS, PayloadChunk, SUBTOTAL_MEMO,
+    ShardInput, Subtotal, WorkflowInput,
+};
 
-pub const OPEN_SHARDS: usize = 100;
-const OPEN_GROUPS: usize = 20;
+const MAX_PENDING_GROUPS: usize = 20;
 const MAX_GROUPS: u32 = 1_000;
 
-/// A worker that is silent for this long is taken for dead.
+/// A shard is retried if its worker sends no heartbeat for this long.
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// Temporal wants a limit. A shard that passes it only goes on as a new attempt.
+/// Temporal requires a limit. A shard that exceeds it resumes in a new attempt.
 const ATTEMPT_TIMEOUT: Duration = Duration::from_hours(365 * 24);
 
-const LONGEST_RETRY_INTERVAL: Duration = Duration::from_secs(10);
+const MAX_RETRY_INTERVAL: Duration = Duration::from_secs(10);
 
-/// For the caller to send the parcel, and again for a worker to read and index it.
-const PARCEL_TIMEOUT: Duration = Duration::from_mins(10);
-
-type Context = WorkflowContext<Count>;
+/// The time allowed for the client to send the payload, and also for a worker's preflight.
+const PAYLOAD_TIMEOUT: Duration = Duration::from_mins(10);
 
 #[workflow]
 #[derive(Default)]
-pub struct Count {
-    /// Only their indexes: workers read the parts from the history.
-    parts: BTreeSet<usize>,
+pub struct CountWorkflow {
+    /// The indexes of the chunks that have arrived. Workers read the contents from the history.
+    chunks: BTreeSet<usize>,
 }
 
 #[workflow_methods]
-impl Count {
+impl CountWorkflow {
     #[run(name = "backtrack.count.v1")]
     pub async fn run(
         context: &mut WorkflowContext<Self>,
-        assignment: Assignment,
-    ) -> WorkflowResult<Total> {
-        let total = match assignment {
-            Assignment::Count(order) => count(context, order).await,
-            Assignment::Group { terms, first, end } => {
-                let tally = sum_shards(context, &terms, first..end).await;
-                tally.map(|tally| Total { tally, survey: None })
+        input: WorkflowInput,
+    ) -> WorkflowResult<CountResult> {
+        let result = match input {
+            WorkflowInput::Count(request) => count(context, request).await,
+            WorkflowInput::Group { spec, first, end } => {
+                let subtotal = sum_shards(context, &spec, first..end).await;
+                subtotal.map(|subtotal| CountResult { total: subtotal, preflight: None })
             }
         };
-        total.map_err(|ending| match context.cancellation_token().is_cancelled() {
+        result.map_err(|error| match context.cancellation_token().is_cancelled() {
             true => WorkflowTermination::cancelled(),
-            false => ending,
+            false => error,
         })
     }
 
     #[signal(name = "part")]
-    pub fn take_part(&mut self, _context: &mut SyncWorkflowContext<Self>, part: Part) {
-        self.parts.insert(part.index);
+    pub fn receive_chunk(&mut self, _context: &mut SyncWorkflowContext<Self>, chunk: PayloadChunk) {
+        self.chunks.insert(chunk.index);
     }
 }
 
-async fn count(context: &Context, order: Order) -> WorkflowResult<Total> {
-    wait_for_parcel(context, &order).await?;
-    // Local, so that it does not queue behind the shards of other counts.
-    let options = LocalActivityOptions::builder().start_to_close_timeout(PARCEL_TIMEOUT);
+async fn count(
+    context: &WorkflowContext<CountWorkflow>,
+    request: CountRequest,
+) -> WorkflowResult<CountResult> {
+    wait_for_payload(context, &request).await?;
+    // This is a local activity, so that it does not queue behind the shards of other counts.
+    let options = LocalActivityOptions::builder().start_to_close_timeout(PAYLOAD_TIMEOUT);
     let options = options.retry_policy(retry_policy()).build();
-    let survey = context.execute_local_activity(Activities::survey, order.clone(), options).await?;
+    let preflight =
+        context.execute_local_activity(Activities::preflight, request.clone(), options).await?;
 
-    let (shards, terms) = (order.shards, Terms { order, basis: survey.basis.clone() });
-    let tally = if !survey.needs_search {
-        Tally { shards, ..Tally::default() }
-    } else if shards as usize <= OPEN_SHARDS {
-        sum_shards(context, &terms, 0..shards).await?
+    let (shards, spec) = (request.shards, CountSpec { request, tree: preflight.tree.clone() });
+    let subtotal = if !preflight.needs_search {
+        Subtotal { shards, ..Subtotal::default() }
+    } else if shards as usize <= MAX_PENDING_SHARDS {
+        sum_shards(context, &spec, 0..shards).await?
     } else {
-        sum_groups(context, &terms).await?
+        sum_groups(context, &spec).await?
     };
-    Ok(Total { tally, survey: Some(survey) })
+    Ok(CountResult { total: subtotal, preflight: Some(preflight) })
 }
 
-async fn wait_for_parcel(context: &Context, order: &Order) -> WorkflowResult<()> {
-    let mut timer = std::pin::pin!(context.timer(PARCEL_TIMEOUT));
+async fn wait_for_payload(
+    context: &WorkflowContext<CountWorkflow>,
+    request: &CountRequest,
+) -> WorkflowResult<()> {
+    let mut timer = std::pin::pin!(context.timer(PAYLOAD_TIMEOUT));
     select! {
-        arrived = context.wait_condition(|count| count.parts.len() >= order.parcel.parts) => {
+        arrived = context.wait_condition(|count| count.chunks.len() >= request.payload.chunks) => {
             timer.cancel();
             Ok(arrived?)
         }
-        _ = timer.as_mut() => Err(failure("its caller left before the whole problem was sent")),
+        _ = timer.as_mut() => Err(failure("the client stopped before it had sent the whole problem")),
     }
 }
 
-async fn sum_groups(context: &Context, terms: &Terms) -> WorkflowResult<Tally> {
-    // The groups of an earlier count of the same name may still be closing.
+async fn sum_groups(
+    context: &WorkflowContext<CountWorkflow>,
+    spec: &CountSpec,
+) -> WorkflowResult<Subtotal> {
+    // The ids must be unique, because the groups of an earlier count with the same id may still be
+    // closing.
     let run = context.uuid4();
     let group = async |Range { start: first, end }| {
-        let id = format!("{}/{first}-{}/{run}", terms.order.id, end - 1);
-        let assignment = Assignment::Group { terms: terms.clone(), first, end };
+        let id = format!("{}/{first}-{}/{run}", spec.request.id, end - 1);
+        let input = WorkflowInput::Group { spec: spec.clone(), first, end };
         let options = ChildWorkflowOptions::workflow_id(id);
-        let child = context.start_child_workflow(Count::run, assignment, options).await?;
-        Ok(child.result().await?.tally)
+        let child = context.start_child_workflow(CountWorkflow::run, input, options).await?;
+        Ok(child.result().await?.total)
     };
-    sum(context, groups(terms.order.shards).map(group), OPEN_GROUPS).await
+    sum(context, groups(spec.request.shards).map(group), MAX_PENDING_GROUPS).await
 }
 
-async fn sum_shards(context: &Context, terms: &Terms, shards: Range<u32>) -> WorkflowResult<Tally> {
+async fn sum_shards(
+    context: &WorkflowContext<CountWorkflow>,
+    spec: &CountSpec,
+    shards: Range<u32>,
+) -> WorkflowResult<Subtotal> {
     let shard = async |index: u32| {
         let options = ActivityOptions::with_start_to_close_timeout(ATTEMPT_TIMEOUT)
             .activity_id(index.to_string())
             .heartbeat_timeout(HEARTBEAT_TIMEOUT)
             .retry_policy(retry_policy())
             .build();
-        let order = ShardOrder { terms: terms.clone(), index };
-        Ok(context.execute_activity(Activities::count_shard, order, options).await?)
+        let input = ShardInput { spec: spec.clone(), index };
+        Ok(context.execute_activity(Activities::count_shard, input, options).await?)
     };
-    sum(context, shards.map(shard), OPEN_SHARDS).await
+    sum(context, shards.map(shard), MAX_PENDING_SHARDS).await
 }
 
-/// Keeps up to `most_open` pieces going, and the memo up to date with those that are done.
+/// Runs up to `max_pending` tasks at a time, and keeps the sum of the finished ones in the memo.
 async fn sum(
-    context: &Context,
-    mut pieces: impl Iterator<Item: Future<Output = WorkflowResult<Tally>>>,
-    most_open: usize,
-) -> WorkflowResult<Tally> {
-    let (mut open, mut tally) = (Vec::new(), Tally::default());
+    context: &WorkflowContext<CountWorkflow>,
+    mut tasks: impl Iterator<Item: Future<Output = WorkflowResult<Subtotal>>>,
+    max_pending: usize,
+) -> WorkflowResult<Subtotal> {
+    let (mut pending, mut subtotal) = (Vec::new(), Subtotal::default());
     loop {
-        context.upsert_memo([(TALLY_MEMO, Some(MemoValue::new(tally)))])?;
-        open.extend(pieces.by_ref().take(most_open - open.len()).map(Box::pin));
-        if open.is_empty() {
-            return Ok(tally);
+        context.upsert_memo([(SUBTOTAL_MEMO, Some(MemoValue::new(subtotal)))])?;
+        pending.extend(tasks.by_ref().take(max_pending - pending.len()).map(Box::pin));
+        if pending.is_empty() {
+            return Ok(subtotal);
         }
-        for piece in take_ended(&mut open).await {
-            tally = tally.plus(piece?).map_err(|status| failure(status.message()))?;
+        for result in take_finished(&mut pending).await {
+            subtotal = subtotal.checked_add(result?).map_err(|status| failure(status.message()))?;
         }
     }
 }
 
-/// Waits until some have ended. It polls in a fixed order, as a replay needs.
-async fn take_ended<F: Future + Unpin>(open: &mut Vec<F>) -> Vec<F::Output> {
-    poll_fn(|task| {
-        let mut ended = Vec::new();
-        open.retain_mut(|piece| piece.poll_unpin(task).map(|end| ended.push(end)).is_pending());
-        if ended.is_empty() { Poll::Pending } else { Poll::Ready(ended) }
+/// Waits until at least one task has finished. Tasks are polled in a fixed order, so that a replay
+/// is deterministic.
+async fn take_finished<F: Future + Unpin>(pending: &mut Vec<F>) -> Vec<F::Output> {
+    poll_fn(|context| {
+        let mut finished = Vec::new();
+        pending.retain_mut(|task| {
+            task.poll_unpin(context).map(|output| finished.push(output)).is_pending()
+        });
+        if finished.is_empty() { Poll::Pending } else { Poll::Ready(finished) }
     })
     .await
 }
 
 fn groups(shards: u32) -> impl Iterator<Item = Range<u32>> {
-    let size = shards.div_ceil(MAX_GROUPS).max(OPEN_SHARDS as u32);
+    let size = shards.div_ceil(MAX_GROUPS).max(MAX_PENDING_SHARDS as u32);
     (0..shards).step_by(size as usize).map(move |first| first..shards.min(first + size))
 }
 
-/// Without end, since machines come and go. What another attempt cannot mend is marked so.
+/// Attempts are unlimited, because machines come and go. An activity marks a failure as
+/// non-retryable if another attempt cannot fix it.
 fn retry_policy() -> RetryPolicy {
-    RetryPolicy::builder().maximum_interval(LONGEST_RETRY_INTERVAL).build()
+    RetryPolicy::builder().maximum_interval(MAX_RETRY_INTERVAL).build()
 }
 
 fn failure(cause: &str) -> WorkflowTermination {
@@ -202,10 +221,10 @@ mod tests {
         }
     }
 
-    /// A worker that could not replay these would strand the counts under way at an upgrade.
+    /// If these histories did not replay, counts that were running during an upgrade would stall.
     #[tokio::test]
     async fn histories_of_format_1_replay() {
-        let options = WorkflowReplayerOptions::new().register_workflow::<Count>().unwrap();
+        let options = WorkflowReplayerOptions::new().register_workflow::<CountWorkflow>().unwrap();
         let replayer = WorkflowReplayer::new(options.build()).unwrap();
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cluster_format_1");
         for name in ["count", "count_of_groups", "group", "cancelled"] {

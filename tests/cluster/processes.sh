@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Starts and stops the server and the workers, and says what is expected of commands.
+# Starts and stops the server and the workers, and defines the assertions.
 
 declare -A workers=()
 
@@ -11,25 +11,27 @@ fail() {
   exit 1
 }
 
-# eventually COMMAND...: waits until it succeeds. The limit is only there to end a hang.
+# eventually COMMAND...: retries the command until it succeeds. The limit only ends a hang.
 eventually() {
   local limit=$((SECONDS + 120))
   until "$@" >/dev/null 2>&1; do
-    ((SECONDS < limit)) || fail "this never came true: $*"
+    ((SECONDS < limit)) || fail "timed out waiting for: $*"
     sleep 0.1
   done
 }
 
-same() {
-  [[ -n $2 && $2 == "$3" ]] || fail "$1 is \"$2\", and should be \"$3\""
+# assert_equal WHAT ACTUAL EXPECTED
+assert_equal() {
+  [[ -n $2 && $2 == "$3" ]] || fail "$1 is \"$2\", but should be \"$3\""
 }
 
-# exits CODE TEXT COMMAND...: it must end with that code, say that text, and print no total.
-exits() {
+# assert_exits CODE TEXT COMMAND...: the command must exit with CODE, write TEXT to standard error,
+# and print no total.
+assert_exits() {
   local code=0
   "${@:3}" >printed 2>command.log || code=$?
-  same "the exit code of ${*:3}" "$code" "$1"
-  grep -qF -- "$2" command.log || fail "${*:3} did not say: $2"
+  assert_equal "the exit code of ${*:3}" "$code" "$1"
+  grep -qF -- "$2" command.log || fail "${*:3} did not report: $2"
   [[ $1 == 1 || ! -s printed ]] || fail "${*:3} printed $(<printed)"
 }
 
@@ -37,7 +39,7 @@ free_address() {
   python3 -c 'import socket; print("%s:%d" % socket.create_server(("127.0.0.1", 0)).getsockname())'
 }
 
-# Its other ports are free ones by default.
+# By default, the server picks free ports for its other services.
 start_temporal() {
   address=$(free_address)
   export TEMPORAL_ADDRESS=$address
@@ -46,7 +48,7 @@ start_temporal() {
   eventually temporal operator namespace describe --namespace default
 }
 
-# start_worker NAME FLAG...: it logs to NAME.log, as JSON.
+# start_worker NAME FLAG...: the worker logs to NAME.log, as JSON.
 start_worker() {
   : >"$1.ready"
   backtrack cluster worker --json --task-queue "${queue:?}" --threads 1 "${@:2}" \
@@ -55,7 +57,7 @@ start_worker() {
   eventually grep -q "serving task queue" "$1.ready"
 }
 
-# stop_worker NAME SIGNAL: returns its exit code.
+# stop_worker NAME SIGNAL: returns the worker's exit code.
 stop_worker() {
   local id=${workers[$1]}
   unset "workers[$1]"
@@ -66,7 +68,7 @@ stop_worker() {
 stop_workers() {
   local name
   for name in "${!workers[@]}"; do
-    stop_worker "$name" TERM || fail "the worker $name did not end well"
+    stop_worker "$name" TERM || fail "the worker $name exited with an error"
   done
 }
 
@@ -83,7 +85,7 @@ stop_temporal() {
   wait "$server" 2>/dev/null || true
 }
 
-# count COMMAND...: on the cluster.
+# count COMMAND...: counts a problem on the cluster.
 count() {
   timeout 300 backtrack "$@" --count --temporal "$address" --task-queue "$queue"
 }
@@ -92,18 +94,18 @@ watch() {
   timeout 300 backtrack cluster watch "$@"
 }
 
-# logged NAME FILTER: the lines of a worker's log that a jq filter selects. It fails if none does.
+# logged NAME FILTER: the lines of a worker's log that a jq filter selects. Fails if there are none.
 logged() {
   jq --compact-output "select($2)" "$1.log" | grep .
 }
 
-described() {
+describe() {
   temporal workflow describe --output json --workflow-id "$1" | jq --raw-output "$2" | grep .
 }
 
-# checkpointed ID NAME: the shard of which the server has a token from that worker.
+# checkpointed ID NAME: prints the shard for which that worker has sent the server a token.
 checkpointed() {
-  described "$1" ".pendingActivities[]
+  describe "$1" ".pendingActivities[]
     | select(.lastWorkerIdentity | startswith(\"${workers[$2]}@\"))
     | select(.heartbeatDetails[0].nodes > 0)
     | .activityId"

@@ -1,5 +1,5 @@
-//! The flags of counts on Temporal. Every build has them, so that one without the feature can say
-//! how to get it.
+//! The flags for counts on Temporal. A build without the feature has them too, so that it can
+//! explain how to enable it.
 
 use std::num::NonZeroUsize;
 
@@ -9,10 +9,10 @@ use clap::{Args, Subcommand};
 use crate::daemon::MachineFlags;
 use crate::request::MAX_SHARDS;
 
-const TASK_QUEUE: &str = "backtrack";
+const DEFAULT_TASK_QUEUE: &str = "backtrack";
 
-/// A count on a cluster runs to its end, from its start, on whatever threads the workers have.
-const NOT_ON_A_CLUSTER: [&str; 9] = [
+/// A count on a cluster always covers the whole tree, and uses all of the workers' threads.
+const UNSUPPORTED_FLAGS: [&str; 9] = [
     "first",
     "all",
     "best",
@@ -27,11 +27,11 @@ const NOT_ON_A_CLUSTER: [&str; 9] = [
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct SpreadFlags {
-    /// Spread a --count over the workers of this Temporal server, HOST:PORT
-    #[arg(long, value_name = "ADDRESS", requires = "count", conflicts_with_all = NOT_ON_A_CLUSTER)]
+    /// Distribute a --count over the workers of this Temporal server, HOST:PORT
+    #[arg(long, value_name = "ADDRESS", requires = "count", conflicts_with_all = UNSUPPORTED_FLAGS)]
     pub temporal: Option<String>,
 
-    /// How many parts to cut the count into
+    /// How many shards to split the count into
     #[arg(long, value_name = "COUNT", requires = "temporal", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=MAX_SHARDS as i64))]
     pub shards: u32,
 
@@ -40,7 +40,7 @@ pub struct SpreadFlags {
     pub namespace: Option<String>,
 
     /// The task queue that the workers serve
-    #[arg(long, value_name = "NAME", requires = "temporal", default_value = TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", requires = "temporal", default_value = DEFAULT_TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
     pub task_queue: String,
 }
 
@@ -63,30 +63,30 @@ pub enum ClusterCommand {
     /// Count shards with this machine's cores, until SIGTERM or Ctrl-C
     Worker(WorkerFlags),
 
-    /// Follow a count to its total
+    /// Show the progress of a count, and then its total
     Watch { id: String },
 
-    /// Stop a count, which then has no total
+    /// Stop a count without a total
     Cancel { id: String },
 }
 
 #[derive(Debug, Args)]
 pub struct WorkerFlags {
     /// The task queue to serve
-    #[arg(long, value_name = "NAME", default_value = TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_TASK_QUEUE, value_parser = NonEmptyStringValueParser::new())]
     pub task_queue: String,
 
-    /// How many shards to hold at a time; they share the threads
-    #[arg(long, value_name = "COUNT", default_value = "2", value_parser = slots)]
+    /// How many shards to run at a time; they share the threads
+    #[arg(long, value_name = "COUNT", default_value = "2", value_parser = parse_slots)]
     pub slots: NonZeroUsize,
 
     #[command(flatten)]
     pub machine: MachineFlags,
 }
 
-fn slots(text: &str) -> Result<NonZeroUsize, &'static str> {
+fn parse_slots(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse()
         .ok()
         .filter(|slots: &NonZeroUsize| slots.get() <= 1024)
-        .ok_or("it must be 1 to 1024")
+        .ok_or("expected a number from 1 to 1024")
 }

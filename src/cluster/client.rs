@@ -1,4 +1,4 @@
-//! The way to a Temporal server.
+//! Connects to a Temporal server, and turns the SDK's errors into messages.
 
 use std::error::Error;
 use std::time::Duration;
@@ -15,38 +15,39 @@ use crate::input::quote;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Server {
+pub struct TemporalClient {
     pub(super) client: Client,
-    /// Names this process to Temporal.
+    /// This process's name in Temporal.
     pub(super) identity: String,
     pub address: String,
 }
 
-impl Server {
-    /// What is not given, and TLS and the API key, come from where Temporal's own tools take them:
-    /// the `TEMPORAL_*` variables and `temporal.toml`.
+impl TemporalClient {
+    /// TLS, the API key and any argument that is `None` are configured as for Temporal's own tools,
+    /// by the `TEMPORAL_*` variables and `temporal.toml`.
     pub async fn connect(address: Option<&str>, namespace: Option<&str>) -> Result<Self, String> {
         let mut profile =
             load_client_config_profile(LoadClientConfigProfileOptions::default(), None)
                 .map_err(|error| format!("cannot read Temporal's settings: {error}"))?;
-        let or = |given: Option<&str>, set: Option<String>, usual: &str| {
-            given.map(str::to_owned).or(set).unwrap_or_else(|| usual.to_owned())
+        let choose = |flag: Option<&str>, configured: Option<String>, default: &str| {
+            flag.map(str::to_owned).or(configured).unwrap_or_else(|| default.to_owned())
         };
-        let address = or(address, profile.address.take(), "localhost:7233");
-        let namespace = or(namespace, profile.namespace.take(), "default");
-        let refusal = |cause: String| format!("cannot connect to Temporal at {address}: {cause}");
+        let address = choose(address, profile.address.take(), "localhost:7233");
+        let namespace = choose(namespace, profile.namespace.take(), "default");
+        let connect_error =
+            |cause: String| format!("cannot connect to Temporal at {address}: {cause}");
 
         if address.starts_with("https://") {
             profile.tls.get_or_insert_default();
         }
         profile.address = Some(address.clone());
-        let mut options =
-            ConnectionOptions::try_from(profile).map_err(|error| refusal(error.to_string()))?;
+        let mut options = ConnectionOptions::try_from(profile)
+            .map_err(|error| connect_error(error.to_string()))?;
         let host = gethostname::gethostname();
         let identity = format!("{}@{}", std::process::id(), host.to_string_lossy());
         options.identity.clone_from(&identity);
-        // Balancing sends calls to every address of a name, and localhost may have one that the
-        // server does not listen on.
+        // Load balancing sends calls to every address of a host name, and the server may not listen
+        // on every address of localhost.
         options.dns_load_balancing = None;
 
         let connecting = async {
@@ -65,16 +66,16 @@ impl Server {
         };
         let client = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
         let client = client.unwrap_or_else(|_| Err(format!("no answer in {CONNECT_TIMEOUT:?}")));
-        Ok(Self { client: client.map_err(refusal)?, identity, address })
+        Ok(Self { client: client.map_err(connect_error)?, identity, address })
     }
 
-    /// Words the failure of a call.
-    pub(super) fn blame(&self, cause: impl std::fmt::Display) -> String {
+    /// The message for a failed call.
+    pub(super) fn call_error(&self, cause: impl std::fmt::Display) -> String {
         format!("a call to Temporal at {} failed: {cause}", self.address)
     }
 }
 
-/// The SDK's errors print the `Debug` form of what they wrap.
+/// A readable cause. The SDK's own messages contain the `Debug` form of the errors that they wrap.
 pub(super) fn cause(error: &(dyn Error + 'static)) -> String {
     let status: Option<&Status> = match (error.downcast_ref(), error.downcast_ref()) {
         (Some(ClientConnectError::SystemInfoCallError(status)), _)
@@ -85,7 +86,7 @@ pub(super) fn cause(error: &(dyn Error + 'static)) -> String {
         return error.source().map_or_else(|| error.to_string(), cause);
     };
     match (status.code(), status.source(), status.message()) {
-        (Code::Unimplemented, ..) => "what answers there is not Temporal".to_owned(),
+        (Code::Unimplemented, ..) => "the server at that address is not Temporal".to_owned(),
         (_, Some(source), _) => root_cause(source),
         (code, None, "") => code.description().to_owned(),
         (_, None, message) => message.to_owned(),
@@ -96,11 +97,12 @@ pub(super) fn cause(error: &(dyn Error + 'static)) -> String {
 mod tests {
     use super::*;
 
-    /// A `backtrackd` answers like the first.
+    /// A `backtrackd` answers Temporal's calls with `Unimplemented` and no message.
     #[test]
     fn a_status_without_a_message_still_has_a_cause() {
-        let of = |code| cause(&ClientConnectError::SystemInfoCallError(Status::new(code, "")));
-        assert!(of(Code::Unimplemented).contains("not Temporal"));
-        assert!(of(Code::PermissionDenied).contains("permission"));
+        let cause_of =
+            |code| cause(&ClientConnectError::SystemInfoCallError(Status::new(code, "")));
+        assert_eq!(cause_of(Code::Unimplemented), "the server at that address is not Temporal");
+        assert_eq!(cause_of(Code::PermissionDenied), Code::PermissionDenied.description());
     }
 }
