@@ -1,9 +1,9 @@
-//! Sudoku, exact cover and mazes.
+//! Benchmarks of Sudoku, exact cover and mazes.
 //!
-//! `SUDOKUS` may name a file of 9x9 puzzles to use, one a line.
+//! `SUDOKUS` may name a file of 9x9 puzzles to use, one per line.
 
+mod baselines;
 mod covers;
-mod plain;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -17,7 +17,8 @@ fn sudoku(line: &str) -> Value {
     json!({"sudoku": {"grid": [line]}})
 }
 
-/// The hardest tenth of 2,000 random puzzles from which no given can be taken.
+/// The hardest tenth of 2,000 random minimal puzzles, in which every given is needed for
+/// uniqueness.
 async fn hard_sudokus(daemon: &Daemon) -> Vec<String> {
     let (mut random, mut puzzles) = (Rng::with_seed(1), Vec::new());
     for seed in 0..2_000 {
@@ -30,11 +31,11 @@ async fn hard_sudokus(daemon: &Daemon) -> Vec<String> {
         random.shuffle(&mut order);
         for cell in order {
             let given = std::mem::replace(&mut cells[cell], b'.');
-            if plain::count_sudoku(&cells).0 > 1 {
+            if baselines::count_sudoku(&cells).0 > 1 {
                 cells[cell] = given;
             }
         }
-        puzzles.push((plain::count_sudoku(&cells).1, String::from_utf8(cells).unwrap()));
+        puzzles.push((baselines::count_sudoku(&cells).1, String::from_utf8(cells).unwrap()));
     }
     puzzles.sort();
     puzzles.split_off(1_800).into_iter().map(|(_, puzzle)| puzzle).collect()
@@ -46,12 +47,12 @@ async fn uniqueness() {
         None => hard_sudokus(&Daemon::start(&[]).await).await,
     };
     let count_all = async {
-        puzzles.iter().map(|puzzle| plain::count_sudoku(puzzle.as_bytes()).0).sum::<i64>()
+        puzzles.iter().map(|puzzle| baselines::count_sudoku(puzzle.as_bytes()).0).sum::<i64>()
     };
-    let (plain, expected) = wall_seconds(count_all).await;
+    let (baseline, expected) = wall_seconds(count_all).await;
     report(
-        "proving Sudoku unique, a plain search in process",
-        1e6 * plain / puzzles.len() as f64,
+        "proving Sudoku unique, the first-fail baseline in process",
+        1e6 * baseline / puzzles.len() as f64,
         "µs each",
     );
 
@@ -70,7 +71,7 @@ async fn uniqueness() {
             seconds
         })
         .await;
-        let unit = format!("µs each, {:.0} times plain", plain / seconds);
+        let unit = format!("µs each, {:.0} times the baseline", baseline / seconds);
         report(
             &format!("the same in a batch, --simd {simd}"),
             1e6 * seconds / puzzles.len() as f64,
@@ -96,8 +97,8 @@ pub async fn run() {
         ("Langford 12", covers::langford(12)),
         ("13 queens", covers::queens(13)),
     ] {
-        let (plain, expected) =
-            wall_seconds(async { plain::DancingLinks::new(&cover).count() }).await;
+        let (baseline, expected) =
+            wall_seconds(async { baselines::DancingLinks::new(&cover).count() }).await;
         let (seconds, count) = daemon
             .processor_seconds(daemon.count(&cover.to_problem(), json!({"threads": 1})))
             .await;
@@ -105,7 +106,7 @@ pub async fn run() {
         report(
             &format!("{name} as exact cover"),
             seconds,
-            &format!("s, {:.1} times dancing links ({plain:.2} s)", plain / seconds),
+            &format!("s, {:.1} times dancing links ({baseline:.2} s)", baseline / seconds),
         );
     }
 

@@ -1,13 +1,14 @@
-//! Region queens: one in each row, column and region, and no two touching.
+//! Region queens: place one queen in each row, column and region, so that no two queens touch.
 //!
-//! It is an exact cover. A cell is a subset that covers its row, its column and its region, and two
-//! cells touch exactly when they share a 2x2 block, so the blocks are the secondary items.
+//! It is solved by reduction to exact cover. Each cell is a subset that covers its row, its column
+//! and its region. Two cells touch exactly when they share a 2x2 block, so the blocks are the
+//! secondary items.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Drawing;
-use super::exact_cover::{Cover, Matrix, Meaning, Use};
+use super::exact_cover::{AlgorithmX, ColouredItem, CoverDecoder, CoverMatrix};
 use crate::grid::{Cell, Grid};
 use crate::search::{Assignment, Simd};
 use crate::words::normalise;
@@ -20,54 +21,82 @@ pub struct RegionPlacement {
     pub rows: Vec<u32>,
 }
 
-pub struct Regions {
-    pub grid: Grid,
-    /// Each cell's region, row by row.
-    numbers: Vec<usize>,
+#[derive(Debug)]
+pub struct RegionMap {
+    side: usize,
+    regions: Vec<u16>,
 }
 
-impl Regions {
-    pub fn read(rows: &[String]) -> Result<Self, String> {
-        let grid = Grid::read(rows, MAX_SIDE * MAX_SIDE)?;
-        let side = grid.rows();
-        if grid.columns() != side {
-            return Err(format!("is {side} by {}, but must be square", grid.columns()));
+/// Parses rows of region names. Also returns the names as a grid, for drawing.
+pub fn parse(rows: &[String]) -> Result<(RegionMap, Grid), String> {
+    let grid = Grid::read(rows, MAX_SIDE * MAX_SIDE)?;
+    let side = grid.rows();
+    if grid.columns() != side {
+        return Err(format!("is {side} by {}, but must be square", grid.columns()));
+    }
+    let (mut numbers, mut regions) = (HashMap::new(), Vec::new());
+    for (cell, name) in grid.tiles() {
+        if name.is_empty() {
+            return Err(format!("cell {cell} is in no region"));
         }
-        let (mut names, mut numbers) = (HashMap::new(), Vec::new());
-        for (cell, name) in grid.tiles() {
-            if name.is_empty() {
-                return Err(format!("cell {cell} is in no region"));
-            }
-            let next = names.len();
-            numbers.push(*names.entry(normalise(name)).or_insert(next));
+        let next = numbers.len() as u16;
+        regions.push(*numbers.entry(normalise(name)).or_insert(next));
+    }
+    Ok((RegionMap::new(side, regions)?, grid))
+}
+
+impl RegionMap {
+    /// `regions` has the region of each cell in row-major order. It must use every number in
+    /// `0..side`, and no other.
+    pub fn new(side: usize, regions: Vec<u16>) -> Result<Self, String> {
+        if !(1..=MAX_SIDE).contains(&side) {
+            return Err(format!("has side {side}, but needs one from 1 to {MAX_SIDE}"));
         }
-        if names.len() != side {
-            return Err(format!("has {} regions, but needs {side}: one for each row", names.len()));
+        if regions.len() != side * side {
+            return Err(format!("has {} cells, but needs {}", regions.len(), side * side));
         }
-        Ok(Self { grid, numbers })
+        let count = regions.iter().max().map_or(0, |&last| usize::from(last) + 1);
+        if count != side {
+            return Err(format!("has {count} regions, but needs {side}: one for each row"));
+        }
+        let used = regions.iter().fold(0u64, |used, region| used | 1 << region);
+        if used.count_ones() as usize != side {
+            return Err(format!("region {} has no cell", used.trailing_ones()));
+        }
+        Ok(Self { side, regions })
     }
 
-    pub fn into_search(self, simd: Simd) -> Cover<Self> {
-        let side = self.grid.rows();
-        let mut matrix = Matrix::new(3 * side, (side + 1) * (side + 1));
-        for (index, region) in self.numbers.iter().enumerate() {
+    pub fn into_search(self, simd: Simd) -> AlgorithmX<Self> {
+        let side = self.side;
+        let mut matrix = CoverMatrix::new(3 * side, (side + 1) * (side + 1));
+        for (index, &region) in self.regions.iter().enumerate() {
             let (row, column) = (index / side, index % side);
-            let blocks = [0, 1, side + 1, side + 2]
-                .map(|offset| 3 * side + row * (side + 1) + column + offset);
-            matrix.add_subset(
-                [*region, side + row, 2 * side + column].into_iter().chain(blocks).map(Use::plain),
-            );
+            // The blocks are numbered after the primary items, by the corner at their centre.
+            let top_left = 3 * side + row * (side + 1) + column;
+            let bottom_left = top_left + side + 1;
+            let items = [
+                region.into(),
+                side + row,
+                2 * side + column,
+                top_left,
+                top_left + 1,
+                bottom_left,
+                bottom_left + 1,
+            ];
+            matrix
+                .add_subset(&items.map(ColouredItem::uncoloured))
+                .expect("the items of a cell are distinct and in range");
         }
-        Cover::new(Arc::new(matrix), Arc::new(self), simd)
+        AlgorithmX::new(Arc::new(matrix), Arc::new(self), simd)
     }
 
     fn cell(&self, subset: u32) -> Cell {
-        let side = self.grid.rows() as u32;
+        let side = self.side as u32;
         Cell { row: subset / side, column: subset % side }
     }
 }
 
-impl Meaning for Regions {
+impl CoverDecoder for RegionMap {
     type Solution = RegionPlacement;
 
     fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>)) {
@@ -83,12 +112,37 @@ impl Meaning for Regions {
         RegionPlacement { rows }
     }
 
-    /// Without the regions' names, one of which may be Q.
+    /// Omits the names of the regions, because one of them may be Q.
     fn picture(&self, chosen: &[u32]) -> Vec<String> {
         let rows = self.solution(chosen).rows;
         Drawing::new(rows.len(), rows.len(), |cell| {
             if rows[cell.column as usize] == cell.row { "Q" } else { "" }
         })
         .lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::blocking::{count, solve};
+    use crate::search::{Budget, Objective};
+
+    #[test]
+    fn a_map_built_from_region_numbers_is_solved() {
+        let regions = [[0, 0, 0, 1], [2, 0, 0, 1], [2, 2, 3, 1], [2, 2, 3, 3]].concat();
+        let search = RegionMap::new(4, regions).unwrap().into_search(Simd::detect());
+        let listed = solve(search.clone(), Objective::Satisfy, Budget::UNLIMITED);
+        assert_eq!(listed.solutions, [RegionPlacement { rows: vec![2, 0, 3, 1] }]);
+        assert_eq!(count(search, Objective::Satisfy, Budget::UNLIMITED).totals.solutions, 1);
+    }
+
+    #[test]
+    fn the_constructor_rejects_a_bad_side_length_or_region() {
+        let error = |side, regions| RegionMap::new(side, regions).unwrap_err();
+        assert_eq!(error(0, vec![]), "has side 0, but needs one from 1 to 64");
+        assert_eq!(error(2, vec![0, 1]), "has 2 cells, but needs 4");
+        assert_eq!(error(2, vec![0, 1, 2, 2]), "has 3 regions, but needs 2: one for each row");
+        assert_eq!(error(2, vec![1; 4]), "region 0 has no cell");
     }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
-use crate::problems::arrangements::{Arrangement, Arranging, Order};
+use crate::problems::Drawing;
+use crate::problems::arrangements::{self, Arrangement, ArrangementKind};
 use crate::runtime::Capabilities;
 use crate::schema::{
     Combinations, CombinationsSolution, Goal, Permutations, PermutationsSolution, solution,
@@ -20,7 +21,7 @@ impl ProblemSpec for Permutations {
     fn build(&self, _: &BuildContext<'_>) -> Result<Instance, InputError> {
         let length = fields::limit("length", self.length.into())?
             .map_or(self.items.len(), |length| length as usize);
-        build(&self.items, length, Order::Matters)
+        build(&self.items, length, ArrangementKind::Permutation)
     }
 }
 
@@ -30,27 +31,24 @@ impl ProblemSpec for Combinations {
     }
 
     fn build(&self, _: &BuildContext<'_>) -> Result<Instance, InputError> {
-        build(
-            &self.items,
-            fields::limit("size", self.size.into())?.unwrap_or(0) as usize,
-            Order::IsIgnored,
-        )
+        let size = fields::limit("size", self.size.into())?.unwrap_or(0) as usize;
+        build(&self.items, size, ArrangementKind::Combination)
     }
 }
 
-fn build(items: &[String], size: usize, order: Order) -> Result<Instance, InputError> {
-    let arranging = Arranging::new(items, size, order)?;
-    Ok(match arranging.infeasibility() {
-        None => Instance { tree: Some(Arc::new(arranging)), ..Instance::default() },
-        infeasibility => Instance { infeasibility, ..Instance::default() },
+fn build(items: &[String], size: usize, kind: ArrangementKind) -> Result<Instance, InputError> {
+    let search = arrangements::parse(kind, items, size)?;
+    Ok(match search.infeasibility() {
+        None => Instance::search(Drawing::default(), Arc::new(search)),
+        Some(infeasibility) => Instance::infeasible(Drawing::default(), infeasibility),
     })
 }
 
 impl From<Arrangement> for solution::Kind {
-    fn from(Arrangement { order, items }: Arrangement) -> Self {
-        match order {
-            Order::Matters => Self::Permutations(PermutationsSolution { items }),
-            Order::IsIgnored => Self::Combinations(CombinationsSolution { items }),
+    fn from(Arrangement { kind, items }: Arrangement) -> Self {
+        match kind {
+            ArrangementKind::Permutation => Self::Permutations(PermutationsSolution { items }),
+            ArrangementKind::Combination => Self::Combinations(CombinationsSolution { items }),
         }
     }
 }

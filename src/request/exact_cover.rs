@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
-use crate::problems::exact_cover::{ChosenSubsets, Cover, Named};
+use crate::problems::Drawing;
+use crate::problems::exact_cover::{self, AlgorithmX, ChosenSubsets, SubsetIndexes};
 use crate::runtime::Capabilities;
 use crate::schema::{self, ExactCover, ExactCoverSolution, solution};
 
@@ -15,9 +16,9 @@ impl ProblemSpec for ExactCover {
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let subsets = self.subsets.iter().map(|subset| subset.items.as_slice());
-        let (matrix, infeasibility) = Named::read(&self.primary, &self.secondary, subsets)?;
-        let cover = Cover::new(Arc::new(matrix), Arc::new(Named), context.simd);
-        Ok(Instance { tree: Some(Arc::new(cover)), infeasibility, ..Instance::default() })
+        let (matrix, infeasibility) = exact_cover::parse(&self.primary, &self.secondary, subsets)?;
+        let search = AlgorithmX::new(Arc::new(matrix), Arc::new(SubsetIndexes), context.simd);
+        Ok(Instance { infeasibility, ..Instance::search(Drawing::default(), Arc::new(search)) })
     }
 }
 

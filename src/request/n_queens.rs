@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
-use crate::problems::n_queens::{Aim, Auto, Board, MAX_SIDE, Placement, Small, Textbook};
+use crate::problems::n_queens::{
+    BitmaskFirstFail, LineFirstFail, MAX_SIDE, Placement, QueensBoard, QueensGoal, Textbook,
+};
 use crate::runtime::{Capabilities, Tree};
 use crate::schema::{self, Goal, NQueens, NQueensSolution, Strategy, solution};
 
@@ -22,21 +24,25 @@ impl ProblemSpec for NQueens {
         let side = fields::in_range("n", self.n, 1..=MAX_SIDE)?;
         let placed = fields::cells("placed", &self.placed, side, side)?;
         let blocked = fields::cells("blocked", &self.blocked, side, side)?;
-        let board = Arc::new(Board::new(side, placed, blocked));
+        let board = Arc::new(QueensBoard::new(side, placed, blocked)?);
         let drawing = context.draw(|| board.draw(&[]));
-        if let Some(clash) = board.clash() {
-            return Ok(Instance::infeasible(drawing, clash));
+        if let Some(conflict) = board.conflict() {
+            return Ok(Instance::infeasible(drawing, conflict));
         }
 
-        let infeasibility = board.dead_line();
+        let infeasibility = board.wiped_out_line();
         let tree: Arc<dyn Tree> = match (context.strategy, context.goal) {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(board)),
-            (_, Goal::All) if side <= Small::MAX_SIDE => Arc::new(Small::new(board)),
-            (_, Goal::All) => Arc::new(Auto::new(board, Aim::All)),
-            (_, Goal::Count) => Arc::new(Auto::new(board, Aim::Count { simd: context.simd })),
-            _ => Arc::new(Auto::new(board, Aim::First { seed: context.seed })),
+            (_, Goal::All) if side <= BitmaskFirstFail::MAX_SIDE => {
+                Arc::new(BitmaskFirstFail::new(board))
+            }
+            (_, Goal::All) => Arc::new(LineFirstFail::new(board, QueensGoal::All)),
+            (_, Goal::Count) => {
+                Arc::new(LineFirstFail::new(board, QueensGoal::Count { simd: context.simd }))
+            }
+            _ => Arc::new(LineFirstFail::new(board, QueensGoal::First { seed: context.seed })),
         };
-        Ok(Instance { board: drawing, tree: Some(tree), infeasibility, count: None })
+        Ok(Instance { infeasibility, ..Instance::search(drawing, tree) })
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
 use crate::problems::Drawing;
-use crate::problems::region_queens::{RegionPlacement, Regions};
+use crate::problems::region_queens::{self, RegionPlacement};
 use crate::runtime::Capabilities;
 use crate::schema::{self, RegionQueens, RegionQueensSolution, solution};
 
@@ -15,9 +15,9 @@ impl ProblemSpec for RegionQueens {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let regions =
-            Regions::read(&self.regions).map_err(|cause| InputError::new("regions", cause))?;
-        let board = context.draw(|| Drawing::of_grid(&regions.grid, |_| true));
+        let (regions, names) = region_queens::parse(&self.regions)
+            .map_err(|cause| InputError::new("regions", cause))?;
+        let board = context.draw(|| Drawing::of_grid(&names, |_| true));
         Ok(Instance::search(board, Arc::new(regions.into_search(context.simd))))
     }
 }

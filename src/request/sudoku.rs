@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::InputError;
-use crate::problems::sudoku::{Bands, Filled, General, Puzzle, Textbook};
+use crate::problems::sudoku::{self, BandSearch, SinglesSearch, SolvedGrid, Textbook};
 use crate::runtime::{Capabilities, Tree};
 use crate::schema::{Goal, Strategy, Sudoku, SudokuSolution, solution};
 
@@ -19,25 +19,25 @@ impl ProblemSpec for Sudoku {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let puzzle =
-            Arc::new(Puzzle::read(&self.grid).map_err(|cause| InputError::new("grid", cause))?);
+        let puzzle = sudoku::parse(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
+        let puzzle = Arc::new(puzzle);
         let board = context.draw(|| puzzle.draw());
-        if let Some(clash) = puzzle.clash() {
-            return Ok(Instance::infeasible(board, clash));
+        if let Some(conflict) = puzzle.conflict() {
+            return Ok(Instance::infeasible(board, conflict));
         }
-        let (infeasibility, seed) =
-            (puzzle.dead_cell(), (context.goal == Goal::First).then_some(context.seed));
+        let infeasibility = puzzle.wiped_out_cell();
+        let seed = (context.goal == Goal::First).then_some(context.seed);
         let tree: Arc<dyn Tree> = match (context.strategy, puzzle.side) {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(puzzle)),
-            (_, 9) => Arc::new(Bands::new(puzzle, context.simd, seed)),
-            _ => Arc::new(General::new(puzzle, seed)),
+            (_, 9) => Arc::new(BandSearch::new(puzzle, context.simd, seed)),
+            _ => Arc::new(SinglesSearch::new(puzzle, seed)),
         };
-        Ok(Instance { board, tree: Some(tree), infeasibility, count: None })
+        Ok(Instance { infeasibility, ..Instance::search(board, tree) })
     }
 }
 
-impl From<Filled> for solution::Kind {
-    fn from(filled: Filled) -> Self {
-        Self::Sudoku(SudokuSolution { grid: filled.rows })
+impl From<SolvedGrid> for solution::Kind {
+    fn from(solved_grid: SolvedGrid) -> Self {
+        Self::Sudoku(SudokuSolution { grid: solved_grid.rows() })
     }
 }

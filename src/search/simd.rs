@@ -9,10 +9,16 @@ pub enum Simd {
 }
 
 impl Simd {
-    /// The widest that this processor has.
+    /// The widest level that this processor supports.
     pub fn detect() -> Self {
         static WIDEST: std::sync::LazyLock<Simd> = std::sync::LazyLock::new(Simd::query_processor);
         *WIDEST
+    }
+
+    /// Every level that this processor supports, starting with `Off`.
+    #[cfg(test)]
+    pub fn supported() -> impl Iterator<Item = Self> {
+        [Self::Off, Self::Avx2, Self::Avx512].into_iter().filter(|&simd| simd <= Self::detect())
     }
 
     fn query_processor() -> Self {

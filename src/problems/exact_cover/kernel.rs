@@ -1,69 +1,72 @@
-//! Counts the covers of a small remainder, as bitsets.
+//! The counting kernel: Algorithm X on bitsets, for a small subproblem.
 //!
-//! The live subsets are renumbered from 0, so that a set of them is a few words. Each subset has
-//! the set of those that it gets along with, which takes in colours and secondary items, and each
-//! open item has the set of those that cover it. A choice is then one AND, and counting an item's
-//! subsets one population count. Nothing needs undoing.
+//! The active subsets are renumbered from 0, so that a set of them is a few words. Each subset has
+//! the set of subsets that are compatible with it, which accounts for colours and secondary items.
+//! Each open item has the set of subsets that cover it. A choice is then one AND, counting an
+//! item's subsets is one population count, and nothing needs to be undone.
 #![allow(unsafe_code, reason = "the SIMD kernels")]
 
-use super::Matrix;
+use super::CoverMatrix;
 use super::matrix::NO_COLOUR;
 use crate::search::{KernelBudget, Simd, Totals};
 
 pub const MAX_ITEMS: usize = u128::BITS as usize;
 pub const MAX_SUBSETS: usize = 1_024;
 
-/// The open primary items and the live subsets, both ascending.
-pub struct Remainder<'a> {
-    pub matrix: &'a Matrix,
+/// The open primary items and the active subsets, both in ascending order.
+pub struct CoverSubproblem<'a> {
+    pub matrix: &'a CoverMatrix,
     pub items: &'a [u32],
     pub subsets: &'a [u32],
 }
 
-/// Counts up to `budget.solutions`, or gives up. Returns the ticks spent too.
+/// Counts up to `budget.solutions`. Returns the totals, or `None` if they need more than
+/// `budget.ticks`, and also the ticks used.
 pub fn count(
-    remainder: &Remainder<'_>,
+    subproblem: &CoverSubproblem<'_>,
     widest: Simd,
     budget: KernelBudget,
 ) -> (Option<Totals>, u64) {
-    match remainder.subsets.len().div_ceil(64) {
-        ..=1 => Sets::<1>::new(remainder).count(widest, budget),
-        2 => Sets::<2>::new(remainder).count(widest, budget),
-        3..=4 => Sets::<4>::new(remainder).count(widest, budget),
-        5..=8 => Sets::<8>::new(remainder).count(widest, budget),
-        _ => Sets::<{ MAX_SUBSETS / 64 }>::new(remainder).count(widest, budget),
+    match subproblem.subsets.len().div_ceil(64) {
+        ..=1 => CoverBitsets::<1>::new(subproblem).count(widest, budget),
+        2 => CoverBitsets::<2>::new(subproblem).count(widest, budget),
+        3..=4 => CoverBitsets::<4>::new(subproblem).count(widest, budget),
+        5..=8 => CoverBitsets::<8>::new(subproblem).count(widest, budget),
+        _ => CoverBitsets::<{ MAX_SUBSETS / 64 }>::new(subproblem).count(widest, budget),
     }
 }
 
-type Set<const WORDS: usize> = [u64; WORDS];
+type SubsetBits<const WORDS: usize> = [u64; WORDS];
 
-struct Sets<const WORDS: usize> {
-    /// By item.
-    covering: Vec<Set<WORDS>>,
-    /// By subset.
-    compatible: Vec<Set<WORDS>>,
+struct CoverBitsets<const WORDS: usize> {
+    /// For each item, the subsets that cover it.
+    covering: Vec<SubsetBits<WORDS>>,
+    /// For each subset, the subsets that may be chosen together with it.
+    compatible: Vec<SubsetBits<WORDS>>,
+    /// For each subset, the primary items that it covers.
     covered: Vec<u128>,
-    set_up_ticks: u64,
+    setup_ticks: u64,
 }
 
-/// An open node.
+/// A node that still has subsets to try.
 #[derive(Clone, Copy)]
-struct Frame<const WORDS: usize> {
-    live: Set<WORDS>,
-    untried: Set<WORDS>,
+struct KernelFrame<const WORDS: usize> {
+    active: SubsetBits<WORDS>,
+    untried: SubsetBits<WORDS>,
     open: u128,
 }
 
-impl<const WORDS: usize> Sets<WORDS> {
-    fn new(Remainder { matrix, items, subsets }: &Remainder<'_>) -> Self {
-        let uses_of = |(subset, &old): (usize, _)| {
-            matrix.uses(old).iter().map(move |each| (each.item, each.colour, subset))
+impl<const WORDS: usize> CoverBitsets<WORDS> {
+    fn new(CoverSubproblem { matrix, items, subsets }: &CoverSubproblem<'_>) -> Self {
+        let entries_of = |(subset, &old): (usize, _)| {
+            matrix.entries(old).iter().map(move |entry| (entry.item, entry.colour, subset))
         };
-        let mut uses: Vec<_> = subsets.iter().enumerate().flat_map(uses_of).collect();
-        uses.sort_unstable_by_key(|&(item, colour, _)| u64::from(item) << 32 | u64::from(colour));
-        let set_of = |uses: &[(u32, u32, usize)]| {
+        let mut entries: Vec<_> = subsets.iter().enumerate().flat_map(entries_of).collect();
+        entries
+            .sort_unstable_by_key(|&(item, colour, _)| u64::from(item) << 32 | u64::from(colour));
+        let set_of = |entries: &[(u32, u32, usize)]| {
             let mut set = [0; WORDS];
-            uses.iter().for_each(|&(_, _, subset)| set[subset / 64] |= 1 << (subset % 64));
+            entries.iter().for_each(|&(_, _, subset)| set[subset / 64] |= 1 << (subset % 64));
             set
         };
 
@@ -71,33 +74,33 @@ impl<const WORDS: usize> Sets<WORDS> {
             covering: vec![[0; WORDS]; items.len()],
             compatible: vec![[u64::MAX; WORDS]; subsets.len()],
             covered: vec![0; subsets.len()],
-            set_up_ticks: (uses.len() * (15 + WORDS)) as u64,
+            setup_ticks: (entries.len() * (15 + WORDS)) as u64,
         };
-        for of_item in uses.chunk_by(|one, other| one.0 == other.0) {
-            let users = set_of(of_item);
+        for of_item in entries.chunk_by(|one, other| one.0 == other.0) {
+            let occurrences = set_of(of_item);
             if let Ok(item) = items.binary_search(&of_item[0].0) {
-                sets.covering[item] = users;
+                sets.covering[item] = occurrences;
                 of_item.iter().for_each(|&(_, _, subset)| sets.covered[subset] |= 1 << item);
             }
             for of_colour in of_item.chunk_by(|one, other| one.1 == other.1) {
-                let friends =
+                let same_colour =
                     if of_colour[0].1 == NO_COLOUR { [0; WORDS] } else { set_of(of_colour) };
-                let allowed = std::array::from_fn(|word| !users[word] | friends[word]);
+                let allowed = std::array::from_fn(|word| !occurrences[word] | same_colour[word]);
                 for &(_, _, subset) in of_colour {
-                    sets.compatible[subset] = both(&sets.compatible[subset], &allowed);
+                    sets.compatible[subset] = intersection(&sets.compatible[subset], &allowed);
                 }
             }
         }
         sets
     }
 
-    /// The same code, compiled for the population counts and vectors that the processor has.
+    /// Runs the version of the search that is compiled for the widest allowed instruction set.
     fn count(&self, widest: Simd, budget: KernelBudget) -> (Option<Totals>, u64) {
         match widest.min(Simd::detect()) {
             // SAFETY: `Simd::detect` has just found every feature that the function enables.
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512 => unsafe { self.search_with_avx512(budget) },
-            // SAFETY: likewise.
+            // SAFETY: `Simd::detect` has just found every feature that the function enables.
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => unsafe { self.search_with_avx2(budget) },
             _ => self.search(budget),
@@ -118,16 +121,20 @@ impl<const WORDS: usize> Sets<WORDS> {
 
     #[inline(always)]
     fn search(&self, budget: KernelBudget) -> (Option<Totals>, u64) {
-        let (mut totals, mut ticks) = (Totals::default(), self.set_up_ticks);
+        let (mut totals, mut ticks) = (Totals::default(), self.setup_ticks);
         let mut stack = Vec::with_capacity(self.covering.len());
         let all_items =
             u128::MAX.checked_shr((MAX_ITEMS - self.covering.len()) as u32).unwrap_or(0);
-        let (mut live, mut open) = ([u64::MAX; WORDS], all_items);
+        let (mut active, mut open) = ([u64::MAX; WORDS], all_items);
         loop {
             if open == 0 {
                 totals.solutions += 1;
-            } else if let Some(item) = self.tightest_item(&live, open) {
-                stack.push(Frame { live, untried: both(&live, &self.covering[item]), open });
+            } else if let Some(item) = self.select_item(&active, open) {
+                stack.push(KernelFrame {
+                    active,
+                    untried: intersection(&active, &self.covering[item]),
+                    open,
+                });
             }
             ticks += 8 + u64::from(open.count_ones()) * (2 + WORDS as u64) / 4;
             let Some(frame) = stack.last_mut().filter(|_| totals.solutions < budget.solutions)
@@ -145,8 +152,10 @@ impl<const WORDS: usize> Sets<WORDS> {
                 .expect("a frame has a subset to try");
             let subset = 64 * word + frame.untried[word].trailing_zeros() as usize;
             frame.untried[word] &= frame.untried[word] - 1;
-            (live, open) =
-                (both(&frame.live, &self.compatible[subset]), frame.open & !self.covered[subset]);
+            (active, open) = (
+                intersection(&frame.active, &self.compatible[subset]),
+                frame.open & !self.covered[subset],
+            );
             if frame.untried == [0; WORDS] {
                 stack.pop();
             }
@@ -154,27 +163,81 @@ impl<const WORDS: usize> Sets<WORDS> {
         }
     }
 
-    /// The open item with the fewest live subsets, or `None` if it has none.
+    /// The open item with the fewest active subsets, or `None` if an open item has none.
     #[inline(always)]
-    fn tightest_item(&self, live: &Set<WORDS>, open: u128) -> Option<usize> {
-        // The count goes above the item's number, so that one minimum finds both.
-        let mut tightest = u32::MAX;
+    fn select_item(&self, active: &SubsetBits<WORDS>, open: u128) -> Option<usize> {
+        // The count is packed above the item's number, so that one minimum finds both.
+        let mut best = u32::MAX;
         for (first, mut items) in [(0, open as u64), (64, (open >> 64) as u64)] {
-            while items != 0 && tightest >= 1 << 8 {
+            while items != 0 && best >= 1 << 8 {
                 let item = first + items.trailing_zeros();
                 items &= items - 1;
-                let count: u32 = both(live, &self.covering[item as usize])
+                let count: u32 = intersection(active, &self.covering[item as usize])
                     .iter()
                     .map(|word| word.count_ones())
                     .sum();
-                tightest = tightest.min(count << 8 | item);
+                best = best.min(count << 8 | item);
             }
         }
-        (tightest >= 1 << 8).then_some(tightest as usize & 0xFF)
+        (best >= 1 << 8).then_some(best as usize & 0xFF)
     }
 }
 
 #[inline(always)]
-fn both<const WORDS: usize>(one: &Set<WORDS>, other: &Set<WORDS>) -> Set<WORDS> {
+fn intersection<const WORDS: usize>(
+    one: &SubsetBits<WORDS>,
+    other: &SubsetBits<WORDS>,
+) -> SubsetBits<WORDS> {
     std::array::from_fn(|word| one[word] & other[word])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::ColouredItem;
+    use super::*;
+
+    /// A random matrix with two secondary items. The first subsets partition the primary items, so
+    /// there is at least one solution.
+    fn random_matrix(items: usize, subsets: usize, random: &mut fastrand::Rng) -> CoverMatrix {
+        let mut matrix = CoverMatrix::new(items, 2);
+        let primary: Vec<_> = (0..items).map(ColouredItem::uncoloured).collect();
+        primary.chunks(items / 4).for_each(|entries| matrix.add_subset(entries).unwrap());
+        while matrix.subset_count() < subsets {
+            let size = random.usize(items / 6..items / 3);
+            let mut entries = random.choose_multiple(primary.iter().copied(), size);
+            if random.bool() {
+                let item = items as u32 + random.u32(..2);
+                entries.push(ColouredItem { item, colour: random.u32(..3) });
+            }
+            matrix.add_subset(&entries).unwrap();
+        }
+        matrix
+    }
+
+    #[test]
+    fn every_kernel_matches_the_scalar_version() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // These sizes reach both ends of each bitset width, and both words of the item mask.
+        for subset_count in [8, 64, 65, 128, 129, 256, 257, 512, 513, MAX_SUBSETS] {
+            for item_count in [24, 64, 65, MAX_ITEMS] {
+                let matrix = random_matrix(item_count, subset_count, &mut random);
+                let items = Vec::from_iter(0..item_count as u32);
+                let subsets = Vec::from_iter(0..subset_count as u32);
+                let subproblem =
+                    CoverSubproblem { matrix: &matrix, items: &items, subsets: &subsets };
+                let compare = |ticks, solutions| {
+                    let budget = KernelBudget { ticks, solutions };
+                    let expected = count(&subproblem, Simd::Off, budget);
+                    for simd in Simd::supported() {
+                        let actual = count(&subproblem, simd, budget);
+                        assert_eq!(actual, expected, "{simd:?} {item_count} {subset_count}");
+                    }
+                    expected.0.map(|totals| totals.solutions)
+                };
+                assert!(compare(u64::MAX, u64::MAX) >= Some(1));
+                assert_eq!(compare(u64::MAX, 1), Some(1));
+                assert_eq!(compare(0, u64::MAX), None);
+            }
+        }
+    }
 }

@@ -1,33 +1,45 @@
-//! What is given, and which squares are under attack.
+//! The model of an N-Queens problem: its placed queens, its blocked squares and its free lines.
 
 use super::Placement;
 use crate::grid::Cell;
+use crate::input::InputError;
 use crate::problems::{Drawing, Infeasibility};
 use crate::search::Assignment;
 
 pub const MAX_SIDE: usize = 10_000;
 
-/// An axis is `ROWS` or `COLUMNS`, so that one piece of code serves both.
+/// An axis is `ROWS` or `COLUMNS`, so that the same code handles both.
 pub(super) const ROWS: usize = 0;
 pub(super) const COLUMNS: usize = 1;
 
 /// The board before the search.
 #[derive(Debug)]
-pub struct Board {
+pub struct QueensBoard {
     pub(super) side: usize,
     pub(super) placed: Vec<Cell>,
-    /// A bit a square, column by column. Empty if no square is blocked.
+    /// One bit per square, in column-major order. Empty if no square is blocked.
     blocked: Vec<u64>,
     /// The lines that the placed queens leave free.
-    pub(super) lines: Lines,
-    /// How many free squares each row and each column has.
-    pub(super) free_squares: [Vec<u16>; 2],
-    clash: Option<Infeasibility>,
+    pub(super) lines: FreeLines,
+    /// The number of free squares in each row and each column.
+    pub(super) free_counts: [Vec<u16>; 2],
+    conflict: Option<Infeasibility>,
 }
 
-impl Board {
-    /// The cells must lie on the board. One that is listed twice counts once.
-    pub fn new(side: usize, mut placed: Vec<Cell>, mut blocked: Vec<Cell>) -> Self {
+impl QueensBoard {
+    /// A cell that is listed twice counts once. Queens that break the rules are valid input: see
+    /// [`conflict`](Self::conflict).
+    pub fn new(
+        side: usize,
+        mut placed: Vec<Cell>,
+        mut blocked: Vec<Cell>,
+    ) -> Result<Self, InputError> {
+        if !(1..=MAX_SIDE).contains(&side) {
+            let cause = format!("is {side}, but must be from 1 to {MAX_SIDE}");
+            return Err(InputError::new("n", cause));
+        }
+        check_cells("placed", &placed, side)?;
+        check_cells("blocked", &blocked, side)?;
         for cells in [&mut placed, &mut blocked] {
             cells.sort_unstable();
             cells.dedup();
@@ -36,21 +48,21 @@ impl Board {
             side,
             placed,
             blocked: vec![0; if blocked.is_empty() { 0 } else { (side * side).div_ceil(64) }],
-            lines: Lines::new(side),
-            free_squares: Default::default(),
-            clash: None,
+            lines: FreeLines::new(side),
+            free_counts: Default::default(),
+            conflict: None,
         };
         for &cell in &blocked {
             let square = cell.column as usize * side + cell.row as usize;
             board.blocked[square / 64] |= 1 << (square % 64);
         }
-        board.clash = board.place_queens().err();
-        board.free_squares = board.lines.count_free_squares();
+        board.conflict = board.place_queens().err();
+        board.free_counts = board.lines.count_free_squares();
         for cell in blocked.iter().filter(|&&cell| board.lines.is_free(cell)) {
-            board.free_squares[ROWS][cell.row as usize] -= 1;
-            board.free_squares[COLUMNS][cell.column as usize] -= 1;
+            board.free_counts[ROWS][cell.row as usize] -= 1;
+            board.free_counts[COLUMNS][cell.column as usize] -= 1;
         }
-        board
+        Ok(board)
     }
 
     fn place_queens(&mut self) -> Result<(), Infeasibility> {
@@ -73,18 +85,19 @@ impl Board {
         Ok(())
     }
 
-    /// A fault among the placed queens. No search may start from such a board.
-    pub fn clash(&self) -> Option<Infeasibility> {
-        self.clash.clone()
+    /// Two placed queens that attack each other, or one on a blocked square. The searches assume
+    /// that there is no such conflict.
+    pub fn conflict(&self) -> Option<Infeasibility> {
+        self.conflict.clone()
     }
 
-    /// A row or column that needs a queen and has no square for one.
-    pub fn dead_line(&self) -> Option<Infeasibility> {
+    /// A domain wipe-out: a row or column that needs a queen but has no free square.
+    pub fn wiped_out_line(&self) -> Option<Infeasibility> {
         [(COLUMNS, "Column"), (ROWS, "Row")].into_iter().find_map(|(axis, name)| {
             let line = self
                 .lines
                 .open(axis)
-                .find(|&line| self.free_squares[axis][usize::from(line)] == 0)?;
+                .find(|&line| self.free_counts[axis][usize::from(line)] == 0)?;
             let cells = (0..self.side as u16).map(|across| square(axis, line, across));
             Some(Infeasibility::new(
                 format!("{name} {line} has only blocked or attacked squares."),
@@ -93,7 +106,8 @@ impl Board {
         })
     }
 
-    pub(super) fn is_plain(&self) -> bool {
+    /// Whether no queen is placed and no square is blocked.
+    pub(super) fn is_empty(&self) -> bool {
         self.placed.is_empty() && self.blocked.is_empty()
     }
 
@@ -103,7 +117,7 @@ impl Board {
         self.blocked.get(square / 64).is_some_and(|bits| bits >> (square % 64) & 1 == 1)
     }
 
-    /// The board with the placed queens and the `chosen` ones.
+    /// Draws the board with the placed queens and the `chosen` ones.
     pub fn draw(&self, chosen: &[Cell]) -> Drawing {
         let mut queens = [&self.placed, chosen].concat();
         queens.sort_unstable();
@@ -123,51 +137,61 @@ impl Board {
     }
 }
 
-/// Which rows, columns and diagonals hold no queen.
-#[derive(Clone, Debug)]
-pub(super) struct Lines {
-    last: u32,
-    straight: [Vec<bool>; 2],
-    /// By `row + column`.
-    rising: Vec<bool>,
-    /// By `row + last - column`.
-    falling: Vec<bool>,
+fn check_cells(field: &str, cells: &[Cell], side: usize) -> Result<(), InputError> {
+    let Some(index) = cells.iter().position(|cell| cell.row.max(cell.column) as usize >= side)
+    else {
+        return Ok(());
+    };
+    let cause = format!("{} is outside the {side} by {side} board", cells[index]);
+    Err(InputError::new(format!("{field}[{index}]"), cause))
 }
 
-impl Lines {
+/// Which rows, columns and diagonals hold no queen.
+#[derive(Clone, Debug)]
+pub(super) struct FreeLines {
+    last: u32,
+    by_axis: [Vec<bool>; 2],
+    /// Indexed by `row + column`.
+    antidiagonals: Vec<bool>,
+    /// Indexed by `row + last - column`.
+    diagonals: Vec<bool>,
+}
+
+impl FreeLines {
     fn new(side: usize) -> Self {
         Self {
             last: side as u32 - 1,
-            straight: [vec![true; side], vec![true; side]],
-            rising: vec![true; 2 * side],
-            falling: vec![true; 2 * side],
+            by_axis: [vec![true; side], vec![true; side]],
+            antidiagonals: vec![true; 2 * side],
+            diagonals: vec![true; 2 * side],
         }
     }
 
     #[inline]
     pub fn is_free(&self, Cell { row, column }: Cell) -> bool {
-        // No short cuts: a branch on these would be mispredicted half the time.
-        self.straight[ROWS][row as usize]
-            & self.straight[COLUMNS][column as usize]
-            & self.rising[(row + column) as usize]
-            & self.falling[(row + self.last - column) as usize]
+        // This avoids `&&`, whose branches would be mispredicted half the time.
+        self.by_axis[ROWS][row as usize]
+            & self.by_axis[COLUMNS][column as usize]
+            & self.antidiagonals[(row + column) as usize]
+            & self.diagonals[(row + self.last - column) as usize]
     }
 
-    /// Frees or takes the four lines through a square.
+    /// Marks the four lines through a square as free or occupied.
     #[inline]
     pub fn set_free(&mut self, Cell { row, column }: Cell, free: bool) {
-        self.straight[ROWS][row as usize] = free;
-        self.straight[COLUMNS][column as usize] = free;
-        self.rising[(row + column) as usize] = free;
-        self.falling[(row + self.last - column) as usize] = free;
+        self.by_axis[ROWS][row as usize] = free;
+        self.by_axis[COLUMNS][column as usize] = free;
+        self.antidiagonals[(row + column) as usize] = free;
+        self.diagonals[(row + self.last - column) as usize] = free;
     }
 
     /// The rows or columns without a queen, in order.
     pub fn open(&self, axis: usize) -> impl Iterator<Item = u16> {
-        (0..).zip(&self.straight[axis]).filter_map(|(line, &free)| free.then_some(line))
+        (0..).zip(&self.by_axis[axis]).filter_map(|(line, &free)| free.then_some(line))
     }
 
-    /// Goes over whole slices, which the compiler vectorises: there may be 100 million squares.
+    /// Iterates over whole slices so that the compiler vectorises the loop, because there may be
+    /// 100 million squares.
     fn count_free_squares(&self) -> [Vec<u16>; 2] {
         let side = self.last as usize + 1;
         if self.open(ROWS).count() == side {
@@ -175,12 +199,13 @@ impl Lines {
         }
         let (mut in_rows, mut in_columns) = (vec![0; side], vec![0; side]);
         for column in self.open(COLUMNS).map(usize::from) {
-            let diagonals = self.rising[column..].iter().zip(&self.falling[side - 1 - column..]);
+            let crossing =
+                self.antidiagonals[column..].iter().zip(&self.diagonals[side - 1 - column..]);
             let mut in_column = 0;
-            for ((in_row, row), (rising, falling)) in
-                in_rows.iter_mut().zip(&self.straight[ROWS]).zip(diagonals)
+            for ((in_row, row), (antidiagonal, diagonal)) in
+                in_rows.iter_mut().zip(&self.by_axis[ROWS]).zip(crossing)
             {
-                let free = u16::from(row & rising & falling);
+                let free = u16::from(row & antidiagonal & diagonal);
                 *in_row += free;
                 in_column += free;
             }
@@ -190,7 +215,7 @@ impl Lines {
     }
 }
 
-/// The square where `line` of `axis` meets the line `across` it.
+/// The square where `line` of `axis` crosses the line `across` of the other axis.
 #[inline]
 pub(super) fn square(axis: usize, line: u16, across: u16) -> Cell {
     let (row, column) = if axis == ROWS { (line, across) } else { (across, line) };

@@ -1,23 +1,24 @@
-//! The textbook search: columns left to right, and in each the rows top to bottom.
+//! Chronological backtracking: fill the columns from left to right, and try the rows from top to
+//! bottom.
 
 use std::sync::Arc;
 
-use super::board::{COLUMNS, Lines, queen_on};
-use super::{Board, Placement};
+use super::board::{COLUMNS, FreeLines, queen_on};
+use super::{Placement, QueensBoard};
 use crate::grid::Cell;
 use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
-    board: Arc<Board>,
+    board: Arc<QueensBoard>,
     /// The columns without a placed queen. The choice at depth `d` fills `columns[d - 1]`.
     columns: Vec<u16>,
-    lines: Lines,
+    lines: FreeLines,
     queens: Vec<Cell>,
 }
 
 impl Textbook {
-    pub fn new(board: Arc<Board>) -> Self {
+    pub fn new(board: Arc<QueensBoard>) -> Self {
         let (columns, lines) = (board.lines.open(COLUMNS).collect(), board.lines.clone());
         Self { board, columns, lines, queens: Vec::new() }
     }
@@ -53,7 +54,7 @@ impl Problem for Textbook {
     }
 
     fn unchoose(&mut self) {
-        let queen = self.queens.pop().expect("a choice stands");
+        let queen = self.queens.pop().expect("there is a choice to undo");
         self.lines.set_free(queen, true);
     }
 

@@ -1,25 +1,26 @@
-//! The textbook search: the first empty cell row by row, and its values upward.
+//! Chronological backtracking: fill the empty cells in row-major order, and try the values in
+//! ascending order.
 
 use std::sync::Arc;
 
-use super::{Filled, Puzzle};
+use super::{SolvedGrid, SudokuPuzzle};
 use crate::search::{Assignment, Problem, RejectReason, Rejection};
 
 #[derive(Clone)]
 pub struct Textbook {
-    puzzle: Arc<Puzzle>,
+    puzzle: Arc<SudokuPuzzle>,
     /// The choice at depth `d` fills `empty_cells[d - 1]`.
     empty_cells: Vec<usize>,
-    /// The values in each unit, a bit each.
-    taken: Vec<u32>,
+    /// The values in each unit, with one bit per value.
+    used: Vec<u32>,
     chosen: Vec<u32>,
 }
 
 impl Textbook {
-    pub fn new(puzzle: Arc<Puzzle>) -> Self {
+    pub fn new(puzzle: Arc<SudokuPuzzle>) -> Self {
         let empty_cells =
             (0..puzzle.givens.len()).filter(|&cell| puzzle.givens[cell].is_none()).collect();
-        Self { empty_cells, taken: puzzle.taken_values(), chosen: Vec::new(), puzzle }
+        Self { empty_cells, used: puzzle.used_values(), chosen: Vec::new(), puzzle }
     }
 
     fn next_cell(&self) -> usize {
@@ -27,14 +28,14 @@ impl Textbook {
     }
 
     fn toggle(&mut self, units: [usize; 3], value: u32) {
-        units.iter().for_each(|&unit| self.taken[unit] ^= 1 << value);
+        units.iter().for_each(|&unit| self.used[unit] ^= 1 << value);
     }
 }
 
 impl Problem for Textbook {
     /// The units of the cell to fill. Its branches are the values.
     type ChoicePoint = [usize; 3];
-    type Solution = Filled;
+    type Solution = SolvedGrid;
 
     fn choice_point(&mut self) -> ([usize; 3], u32) {
         if self.is_solved() {
@@ -45,8 +46,8 @@ impl Problem for Textbook {
     }
 
     fn rejection(&self, units: &[usize; 3], value: u32) -> Option<Rejection<'_>> {
-        let is_taken = units.iter().any(|&unit| self.taken[unit] >> value & 1 == 1);
-        is_taken.then(|| Rejection {
+        let is_used = units.iter().any(|&unit| self.used[unit] >> value & 1 == 1);
+        is_used.then(|| Rejection {
             assignment: self.puzzle.assignment(self.next_cell(), value as usize),
             reason: RejectReason::Conflict,
         })
@@ -58,7 +59,7 @@ impl Problem for Textbook {
     }
 
     fn unchoose(&mut self) {
-        let value = self.chosen.pop().expect("a choice stands");
+        let value = self.chosen.pop().expect("there is a choice to undo");
         self.toggle(self.puzzle.units(self.next_cell()), value);
     }
 
@@ -75,10 +76,12 @@ impl Problem for Textbook {
         self.chosen.len() == self.empty_cells.len()
     }
 
-    fn solution(&self) -> Filled {
-        self.puzzle.filled(|cell| match self.empty_cells.binary_search(&cell) {
+    fn solution(&self) -> SolvedGrid {
+        self.puzzle.solved_grid(|cell| match self.empty_cells.binary_search(&cell) {
             Ok(index) => self.chosen[index] as usize,
-            Err(_) => self.puzzle.givens[cell].expect("it is not empty").into(),
+            Err(_) => {
+                self.puzzle.givens[cell].expect("a cell that is not empty has a given").into()
+            }
         })
     }
 

@@ -1,116 +1,127 @@
-//! The fast search for side 9, where all the candidates fit in a few vectors.
+//! First-fail search on band bitboards, for side 9, where all the candidates fit in a few vectors.
 //!
-//! Each node has its own copy of them, so a choice is undone by dropping the copy. The search tries
-//! a cell with two candidates, and of those the one whose values most of its peers still have.
+//! The search branches on a bivalue cell (one with two candidates), and prefers the one whose
+//! values would remove the most candidates from its peers. If there is none, it takes the cell with
+//! the fewest candidates. Each node has its own copy of the candidates, so a choice is undone by
+//! dropping the copy.
 #![allow(unsafe_code, reason = "the SIMD kernels")]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod plain;
-mod rules;
+mod propagation;
+mod scalar;
 
 use std::sync::Arc;
 
-use self::rules::{Candidates, Census, Spot};
-use super::{Filled, Puzzle, nth_value};
+use self::propagation::{BandCell, CandidateBoards, CandidateCounts};
+use super::{SolvedGrid, SudokuPuzzle, nth_value};
 use crate::search::{Assignment, Problem, Rng, Simd};
 
 const NODE_TICKS: u64 = 250;
 
 #[derive(Clone)]
-pub struct Bands {
-    puzzle: Arc<Puzzle>,
+pub struct BandSearch {
+    puzzle: Arc<SudokuPuzzle>,
     simd: Simd,
     rng: Option<Rng>,
-    nodes: Vec<Node>,
+    nodes: Vec<BandNode>,
     ticks: u64,
 }
 
 #[derive(Clone)]
-struct Node {
-    candidates: Candidates,
-    /// The cell and the value that led here.
-    choice: Option<(Spot, usize)>,
-    outlook: Outlook,
+struct BandNode {
+    candidates: CandidateBoards,
+    /// The assignment that created this node. `None` at the root.
+    choice: Option<(BandCell, usize)>,
+    status: NodeStatus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outlook {
-    Broken,
+enum NodeStatus {
+    Failed,
     Solved,
-    Open { next: Spot },
+    Open { next: BandCell },
 }
 
-impl Bands {
-    /// A seed shuffles the order of the values.
-    pub fn new(puzzle: Arc<Puzzle>, simd: Simd, seed: Option<u64>) -> Self {
-        let mut candidates = Candidates::ALL;
+impl BandSearch {
+    /// A seed randomises the value order.
+    pub fn new(puzzle: Arc<SudokuPuzzle>, simd: Simd, seed: Option<u64>) -> Self {
+        let mut candidates = CandidateBoards::ALL;
         puzzle
             .given_cells()
-            .for_each(|(cell, value)| candidates.keep_only(Spot::of(cell), value.into()));
-        let outlook = examine(&mut candidates, simd);
-        let nodes = vec![Node { candidates, choice: None, outlook }];
+            .for_each(|(cell, value)| candidates.assign(BandCell::from_index(cell), value.into()));
+        let status = propagate_and_select(&mut candidates, simd);
+        let nodes = vec![BandNode { candidates, choice: None, status }];
         Self { puzzle, simd, rng: seed.map(|seed| Rng::new(seed).stream(0)), nodes, ticks: 0 }
     }
 
-    fn node(&self) -> &Node {
+    fn node(&self) -> &BandNode {
         &self.nodes[self.nodes.len() - 1]
     }
 }
 
-/// Takes out what the rules forbid, and picks the cell to try next.
-fn examine(candidates: &mut Candidates, widest: Simd) -> Outlook {
+/// Propagates to a fixpoint, and selects the cell to branch on.
+fn propagate_and_select(candidates: &mut CandidateBoards, widest: Simd) -> NodeStatus {
     #[cfg(target_arch = "x86_64")]
     if let Some(lanes) = avx512::Avx512::detect(widest) {
-        return lanes.examine(candidates);
+        return lanes.propagate_and_select(candidates);
     } else if let Some(lanes) = avx2::Avx2::detect(widest) {
-        return lanes.examine(candidates);
+        return lanes.propagate_and_select(candidates);
     }
     let _ = widest;
-    let census = rules::narrow::<_, 9>(plain::Plain, candidates);
-    outlook(candidates, census)
+    let counts = propagation::propagate::<_, 9>(scalar::Scalar, candidates);
+    select_cell(candidates, counts)
 }
 
 #[inline(always)]
-fn outlook(candidates: &Candidates, census: Option<Census>) -> Outlook {
-    let Some(Census { two_or_more, three_or_more }) = census else { return Outlook::Broken };
-    let pairs = two_or_more & !three_or_more;
-    let fewest_values =
-        || Spot::among(two_or_more).min_by_key(|&spot| candidates.values(spot).count_ones());
-    // The score goes above the spot, so that one maximum finds both.
+fn select_cell(candidates: &CandidateBoards, counts: Option<CandidateCounts>) -> NodeStatus {
+    let Some(CandidateCounts { two_or_more, three_or_more }) = counts else {
+        return NodeStatus::Failed;
+    };
+    let bivalue = two_or_more & !three_or_more;
+    let fewest_values = || {
+        BandCell::iter_bits(two_or_more)
+            .min_by_key(|&band_cell| candidates.values(band_cell).count_ones())
+    };
+    // The score is packed above the cell, so that one maximum finds both.
     let mut best = 0;
-    for spot in Spot::among(pairs) {
-        // Taking a value from another pair forces that cell, so such a rival counts three times.
-        let effect = |value| {
-            candidates.rivals(spot, value as usize, u128::MAX)
-                + 2 * candidates.rivals(spot, value as usize, pairs)
+    for band_cell in BandCell::iter_bits(bivalue) {
+        // Removing a value from a bivalue peer forces that peer, so it counts three times.
+        let impact = |value| {
+            candidates.count_peers(band_cell, value as usize, u128::MAX)
+                + 2 * candidates.count_peers(band_cell, value as usize, bivalue)
         };
-        let values = candidates.values(spot);
-        let score = effect(values.trailing_zeros()) * effect(values.ilog2());
-        best = best.max(score << 8 | u32::from(spot.0));
+        let values = candidates.values(band_cell);
+        let score = impact(values.trailing_zeros()) * impact(values.ilog2());
+        best = best.max(score << 8 | u32::from(band_cell.0));
     }
-    let next = if pairs == 0 { fewest_values() } else { Some(Spot(best as u8)) };
-    next.map_or(Outlook::Solved, |next| Outlook::Open { next })
+    let next = if bivalue == 0 { fewest_values() } else { Some(BandCell(best as u8)) };
+    next.map_or(NodeStatus::Solved, |next| NodeStatus::Open { next })
 }
 
-impl Problem for Bands {
-    /// The cell to fill, and its values.
-    type ChoicePoint = (Spot, u32);
-    type Solution = Filled;
+impl Problem for BandSearch {
+    /// The cell to fill, and its candidates.
+    type ChoicePoint = (BandCell, u32);
+    type Solution = SolvedGrid;
 
     fn choice_point(&mut self) -> (Self::ChoicePoint, u32) {
-        let Outlook::Open { next } = self.node().outlook else { return ((Spot::of(0), 0), 0) };
+        let NodeStatus::Open { next } = self.node().status else {
+            return ((BandCell::from_index(0), 0), 0);
+        };
         let values = self.node().candidates.values(next);
         ((next, values), values.count_ones())
     }
 
-    fn choose(&mut self, &(spot, values): &Self::ChoicePoint, branch: u32) {
-        let value = nth_value(values, branch, self.rng.map(|rng| rng.value_at(spot.cell() as u64)));
-        let node = self.nodes.push_mut(Node { choice: Some((spot, value)), ..self.node().clone() });
-        node.candidates.keep_only(spot, value);
-        node.outlook = examine(&mut node.candidates, self.simd);
+    fn choose(&mut self, &(band_cell, values): &Self::ChoicePoint, branch: u32) {
+        let value =
+            nth_value(values, branch, self.rng.map(|rng| rng.value_at(band_cell.index() as u64)));
+        let node = self
+            .nodes
+            .push_mut(BandNode { choice: Some((band_cell, value)), ..self.node().clone() });
+        node.candidates.assign(band_cell, value);
+        node.status = propagate_and_select(&mut node.candidates, self.simd);
         self.ticks += NODE_TICKS;
     }
 
@@ -119,30 +130,35 @@ impl Problem for Bands {
     }
 
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
-        let Node { candidates, choice, outlook } = &self.nodes[depth];
-        if let Some((spot, value)) = *choice {
-            emit(self.puzzle.assignment(spot.cell(), value));
+        let BandNode { candidates, choice, status } = &self.nodes[depth];
+        if let Some((band_cell, value)) = *choice {
+            emit(self.puzzle.assignment(band_cell.index(), value));
         }
         let was_open = |cell: usize| match depth.checked_sub(1) {
-            Some(parent) => !self.nodes[parent].candidates.values(Spot::of(cell)).is_power_of_two(),
+            Some(parent) => {
+                !self.nodes[parent].candidates.values(BandCell::from_index(cell)).is_power_of_two()
+            }
             None => self.puzzle.givens[cell].is_none(),
         };
-        // What a broken node had inferred is not worth telling.
-        for cell in (0..81).filter(|&cell| *outlook != Outlook::Broken && was_open(cell)) {
-            let values = candidates.values(Spot::of(cell));
-            if values.is_power_of_two() && choice.is_none_or(|(spot, _)| spot.cell() != cell) {
+        // The inferences of a failed node are not reported.
+        for cell in (0..81).filter(|&cell| *status != NodeStatus::Failed && was_open(cell)) {
+            let values = candidates.values(BandCell::from_index(cell));
+            if values.is_power_of_two()
+                && choice.is_none_or(|(band_cell, _)| band_cell.index() != cell)
+            {
                 emit(self.puzzle.assignment(cell, values.trailing_zeros() as usize));
             }
         }
     }
 
     fn is_solved(&self) -> bool {
-        self.node().outlook == Outlook::Solved
+        self.node().status == NodeStatus::Solved
     }
 
-    fn solution(&self) -> Filled {
-        self.puzzle
-            .filled(|cell| self.node().candidates.values(Spot::of(cell)).trailing_zeros() as usize)
+    fn solution(&self) -> SolvedGrid {
+        self.puzzle.solved_grid(|cell| {
+            self.node().candidates.values(BandCell::from_index(cell)).trailing_zeros() as usize
+        })
     }
 
     fn picture(&self) -> Vec<String> {
@@ -163,18 +179,21 @@ mod tests {
     proptest! {
         #![proptest_config(crate::testing::seeded(500))]
 
-        // Only a processor with AVX-512 puts all three to the test.
         #[test]
-        fn every_kernel_narrows_like_the_plain_code(givens in prop::collection::vec((0..81usize, 0..9usize), 0..24)) {
-            let mut candidates = Candidates::ALL;
+        fn every_kernel_matches_the_scalar_version(
+            givens in prop::collection::vec((0..81usize, 0..9usize), 0..24),
+        ) {
+            let mut expected = CandidateBoards::ALL;
             for (cell, value) in givens {
-                candidates.keep_only(Spot::of(cell), value);
-                let mut twins = [candidates; 2];
-                let outlook = examine(&mut candidates, Simd::Off);
-                prop_assert_eq!(examine(&mut twins[0], Simd::Avx2), outlook);
-                prop_assert_eq!(examine(&mut twins[1], Simd::Avx512), outlook);
-                prop_assert_eq!(twins, [candidates; 2]);
-                if outlook == Outlook::Broken {
+                expected.assign(BandCell::from_index(cell), value);
+                let before = expected;
+                let status = propagate_and_select(&mut expected, Simd::Off);
+                for simd in Simd::supported() {
+                    let mut candidates = before;
+                    let actual = propagate_and_select(&mut candidates, simd);
+                    prop_assert_eq!((actual, candidates), (status, expected), "{:?}", simd);
+                }
+                if status == NodeStatus::Failed {
                     break;
                 }
             }

@@ -1,12 +1,14 @@
-//! Lists the solutions of a board of up to 32 a side, where a column's free rows fit in a word.
+//! First-fail search with forward checking on bitmask domains, for listing the solutions of a board
+//! of side 32 or less.
 //!
-//! Each node has its own copy of the open columns, so a choice is undone by dropping the copy. The
-//! column with the fewest free rows is filled first, from the top down.
+//! A column's domain, its set of free rows, is one word. Each node has its own copy of the domains,
+//! so a choice is undone by dropping the copy. The search fills the column with the smallest
+//! domain, and tries its rows from top to bottom.
 
 use std::sync::Arc;
 
 use super::board::{COLUMNS, queen_on};
-use super::{Board, Placement};
+use super::{Placement, QueensBoard};
 use crate::grid::Cell;
 use crate::search::{Assignment, Problem};
 
@@ -19,19 +21,19 @@ pub struct OpenColumn {
 }
 
 #[derive(Clone)]
-pub struct Small {
-    board: Arc<Board>,
-    /// The open columns of each node on the path, one node after the other.
+pub struct BitmaskFirstFail {
+    board: Arc<QueensBoard>,
+    /// The open columns of each node on the path, concatenated.
     columns: Vec<OpenColumn>,
-    /// How many of them belong to the last node.
+    /// The number of open columns at the current node.
     open: usize,
     queens: Vec<Cell>,
 }
 
-impl Small {
+impl BitmaskFirstFail {
     pub const MAX_SIDE: usize = 32;
 
-    pub fn new(board: Arc<Board>) -> Self {
+    pub fn new(board: Arc<QueensBoard>) -> Self {
         assert!(board.side <= Self::MAX_SIDE);
         let open_column = |column| {
             let is_free = |row| {
@@ -46,21 +48,24 @@ impl Small {
     }
 }
 
-impl Problem for Small {
-    /// Where the column to fill stands in `columns`. Its branches are its free rows.
+impl Problem for BitmaskFirstFail {
+    /// The index in `columns` of the column to fill. The branches are its free rows.
     type ChoicePoint = usize;
     type Solution = Placement;
 
     fn choice_point(&mut self) -> (usize, u32) {
         let first = self.columns.len() - self.open;
-        let (mut tightest, mut reachable) = (u32::MAX, 0);
+        let (mut most_constrained, mut supported_rows) = (u32::MAX, 0);
         for (index, open) in (0..).zip(&self.columns[first..]) {
-            tightest = tightest.min(open.free_rows.count_ones() << 8 | index);
-            reachable |= open.free_rows;
+            most_constrained = most_constrained.min(open.free_rows.count_ones() << 8 | index);
+            supported_rows |= open.free_rows;
         }
         // Every open row needs a free square too.
-        let is_alive = self.open > 0 && reachable.count_ones() as usize == self.open;
-        (first + (tightest & 0xFF) as usize, if is_alive { tightest >> 8 } else { 0 })
+        let is_feasible = self.open > 0 && supported_rows.count_ones() as usize == self.open;
+        (
+            first + (most_constrained & 0xFF) as usize,
+            if is_feasible { most_constrained >> 8 } else { 0 },
+        )
     }
 
     fn choose(&mut self, &filled: &usize, branch: u32) {

@@ -1,23 +1,23 @@
-//! One value at a time, in plain arithmetic.
+//! The scalar version of the lane operations, with one value at a time.
 
 use std::array::from_fn;
 
-use super::rules::{Candidates, Lanes};
+use super::propagation::{BandLanes, CandidateBoards};
 
 #[derive(Clone, Copy)]
-pub struct Plain;
+pub struct Scalar;
 
 type Vector = [u32; 4];
 
-impl Lanes for Plain {
+impl BandLanes for Scalar {
     type Vector = Vector;
-    const SWAPS: usize = 0;
+    const LOG2_VALUES: usize = 0;
 
-    fn load(self, candidates: &Candidates, index: usize) -> Vector {
+    fn load(self, candidates: &CandidateBoards, index: usize) -> Vector {
         candidates.0[index]
     }
 
-    fn store(self, vector: Vector, candidates: &mut Candidates, index: usize) {
+    fn store(self, vector: Vector, candidates: &mut CandidateBoards, index: usize) {
         candidates.0[index] = vector;
     }
 
@@ -49,11 +49,11 @@ impl Lanes for Plain {
         from_fn(|lane| one[lane].wrapping_sub(other[lane]))
     }
 
-    fn left<const BITS: i32>(self, vector: Vector) -> Vector {
+    fn shift_left<const BITS: i32>(self, vector: Vector) -> Vector {
         vector.map(|lane| lane << BITS)
     }
 
-    fn right<const BITS: i32>(self, vector: Vector) -> Vector {
+    fn shift_right<const BITS: i32>(self, vector: Vector) -> Vector {
         vector.map(|lane| lane >> BITS)
     }
 

@@ -1,32 +1,31 @@
-//! Reads a Sudoku as people type it.
+//! Parses a Sudoku from text, in the layouts that people type or paste.
 
+use super::puzzle::{SIDES, SudokuPuzzle};
 use crate::grid::Cell;
 use crate::input::quote;
 use crate::text::{SEPARATORS, lines};
 
-const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
+/// The parser stops at this many rows, or cells in a row, so a huge text fails early. No valid grid
+/// has as many.
+const SCAN_LIMIT: usize = 1_000;
 
-/// More than the largest grid has, so that reading a huge text stops early.
-const TOO_MANY: usize = 1_000;
-
-/// The cells row by row, with values from 0. Their number is the square of a side.
-pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
-    if let Some(cells) = read_plain(grid) {
-        return Ok(cells);
+pub fn parse(grid: &[String]) -> Result<SudokuPuzzle, String> {
+    if let Some(cells) = parse_digit_line(grid) {
+        return SudokuPuzzle::new(9, cells);
     }
     let all_lines = || {
         grid.iter().flat_map(|text| lines(text)).map(|line| line.trim_matches([' ', '\u{FEFF}']))
     };
     let is_separated = all_lines().any(|line| line.trim().contains(SEPARATORS));
-    // Among separated rows, a row of tabs is a row of blanks.
+    // If cells are separated, a line of only tabs is a row of empty cells.
     let is_row = |line: &&str| {
         !is_ruler_line(line) || (is_separated && line.trim().is_empty() && line.len() > 2)
     };
-    let texts: Vec<&str> = all_lines().filter(is_row).take(TOO_MANY).collect();
+    let texts: Vec<&str> = all_lines().filter(is_row).take(SCAN_LIMIT).collect();
     let rows = if is_separated {
-        texts.iter().map(|text| fields(text)).collect()
+        texts.iter().map(|text| separated_cells(text)).collect()
     } else {
-        unseparated(&texts)
+        unseparated_rows(&texts)
     };
 
     let side = match &rows[..] {
@@ -34,14 +33,14 @@ pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
         [line] => SIDES.into_iter().find(|side| side * side == line.len()).ok_or_else(|| {
             format!(
                 "has {} cells in one line, but needs 16, 36, 81, 256 or 625",
-                counted(line.len())
+                format_count(line.len())
             )
         })?,
         _ if SIDES.contains(&rows.len()) => rows.len(),
         _ => {
             return Err(format!(
                 "has {} rows, but needs 4, 6, 9, 16 or 25, or one line",
-                counted(rows.len())
+                format_count(rows.len())
             ));
         }
     };
@@ -49,11 +48,11 @@ pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
     {
         return Err(format!(
             "row {row} has {} cells, but there are {side} rows",
-            counted(rows[row].len())
+            format_count(rows[row].len())
         ));
     }
-    let read_cell = |(index, text): (usize, &&str)| {
-        value(text)
+    let parse_cell = |(index, text): (usize, &&str)| {
+        parse_value(text)
             .filter(|&value| value <= side)
             .map(|value| (value as u8).checked_sub(1))
             .ok_or_else(|| {
@@ -64,26 +63,28 @@ pub fn read(grid: &[String]) -> Result<Vec<Option<u8>>, String> {
                 )
             })
     };
-    rows.iter().flatten().enumerate().map(read_cell).collect()
+    let givens = rows.iter().flatten().enumerate().map(parse_cell).collect::<Result<_, _>>()?;
+    SudokuPuzzle::new(side, givens)
 }
 
-/// The commonest form, one line of 81 digits and dots. A batch has thousands.
-fn read_plain(grid: &[String]) -> Option<Vec<Option<u8>>> {
+/// The fast path for one line of 81 digits and dots. A batch may have thousands of those.
+fn parse_digit_line(grid: &[String]) -> Option<Vec<Option<u8>>> {
     let [line] = grid else { return None };
-    let is_plain =
+    let is_digit_line =
         line.len() == 81 && line.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
-    is_plain.then(|| line.bytes().map(|byte| byte.checked_sub(b'1')).collect())
+    is_digit_line.then(|| line.bytes().map(|byte| byte.checked_sub(b'1')).collect())
 }
 
-fn counted(count: usize) -> String {
-    if count < TOO_MANY { count.to_string() } else { format!("{TOO_MANY} or more") }
+fn format_count(count: usize) -> String {
+    if count < SCAN_LIMIT { count.to_string() } else { format!("{SCAN_LIMIT} or more") }
 }
 
 fn is_ruler(character: char) -> bool {
     matches!(character, '|' | '-' | '+' | '\u{2500}'..='\u{257F}')
 }
 
-/// True of blank lines too. The corners of a long ruler may be drawn with what is otherwise a blank.
+/// Also true for a blank line. The corners of a long ruler may be characters that otherwise mean an
+/// empty cell.
 fn is_ruler_line(line: &str) -> bool {
     let is_corner =
         |character| "*.:'=,;".contains(character) && (line.contains("---") || line.contains("==="));
@@ -91,21 +92,22 @@ fn is_ruler_line(line: &str) -> bool {
         .all(|character| is_ruler(character) || character.is_whitespace() || is_corner(character))
 }
 
-fn fields(line: &str) -> Vec<&str> {
+fn separated_cells(line: &str) -> Vec<&str> {
     let is_margin = |character: char| is_ruler(character) || character.is_whitespace();
     let fields = line
         .split(SEPARATORS)
         .filter(|field| field.trim().is_empty() || !field.chars().all(is_margin));
-    // A ruler may stand in place of a separator, as in `1,2,3|4,5,6`.
+    // A ruler may replace a separator, as in `1,2,3|4,5,6`.
     fields
         .flat_map(|field| field.trim_matches(is_margin).split(is_ruler))
         .map(str::trim)
-        .take(TOO_MANY)
+        .take(SCAN_LIMIT)
         .collect()
 }
 
-/// A character a cell, unless the words are as many as the cells of a grid that has values above 9.
-fn unseparated<'a>(texts: &[&'a str]) -> Vec<Vec<&'a str>> {
+/// Each character is a cell, unless the number of words fits a grid of side 16 or 25. Then each
+/// word is a cell, so that a value can have two digits.
+fn unseparated_rows<'a>(texts: &[&'a str]) -> Vec<Vec<&'a str>> {
     let words = |text: &'a str| {
         text.split(|c: char| is_ruler(c) || c.is_whitespace()).filter(|word| !word.is_empty())
     };
@@ -115,14 +117,14 @@ fn unseparated<'a>(texts: &[&'a str]) -> Vec<Vec<&'a str>> {
     });
     let characters = |word: &'a str| word.split_inclusive(|_| true);
     let cells = |text: &&'a str| match are_numbers {
-        true => words(text).take(TOO_MANY).collect(),
-        false => words(text).flat_map(characters).take(TOO_MANY).collect(),
+        true => words(text).take(SCAN_LIMIT).collect(),
+        false => words(text).flat_map(characters).take(SCAN_LIMIT).collect(),
     };
     texts.iter().map(cells).collect()
 }
 
-/// From 1, and 0 for a blank.
-fn value(text: &str) -> Option<usize> {
+/// Returns a value from 1, or 0 for an empty cell.
+fn parse_value(text: &str) -> Option<usize> {
     match text.as_bytes() {
         [] | [b'.' | b'_' | b'*'] => Some(0),
         &[symbol] => char::from(symbol).to_digit(36).map(|value| value as usize),

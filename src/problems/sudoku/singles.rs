@@ -1,49 +1,54 @@
-//! The fast search for any side: fill in what is forced, then try the cell with the fewest values.
+//! First-fail search with propagation of naked and hidden singles, for a grid of any side.
 //!
-//! Each node has its own copy of the candidates, so a choice is undone by dropping the copy. A
-//! value is forced where it is a cell's last, or a cell is its last place in a unit.
+//! A naked single is a cell with one candidate, and a hidden single is a value with one possible
+//! cell in a unit. After propagating both, the search branches on the cell with the fewest
+//! candidates. A search for one solution also restarts, and uses dom/wdeg: it divides the number of
+//! candidates by the failure weights of the cell's three units.
+//!
+//! Each node has its own copy of the candidates, so a choice is undone by dropping the copy.
 
 use std::sync::Arc;
 
-use super::{Filled, Puzzle, nth_value};
+use super::{SolvedGrid, SudokuPuzzle, nth_value};
 use crate::search::{Assignment, Problem, RestartPolicy, Rng};
 
-/// Set in a cell's candidates once its value has been taken from its peers.
+/// This bit is set in a cell's candidates once its value has been removed from its peers.
 const PLACED: u32 = 1 << 31;
 
 const FIRST_FAILURE_LIMIT: u64 = 100;
 
-struct Shape {
-    puzzle: Arc<Puzzle>,
+struct UnitIndex {
+    puzzle: Arc<SudokuPuzzle>,
     units_of: Vec<[usize; 3]>,
     cells_of: Vec<Vec<usize>>,
 }
 
 #[derive(Clone)]
-pub struct General {
-    shape: Arc<Shape>,
-    /// The candidates of each node on the path, a bit a value.
+pub struct SinglesSearch {
+    index: Arc<UnitIndex>,
+    /// The candidates of each node on the path, with one bit per value.
     nodes: Vec<Vec<u32>>,
-    /// What each node placed, and where in `placed` it began.
+    /// The cells and values that have been placed on the current path.
     placed: Vec<(usize, usize)>,
-    marks: Vec<usize>,
-    is_broken: bool,
-    /// Only in a search for one solution.
-    restarts: Option<Restarts>,
+    /// The index in `placed` at which each node's placements start.
+    placed_marks: Vec<usize>,
+    has_failed: bool,
+    /// Present only in a search for one solution.
+    restarts: Option<RestartState>,
     ticks: u64,
 }
 
 #[derive(Clone)]
-struct Restarts {
+struct RestartState {
     seed: u64,
     restart_policy: RestartPolicy,
-    /// How often each unit has ended a branch. Its cells are tried sooner for it.
-    failures: Vec<u64>,
+    /// The dom/wdeg weight of each unit: one more than the number of failures that it has caused.
+    failure_weights: Vec<u64>,
 }
 
-impl General {
-    /// With a seed it may restart in another order, and so cannot be resumed.
-    pub fn new(puzzle: Arc<Puzzle>, seed: Option<u64>) -> Self {
+impl SinglesSearch {
+    /// With a seed, the search randomises its value order and restarts, so it cannot be resumed.
+    pub fn new(puzzle: Arc<SudokuPuzzle>, seed: Option<u64>) -> Self {
         let units_of: Vec<_> = (0..puzzle.givens.len()).map(|cell| puzzle.units(cell)).collect();
         let mut cells_of = vec![Vec::new(); 3 * puzzle.side];
         for (cell, units) in units_of.iter().enumerate() {
@@ -54,24 +59,24 @@ impl General {
             .iter()
             .map(|given| given.map_or(puzzle.all_values(), |value| 1 << value))
             .collect();
-        let restarts = seed.map(|seed| Restarts {
+        let restarts = seed.map(|seed| RestartState {
             seed,
             restart_policy: RestartPolicy::new(FIRST_FAILURE_LIMIT),
-            failures: vec![1; cells_of.len()],
+            failure_weights: vec![1; cells_of.len()],
         });
         let givens = puzzle.given_cells().map(|(cell, _)| cell).collect();
-        let shape = Arc::new(Shape { puzzle, units_of, cells_of });
+        let index = Arc::new(UnitIndex { puzzle, units_of, cells_of });
         let mut search = Self {
-            shape,
+            index,
             nodes: Vec::new(),
             placed: Vec::new(),
-            marks: Vec::new(),
-            is_broken: false,
+            placed_marks: Vec::new(),
+            has_failed: false,
             restarts,
             ticks: 0,
         };
         search.enter(root, givens);
-        search.placed.retain(|&(cell, _)| search.shape.puzzle.givens[cell].is_none());
+        search.placed.retain(|&(cell, _)| search.index.puzzle.givens[cell].is_none());
         search
     }
 
@@ -79,23 +84,23 @@ impl General {
         &self.nodes[self.nodes.len() - 1]
     }
 
-    /// Makes a node of `candidates`, in which the `forced` cells have one value left.
+    /// Propagates `candidates` and pushes them as a new node. Each `forced` cell has one candidate.
     fn enter(&mut self, mut candidates: Vec<u32>, forced: Vec<usize>) {
-        self.marks.push(self.placed.len());
+        self.placed_marks.push(self.placed.len());
         let failed = self.propagate(&mut candidates, forced).err();
         if let (Some(unit), Some(restarts)) = (failed, &mut self.restarts) {
-            restarts.failures[unit] += 1;
+            restarts.failure_weights[unit] += 1;
         }
-        self.is_broken = failed.is_some();
+        self.has_failed = failed.is_some();
         self.nodes.push(candidates);
     }
 
-    /// Places what is forced until nothing is. An error is the unit that cannot be filled.
+    /// Places singles until a fixpoint is reached. An error is the unit that cannot be filled.
     fn propagate(&mut self, candidates: &mut [u32], mut forced: Vec<usize>) -> Result<(), usize> {
-        let Shape { puzzle, units_of, cells_of } = &*self.shape;
-        // The units that have lost a candidate since they were last looked at, a bit each.
+        let UnitIndex { puzzle, units_of, cells_of } = &*self.index;
+        // One bit for each unit that has lost a candidate since it was last checked.
         let mut changed = 0u128;
-        let units_bits =
+        let unit_bits =
             |cell: usize| units_of[cell].iter().fold(0, |bits, unit| bits | 1u128 << unit);
         loop {
             while let Some(cell) = forced.pop() {
@@ -103,14 +108,14 @@ impl General {
                 candidates[cell] |= PLACED;
                 self.placed.push((cell, value.trailing_zeros() as usize));
                 self.ticks += 6 * puzzle.side as u64;
-                changed |= units_bits(cell);
+                changed |= unit_bits(cell);
                 for (&unit, &peer) in units_of[cell]
                     .iter()
                     .flat_map(|unit| cells_of[*unit].iter().map(move |peer| (unit, peer)))
                 {
                     if peer != cell && candidates[peer] & value != 0 {
                         candidates[peer] &= !value;
-                        changed |= units_bits(peer);
+                        changed |= unit_bits(peer);
                         match candidates[peer] & !PLACED {
                             0 => return Err(unit),
                             rest if rest.is_power_of_two() => forced.push(peer),
@@ -125,19 +130,20 @@ impl General {
             let unit = changed.trailing_zeros() as usize;
             changed &= changed - 1;
             self.ticks += puzzle.side as u64;
-            keep_last_places(&cells_of[unit], candidates, puzzle.all_values(), &mut forced)
+            assign_hidden_singles(&cells_of[unit], candidates, puzzle.all_values(), &mut forced)
                 .ok_or(unit)?;
         }
     }
 
-    fn salt(&self, cell: usize) -> Option<u64> {
-        let Restarts { seed, restart_policy, .. } = self.restarts.as_ref()?;
+    fn random_value(&self, cell: usize) -> Option<u64> {
+        let RestartState { seed, restart_policy, .. } = self.restarts.as_ref()?;
         Some(Rng::new(*seed).stream(0).stream(restart_policy.restarts()).value_at(cell as u64))
     }
 }
 
-/// Forces each value that has one place left in a unit. `None` if the unit cannot be filled.
-fn keep_last_places(
+/// Assigns the hidden singles of a unit, and adds their cells to `forced`. Returns `None` if the
+/// unit cannot be filled.
+fn assign_hidden_singles(
     cells: &[usize],
     candidates: &mut [u32],
     all_values: u32,
@@ -148,19 +154,19 @@ fn keep_last_places(
     };
     let (once, twice) = cells.iter().fold((0, 0), count);
     for &cell in cells {
-        let own = candidates[cell] & !twice;
-        if candidates[cell] & PLACED == 0 && own != 0 {
-            candidates[cell] = Some(own).filter(|own| own.is_power_of_two())?;
+        let hidden = candidates[cell] & !twice;
+        if candidates[cell] & PLACED == 0 && hidden != 0 {
+            candidates[cell] = Some(hidden).filter(|hidden| hidden.is_power_of_two())?;
             forced.push(cell);
         }
     }
     (once & all_values == all_values).then_some(())
 }
 
-impl Problem for General {
+impl Problem for SinglesSearch {
     /// The cell to fill. Its branches are its candidates.
     type ChoicePoint = usize;
-    type Solution = Filled;
+    type Solution = SolvedGrid;
 
     fn choice_point(&mut self) -> (usize, u32) {
         self.ticks += 4 * self.candidates().len() as u64;
@@ -168,41 +174,41 @@ impl Problem for General {
             .candidates()
             .iter()
             .enumerate()
-            .filter(|&(_, values)| values & PLACED == 0 && !self.is_broken);
-        let tightest = open.min_by_key(|&(cell, values)| {
-            let failures = |restarts: &Restarts| {
-                self.shape.units_of[cell].iter().map(|&unit| restarts.failures[unit]).sum()
+            .filter(|&(_, values)| values & PLACED == 0 && !self.has_failed);
+        let most_constrained = open.min_by_key(|&(cell, values)| {
+            let weight = |restarts: &RestartState| {
+                self.index.units_of[cell].iter().map(|&unit| restarts.failure_weights[unit]).sum()
             };
-            (u64::from(values.count_ones()) << 32) / self.restarts.as_ref().map_or(1, failures)
+            (u64::from(values.count_ones()) << 32) / self.restarts.as_ref().map_or(1, weight)
         });
-        tightest.map_or((0, 0), |(cell, values)| (cell, values.count_ones()))
+        most_constrained.map_or((0, 0), |(cell, values)| (cell, values.count_ones()))
     }
 
     fn choose(&mut self, &cell: &usize, branch: u32) {
         let mut candidates = self.candidates().to_vec();
-        candidates[cell] = 1 << nth_value(candidates[cell], branch, self.salt(cell));
+        candidates[cell] = 1 << nth_value(candidates[cell], branch, self.random_value(cell));
         self.enter(candidates, vec![cell]);
     }
 
     fn unchoose(&mut self) {
         self.nodes.pop();
-        self.placed.truncate(self.marks.pop().expect("a choice stands"));
-        self.is_broken = false;
+        self.placed.truncate(self.placed_marks.pop().expect("there is a choice to undo"));
+        self.has_failed = false;
     }
 
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
-        let end = self.marks.get(depth + 1).copied().unwrap_or(self.placed.len());
-        self.placed[self.marks[depth]..end]
+        let end = self.placed_marks.get(depth + 1).copied().unwrap_or(self.placed.len());
+        self.placed[self.placed_marks[depth]..end]
             .iter()
-            .for_each(|&(cell, value)| emit(self.shape.puzzle.assignment(cell, value)));
+            .for_each(|&(cell, value)| emit(self.index.puzzle.assignment(cell, value)));
     }
 
     fn is_solved(&self) -> bool {
-        !self.is_broken && self.candidates().iter().all(|values| values & PLACED != 0)
+        !self.has_failed && self.candidates().iter().all(|values| values & PLACED != 0)
     }
 
-    fn solution(&self) -> Filled {
-        self.shape.puzzle.filled(|cell| self.candidates()[cell].trailing_zeros() as usize)
+    fn solution(&self) -> SolvedGrid {
+        self.index.puzzle.solved_grid(|cell| self.candidates()[cell].trailing_zeros() as usize)
     }
 
     fn picture(&self) -> Vec<String> {

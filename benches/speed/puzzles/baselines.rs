@@ -1,17 +1,19 @@
-//! The baselines: what one would write first.
+//! Straightforward implementations that the benchmarks compare with.
 
-use super::covers::Cover;
+use super::covers::CoverInstance;
 
-/// The solutions up to two, and the nodes that it took. It tries the cell with the fewest values.
+/// A first-fail search without propagation. Returns the number of solutions, up to two, and of
+/// nodes.
 pub fn count_sudoku(cells: &[u8]) -> (i64, u64) {
     fn search(empty: &mut [[usize; 3]], taken: &mut [u16; 27], totals: &mut (i64, u64)) {
         let free =
             |units: &[usize; 3]| 0x1FF & !(taken[units[0]] | taken[units[1]] | taken[units[2]]);
-        let Some(tightest) = (0..empty.len()).min_by_key(|&cell| free(&empty[cell]).count_ones())
+        let Some(most_constrained) =
+            (0..empty.len()).min_by_key(|&cell| free(&empty[cell]).count_ones())
         else {
             return totals.0 += 1;
         };
-        empty.swap(0, tightest);
+        empty.swap(0, most_constrained);
         let (units, mut values) = (empty[0], free(&empty[0]));
         while values != 0 && totals.0 < 2 {
             let value = 1 << values.trailing_zeros();
@@ -35,15 +37,15 @@ pub fn count_sudoku(cells: &[u8]) -> (i64, u64) {
     totals
 }
 
-/// Knuth's Algorithm X on rings of links. Node 0 heads the ring of primary items, and the next
-/// nodes head each item's ring of subsets.
+/// Knuth's Algorithm X with dancing links. Node 0 is the head of the circular list of primary
+/// items, and the following nodes are the heads of each item's list of subsets.
 pub struct DancingLinks {
-    nodes: Vec<Node>,
+    nodes: Vec<LinkNode>,
     sizes: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct LinkNode {
     left: u32,
     right: u32,
     up: u32,
@@ -52,15 +54,15 @@ struct Node {
 }
 
 impl DancingLinks {
-    pub fn new(cover: &Cover) -> Self {
-        let ring = cover.primary as u32 + 1;
+    pub fn new(cover: &CoverInstance) -> Self {
+        let list_length = cover.primary as u32 + 1;
         let head = |node| {
-            let (left, right) = if node < ring {
-                ((node + ring - 1) % ring, (node + 1) % ring)
+            let (left, right) = if node < list_length {
+                ((node + list_length - 1) % list_length, (node + 1) % list_length)
             } else {
                 (node, node)
             };
-            Node { left, right, up: node, down: node, item: node }
+            LinkNode { left, right, up: node, down: node, item: node }
         };
         let mut links = Self {
             nodes: (0..=cover.items as u32).map(head).collect(),
@@ -68,12 +70,12 @@ impl DancingLinks {
         };
         for items in &cover.subsets {
             let (first, length) = (links.nodes.len() as u32, items.len() as u32);
-            for (place, item) in (0..).zip(items.iter().map(|&item| item as u32 + 1)) {
+            for (position, item) in (0..).zip(items.iter().map(|&item| item as u32 + 1)) {
                 let (left, right) =
-                    (first + (place + length - 1) % length, first + (place + 1) % length);
+                    (first + (position + length - 1) % length, first + (position + 1) % length);
                 let up = links.node(item).up;
-                links.nodes.push(Node { left, right, up, down: item, item });
-                links.relink(first + place);
+                links.nodes.push(LinkNode { left, right, up, down: item, item });
+                links.relink(first + position);
             }
         }
         links
@@ -91,17 +93,17 @@ impl DancingLinks {
         }
         self.cover(item);
         let mut count = 0;
-        self.around(
+        self.for_each_in_list(
             item,
             |node| node.down,
             |links, subset| {
-                links.around(
+                links.for_each_in_list(
                     subset,
                     |node| node.right,
                     |links, node| links.cover(links.nodes[node as usize].item),
                 );
                 count += links.count();
-                links.around(
+                links.for_each_in_list(
                     subset,
                     |node| node.left,
                     |links, node| links.uncover(links.nodes[node as usize].item),
@@ -112,15 +114,15 @@ impl DancingLinks {
         count
     }
 
-    fn node(&mut self, node: u32) -> &mut Node {
+    fn node(&mut self, node: u32) -> &mut LinkNode {
         &mut self.nodes[node as usize]
     }
 
-    /// Visits the other nodes of a ring.
-    fn around(
+    /// Visits every node of a circular list except `start`.
+    fn for_each_in_list(
         &mut self,
         start: u32,
-        next: impl Fn(&Node) -> u32,
+        next: impl Fn(&LinkNode) -> u32,
         mut visit: impl FnMut(&mut Self, u32),
     ) {
         let mut node = next(self.node(start));
@@ -131,36 +133,36 @@ impl DancingLinks {
     }
 
     fn cover(&mut self, item: u32) {
-        let Node { left, right, .. } = *self.node(item);
+        let LinkNode { left, right, .. } = *self.node(item);
         self.node(left).right = right;
         self.node(right).left = left;
-        self.around(
+        self.for_each_in_list(
             item,
             |node| node.down,
-            |links, subset| links.around(subset, |node| node.right, Self::unlink),
+            |links, subset| links.for_each_in_list(subset, |node| node.right, Self::unlink),
         );
     }
 
     fn uncover(&mut self, item: u32) {
-        self.around(
+        self.for_each_in_list(
             item,
             |node| node.up,
-            |links, subset| links.around(subset, |node| node.left, Self::relink),
+            |links, subset| links.for_each_in_list(subset, |node| node.left, Self::relink),
         );
-        let Node { left, right, .. } = *self.node(item);
+        let LinkNode { left, right, .. } = *self.node(item);
         self.node(left).right = item;
         self.node(right).left = item;
     }
 
     fn unlink(&mut self, node: u32) {
-        let Node { up, down, item, .. } = *self.node(node);
+        let LinkNode { up, down, item, .. } = *self.node(node);
         self.node(up).down = down;
         self.node(down).up = up;
         self.sizes[item as usize] -= 1;
     }
 
     fn relink(&mut self, node: u32) {
-        let Node { up, down, item, .. } = *self.node(node);
+        let LinkNode { up, down, item, .. } = *self.node(node);
         self.node(up).down = node;
         self.node(down).up = node;
         self.sizes[item as usize] += 1;
