@@ -1,37 +1,65 @@
-//! What holds for every problem that can be resumed, under both strategies.
+//! The contract that every resumable problem must meet, under both strategies.
 
 use serde_json::{Value, json};
 
+use crate::harness::schema::solution::Kind;
 use crate::harness::schema::{Action, Outcome, StopReason};
 use crate::harness::*;
+use crate::oracle;
 
-/// Each sample with the options of a listing.
+const STRATEGIES: [&str; 2] = ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"];
+
+/// Each sample with the options that list its solutions, once for each strategy.
 fn cases() -> impl Iterator<Item = (Value, Value)> {
     samples().flat_map(|problem| {
-        ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"]
+        STRATEGIES
             .map(|strategy| (problem.clone(), json!({"goal": "GOAL_ALL", "strategy": strategy})))
     })
 }
 
-fn sorted(stream: &[&Stream]) -> Vec<String> {
-    let mut kinds: Vec<_> =
-        stream.iter().flat_map(|stream| stream.kinds()).map(|kind| format!("{kind:?}")).collect();
-    kinds.sort();
-    kinds
+/// The problems whose `STRATEGY_TEXTBOOK` is a separate search, and so can check `STRATEGY_AUTO`.
+const HAVE_TEXTBOOK_SEARCH: [&str; 4] = ["word_search", "n_queens", "sudoku", "maze"];
+
+/// Makes solutions comparable whatever their order. Duplicates are kept, so they fail a comparison.
+fn sorted(solutions: impl IntoIterator<Item = Kind>) -> Vec<String> {
+    let mut solutions: Vec<_> = solutions.into_iter().map(|kind| format!("{kind:?}")).collect();
+    solutions.sort();
+    solutions
 }
 
 #[tokio::test]
-async fn strategies_goals_and_traces_agree() {
+async fn every_sample_matches_an_independent_solver() {
+    let server = Server::start(&[]).await;
+    for problem in samples() {
+        let list = async |strategy: &str, trace: &str| {
+            let options = json!({"goal": "GOAL_ALL", "strategy": strategy, "trace": trace});
+            server.solve(&problem, options).await
+        };
+        let expected = if HAVE_TEXTBOOK_SEARCH.iter().any(|name| problem.get(name).is_some()) {
+            let textbook = list("STRATEGY_TEXTBOOK", "TRACE_STEPS").await;
+            let auto = list("STRATEGY_AUTO", "TRACE_STEPS").await;
+            assert!(textbook.steps != auto.steps, "both strategies are one search: {problem}");
+            textbook.kinds()
+        } else {
+            oracle::solutions(&problem)
+                .unwrap_or_else(|| panic!("no textbook search and no oracle: {problem}"))
+        };
+        let expected = sorted(expected);
+        for strategy in STRATEGIES {
+            let listed = list(strategy, "TRACE_NONE").await;
+            assert_eq!(sorted(listed.kinds()), expected, "{strategy} {problem}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn goals_and_traces_agree() {
     let server = Server::start(&[]).await;
     for (problem, options) in cases() {
         let whole = server.solve(&problem, options.clone()).await;
         assert!(whole.solutions.len() > 10 && whole.solutions[0].index == 0, "{problem}");
         assert_eq!(whole.ending(), (Outcome::Solved, StopReason::Exhausted));
         assert_eq!(whole.summary.resume_token, "");
-
-        let textbook =
-            server.solve(&problem, with(&options, json!({"strategy": "STRATEGY_TEXTBOOK"}))).await;
-        assert_eq!(sorted(&[&whole]), sorted(&[&textbook]), "{problem}");
 
         let first = server.solve(&problem, with(&options, json!({"goal": "GOAL_FIRST"}))).await;
         assert_eq!(
@@ -52,7 +80,7 @@ async fn strategies_goals_and_traces_agree() {
 }
 
 #[tokio::test]
-async fn pages_join_up_across_daemons() {
+async fn pages_from_different_daemons_form_the_whole_result() {
     let servers = [
         Server::start(&["--threads", "1"]).await,
         Server::start(&["--threads", "3", "--simd", "off"]).await,
@@ -87,7 +115,7 @@ async fn pages_join_up_across_daemons() {
 }
 
 #[tokio::test]
-async fn a_resumed_trace_rebuilds_its_path_and_goes_on() {
+async fn a_resumed_trace_replays_its_path_and_continues() {
     let server = Server::start(&[]).await;
     for (problem, options) in cases() {
         let options = with(&options, json!({"trace": "TRACE_STEPS"}));
@@ -96,32 +124,32 @@ async fn a_resumed_trace_rebuilds_its_path_and_goes_on() {
         let tail = server
             .solve(&problem, with(&options, json!({"resume_token": head.summary.resume_token})))
             .await;
-        let rebuilt = head.standing[2].len();
-        assert_eq!([&head.steps, &tail.steps[rebuilt..]].concat(), whole.steps, "{problem}");
+        let replayed = head.standing[2].len();
+        assert_eq!([&head.steps, &tail.steps[replayed..]].concat(), whole.steps, "{problem}");
         assert_eq!(head.summary.nodes + tail.summary.nodes, whole.summary.nodes);
     }
 }
 
 #[tokio::test]
-async fn shards_part_the_whole() {
+async fn shards_partition_the_solutions() {
     let server = Server::start(&[]).await;
     for (problem, options) in cases() {
         let whole = server.solve(&problem, options.clone()).await;
         for count in [1, 2, 7] {
-            let (mut parts, mut counted) = (Vec::new(), 0);
+            let (mut listed, mut counted) = (Vec::new(), 0);
             for index in 0..count {
                 let options = with(&options, json!({"shard": {"index": index, "count": count}}));
-                parts.push(server.solve(&problem, options.clone()).await);
+                listed.extend(server.solve(&problem, options.clone()).await.kinds());
                 counted +=
                     server.count(&problem, with(&options, json!({"goal": "GOAL_COUNT"}))).await;
             }
-            assert_eq!(sorted(&parts.iter().collect::<Vec<_>>()), sorted(&[&whole]), "{problem}");
+            assert_eq!(sorted(listed), sorted(whole.kinds()), "{problem}");
             assert_eq!(counted, whole.summary.solution_count);
         }
     }
 }
 
-/// The file holds tokens that releases have given out. Add to it; never change a line.
+/// The file contains tokens that releases have issued. Add lines to it, but never change one.
 #[tokio::test]
 async fn released_tokens_still_resume() {
     let server = Server::start(&[]).await;

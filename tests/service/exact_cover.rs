@@ -1,10 +1,11 @@
-//! Exact cover and region queens, against plain recursions.
+//! Tests exact cover and region queens against brute force.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::harness::schema::solution::Kind;
 use crate::harness::*;
+use crate::oracle::{exact_covers, region_placements};
 
 fn cover(primary: &[String], secondary: &[&str], subsets: &[Vec<String>]) -> Value {
     let subsets: Vec<_> = subsets.iter().map(|items| json!({"items": items})).collect();
@@ -22,31 +23,14 @@ fn numbers(stream: &Stream) -> Vec<Vec<i32>> {
     found
 }
 
-/// Covers the primary items in their order.
-fn brute_force(primary: &[String], subsets: &[Vec<String>], chosen: &[i32]) -> Vec<Vec<i32>> {
-    let used = || chosen.iter().flat_map(|&subset| &subsets[subset as usize]);
-    let Some(item) = primary.iter().find(|&item| !used().any(|other| other == item)) else {
-        let mut chosen = chosen.to_vec();
-        chosen.sort();
-        return vec![chosen];
-    };
-    let clash = |one: &String, other: &String| {
-        one.split(':').next() == other.split(':').next() && (one != other || !one.contains(':'))
-    };
-    let fits = |items: &Vec<String>| {
-        items.contains(item) && !items.iter().any(|one| used().any(|other| clash(one, other)))
-    };
-    let fitting = (0..).zip(subsets).filter(|(_, items)| fits(items));
-    fitting
-        .flat_map(|(subset, _)| brute_force(primary, subsets, &[chosen, &[subset]].concat()))
-        .collect()
-}
-
 #[tokio::test]
 async fn random_covers_with_colours_match_brute_force_with_every_kernel() {
-    let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
+    let mut servers = Vec::new();
+    for simd in simd_choices() {
+        servers.push(Server::start(&["--simd", simd]).await);
+    }
     let mut random = Rng::with_seed(10);
-    // The numbers of subsets reach each width of the kernel's sets, and pass the widest.
+    // These numbers of subsets reach each width of the kernel's bitsets, and exceed the widest.
     for (round, subsets) in
         [12, 30, 64, 65, 130, 260, 520, 1_100].into_iter().cycle().take(32).enumerate()
     {
@@ -62,12 +46,11 @@ async fn random_covers_with_colours_match_brute_force_with_every_kernel() {
         };
         let subsets: Vec<_> = (0..subsets).map(subset).collect();
         let problem = cover(&primary, &["x", "y"], &subsets);
-        let mut expected = brute_force(&primary, &subsets, &[]);
+        let mut expected = exact_covers(&primary, &subsets, &[]);
         expected.sort();
-        assert_eq!(
-            numbers(&servers[round % 2].solve(&problem, json!({"goal": "GOAL_ALL"})).await),
-            expected
-        );
+        let listed =
+            servers[round % servers.len()].solve(&problem, json!({"goal": "GOAL_ALL"})).await;
+        assert_eq!(numbers(&listed), expected);
         for server in &servers {
             assert_eq!(server.count(&problem, json!({})).await, expected.len() as i64);
         }
@@ -75,9 +58,9 @@ async fn random_covers_with_colours_match_brute_force_with_every_kernel() {
 }
 
 #[tokio::test]
-async fn more_items_than_the_kernel_takes_are_counted_too() {
+async fn a_cover_with_too_many_items_for_the_kernel_is_counted() {
     let server = Server::start(&[]).await;
-    // A ring of dominoes has two tilings.
+    // A cycle has two perfect matchings.
     let primary: Vec<_> = (0..300).map(|item| format!("{item}:00")).collect();
     let subsets: Vec<_> = (0..300)
         .map(|item| vec![primary[item].clone(), primary[(item + 1) % 300].clone()])
@@ -86,41 +69,24 @@ async fn more_items_than_the_kernel_takes_are_counted_too() {
 }
 
 #[tokio::test]
-async fn bad_covers_name_the_item() {
+async fn errors_and_explanations_name_the_item() {
     let server = Server::start(&[]).await;
     let words = |text: &str| text.split_whitespace().map(String::from).collect::<Vec<_>>();
     for (primary, subset, expected) in [
-        ("", "a", "primary: is empty"),
+        ("", "a", "primary: is empty, so there is nothing to cover"),
         ("a x", "a", "secondary[0]: \"x\" is declared twice"),
-        ("a", "a zz", "subsets[0].items: \"zz\" is neither"),
+        ("a", "a zz", "subsets[0].items: \"zz\" is neither a primary nor a secondary item"),
         ("a", "x:1", "subsets[0].items: has no primary item"),
         ("a", "a x:1 x:2", "subsets[0].items: has the item of \"x:2\" twice"),
         ("a", "a:1", "subsets[0].items: \"a:1\" gives a primary item a colour"),
-        ("a", "a x:", "subsets[0].items: \"x:\" has no colour"),
+        ("a", "a x:", "subsets[0].items: \"x:\" has no colour after its colon"),
     ] {
         let message =
             server.invalid(&cover(&words(primary), &["x"], &[words(subset)]), json!({})).await;
-        assert!(message.starts_with(&format!("problem.exact_cover.{expected}")), "{message}");
+        assert_eq!(message, format!("problem.exact_cover.{expected}"));
     }
     let summary = server.solve(&cover(&words("a b"), &[], &[words("a")]), json!({})).await.summary;
     assert_eq!(summary.explanation, "No subset has the item \"b\".");
-}
-
-fn region_placements(regions: &[Vec<u8>], rows: &[i32]) -> Vec<Vec<i32>> {
-    if rows.len() == regions.len() {
-        return vec![rows.to_vec()];
-    }
-    let region = |row: i32, column: usize| regions[row as usize][column];
-    let is_safe = |&row: &i32| {
-        rows.last().is_none_or(|last| last.abs_diff(row) > 1)
-            && rows.iter().enumerate().all(|(column, &other)| {
-                other != row && region(other, column) != region(row, rows.len())
-            })
-    };
-    (0..regions.len() as i32)
-        .filter(is_safe)
-        .flat_map(|row| region_placements(regions, &[rows, &[row]].concat()))
-        .collect()
 }
 
 #[tokio::test]
@@ -136,16 +102,18 @@ async fn region_queens_match_brute_force() {
         assert_eq!(numbers(&server.solve(&problem, json!({"goal": "GOAL_ALL"})).await), expected);
         assert_eq!(server.count(&problem, json!({})).await, expected.len() as i64);
     }
+}
+
+#[tokio::test]
+async fn invalid_regions_are_rejected_with_the_cause() {
+    let server = Server::start(&[]).await;
     for (regions, expected) in [
-        ("AB", "is 1 by 2"),
-        ("AA\nAA", "has 1 regions"),
+        ("AB", "is 1 by 2, but must be square"),
+        ("AA\nAA", "has 1 regions, but needs 2: one for each row"),
         ("A,\nA,B", "cell (0, 1) is in no region"),
     ] {
         let message =
             server.invalid(&json!({"region_queens": {"regions": [regions]}}), json!({})).await;
-        assert!(
-            message.starts_with(&format!("problem.region_queens.regions: {expected}")),
-            "{message}"
-        );
+        assert_eq!(message, format!("problem.region_queens.regions: {expected}"));
     }
 }

@@ -22,6 +22,7 @@ mod jobs;
 mod limits;
 mod maze;
 mod n_queens;
+mod oracle;
 mod process;
 mod requests;
 mod streams;

@@ -1,4 +1,4 @@
-//! N-Queens, against a plain recursion that shares nothing with the product.
+//! Tests N-Queens against a brute force that shares no code with the product.
 
 use serde_json::json;
 
@@ -27,9 +27,9 @@ fn brute_force(n: usize, rows: &[i32]) -> Vec<Vec<i32>> {
 }
 
 #[tokio::test]
-async fn plain_boards_are_counted_right_with_and_without_simd() {
+async fn counts_of_empty_boards_match_brute_force_at_every_simd_level() {
     let expected: Vec<_> = (1..=11).map(|n| brute_force(n, &[]).len() as i64).collect();
-    for simd in ["auto", "off"] {
+    for simd in simd_choices() {
         let server = Server::start(&["--simd", simd]).await;
         for (n, &expected) in (1..).zip(&expected) {
             assert_eq!(server.count(&queens(n), json!({})).await, expected, "{n} {simd}");
@@ -38,10 +38,11 @@ async fn plain_boards_are_counted_right_with_and_without_simd() {
 }
 
 #[tokio::test]
-async fn symmetry_changes_no_count() {
+async fn symmetry_breaking_does_not_change_the_count() {
     let server = Server::start(&[]).await;
     for n in [12, 13] {
-        // A blocked square turns symmetry off, and the two counts part the solutions.
+        // A blocked or placed square disables symmetry breaking, and every solution is in exactly
+        // one of these two counts.
         let corner = cells(&[(0, 0)]);
         let without =
             server.count(&json!({"n_queens": {"n": n, "blocked": corner}}), json!({})).await;
@@ -51,9 +52,9 @@ async fn symmetry_changes_no_count() {
 }
 
 #[tokio::test]
-async fn placed_and_blocked_squares_select_from_all_solutions() {
+async fn boards_with_placed_and_blocked_squares_match_brute_force() {
     let server = Server::start(&[]).await;
-    let (every, mut random) = (brute_force(9, &[]), fastrand::Rng::with_seed(4));
+    let (all_solutions, mut random) = (brute_force(9, &[]), fastrand::Rng::with_seed(4));
     for _ in 0..100 {
         let mut squares = |most| -> Vec<_> {
             (0..random.usize(..most)).map(|_| (random.i32(0..9), random.i32(0..9))).collect()
@@ -64,7 +65,7 @@ async fn placed_and_blocked_squares_select_from_all_solutions() {
             placed.iter().all(|cell| holds(rows, cell))
                 && !blocked.iter().any(|cell| holds(rows, cell))
         };
-        let expected: Vec<_> = every.iter().filter(fits).cloned().collect();
+        let expected: Vec<_> = all_solutions.iter().filter(fits).cloned().collect();
 
         let problem =
             json!({"n_queens": {"n": 9, "placed": cells(&placed), "blocked": cells(&blocked)}});
@@ -108,7 +109,7 @@ async fn the_textbook_trace_is_exact() {
     assert_eq!(stream.solutions[0].picture, ["# . Q .", "Q . . .", ". . . Q", ". Q . ."]);
 }
 
-/// Trying lines from the middle outward met no solution of these within minutes.
+/// Regression test: an order from the middle outward found no solution of these within minutes.
 #[tokio::test]
 async fn large_boards_need_few_nodes_whatever_the_seed_and_goal() {
     let server = Server::start(&[]).await;
@@ -133,9 +134,9 @@ async fn large_boards_need_few_nodes_whatever_the_seed_and_goal() {
 }
 
 #[tokio::test]
-async fn restarts_still_prove_that_there_is_none() {
+async fn a_search_with_restarts_still_proves_infeasibility() {
     let server = Server::start(&[]).await;
-    // Eight columns share seven rows, which no single line gives away.
+    // Eight columns share seven rows, but every row and column has a free square.
     let blocked: Vec<_> =
         (7..24).flat_map(|row| (0..8).map(move |column| (row, 3 * column))).collect();
     let problem = json!({"n_queens": {"n": 24, "blocked": cells(&blocked)}});
@@ -143,11 +144,11 @@ async fn restarts_still_prove_that_there_is_none() {
     assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
     let first_choices =
         stream.steps.iter().filter(|step| step.depth == 1 && step.action() == Action::Choose);
-    assert!(first_choices.count() > 7, "it never restarted");
+    assert!(first_choices.count() > 7, "the search never restarted");
 }
 
 #[tokio::test]
-async fn shards_are_even() {
+async fn shards_are_balanced() {
     let server = Server::start(&[]).await;
     for (n, strategy) in [(15, "STRATEGY_AUTO"), (11, "STRATEGY_TEXTBOOK")] {
         let mut counts = Vec::new();
@@ -169,19 +170,24 @@ async fn shards_are_even() {
 }
 
 #[tokio::test]
-async fn plain_faults_are_named() {
+async fn an_infeasible_board_is_explained() {
     let server = Server::start(&[]).await;
     let row: Vec<_> = (0..30).map(|column| (3, column)).collect();
-    for (placed, blocked, conflict) in [
-        (vec![(0, 0), (1, 20), (5, 5)], vec![], vec![(0, 0), (5, 5)]),
-        (vec![(2, 2)], vec![(2, 2)], vec![(2, 2)]),
-        (vec![], row.clone(), row),
+    for (placed, blocked, conflict, explanation) in [
+        (
+            vec![(0, 0), (1, 20), (5, 5)],
+            vec![],
+            vec![(0, 0), (5, 5)],
+            "The queens at (0, 0) and (5, 5) attack each other.",
+        ),
+        (vec![(2, 2)], vec![(2, 2)], vec![(2, 2)], "The queen at (2, 2) is on a blocked square."),
+        (vec![], row.clone(), row, "Row 3 has only blocked or attacked squares."),
     ] {
         let problem =
             json!({"n_queens": {"n": 30, "placed": cells(&placed), "blocked": cells(&blocked)}});
         let summary = server.solve(&problem, json!({})).await.summary;
         assert_eq!((summary.outcome(), pairs(&summary.conflict)), (Outcome::Unsolvable, conflict));
-        assert!(!summary.explanation.is_empty());
+        assert_eq!(summary.explanation, explanation);
     }
 }
 

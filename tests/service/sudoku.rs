@@ -1,4 +1,4 @@
-//! Sudoku. The textbook search, whose trace is checked here, is the measure of the fast ones.
+//! Tests Sudoku. The textbook search is the reference for the others, so its trace is checked too.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -19,20 +19,21 @@ fn grids(stream: &Stream) -> Vec<String> {
     stream.kinds().into_iter().map(line).collect()
 }
 
-fn is_filled_right(line: &str) -> bool {
+fn is_valid_solution(line: &str) -> bool {
     let (cells, side) = (line.as_bytes(), line.len().isqrt());
-    let (high, wide) = (side.isqrt(), side / side.isqrt());
-    let units =
-        |cell: usize| [cell / side, cell % side, cell / side / high * side + cell % side / wide];
-    let clash = |one, other| {
+    let (box_height, box_width) = (side.isqrt(), side / side.isqrt());
+    let units = |cell: usize| {
+        [cell / side, cell % side, cell / side / box_height * side + cell % side / box_width]
+    };
+    let conflict = |one, other| {
         cells[one] == cells[other] && units(one).iter().zip(units(other)).any(|(a, b)| *a == b)
     };
     let is_value = |symbol: &u8| b"123456789ABCDEFGHIJKLMNOP"[..side].contains(symbol);
     cells.iter().all(is_value)
-        && (0..cells.len()).all(|one| (0..one).all(|other| !clash(one, other)))
+        && (0..cells.len()).all(|one| (0..one).all(|other| !conflict(one, other)))
 }
 
-async fn filled(server: &Server, side: usize, seed: i64) -> String {
+async fn solved_grid(server: &Server, side: usize, seed: i64) -> String {
     let options = json!({"seed": seed, "node_limit": 200_000});
     grids(&server.solve(&sudoku(&[".".repeat(side * side)]), options).await).remove(0)
 }
@@ -42,31 +43,34 @@ fn blanked(line: &str, share: f64, random: &mut Rng) -> String {
 }
 
 #[tokio::test]
-async fn empty_grids_of_every_side_are_filled_another_way_for_each_seed() {
+async fn the_seed_decides_the_solution_of_an_empty_grid_of_every_side() {
     let server = Server::start(&[]).await;
     for side in [4, 6, 9, 16, 25] {
         let [one, same, other] = [
-            filled(&server, side, 1).await,
-            filled(&server, side, 1).await,
-            filled(&server, side, -2).await,
+            solved_grid(&server, side, 1).await,
+            solved_grid(&server, side, 1).await,
+            solved_grid(&server, side, -2).await,
         ];
         assert!(
-            is_filled_right(&one) && is_filled_right(&other) && one == same && one != other,
+            is_valid_solution(&one) && is_valid_solution(&other) && one == same && one != other,
             "{side}"
         );
     }
 }
 
 #[tokio::test]
-async fn random_puzzles_have_the_textbook_solutions_and_steps_that_spell_them() {
-    let servers = [Server::start(&[]).await, Server::start(&["--simd", "off"]).await];
+async fn random_puzzles_match_the_textbook_search_and_their_steps_replay_to_each_solution() {
+    let mut servers = Vec::new();
+    for simd in simd_choices() {
+        servers.push(Server::start(&["--simd", simd]).await);
+    }
     let mut random = Rng::with_seed(8);
     for round in 0..150 {
         let (side, share) = [(4, 0.8), (6, 0.6), (9, 0.55), (9, 0.58), (16, 0.3)][round % 5];
         let mut puzzle =
-            blanked(&filled(&servers[0], side, round as i64).await, share, &mut random);
+            blanked(&solved_grid(&servers[0], side, round as i64).await, share, &mut random);
         if round % 3 == 0 {
-            // A wrong given, which seldom clashes outright.
+            // Add a given that is probably wrong, but seldom conflicts directly with another.
             let cell = random.usize(..puzzle.len());
             puzzle.replace_range(cell..=cell, "1");
         }
@@ -76,15 +80,15 @@ async fn random_puzzles_have_the_textbook_solutions_and_steps_that_spell_them() 
                 .solve(&problem, json!({"goal": "GOAL_ALL", "strategy": "STRATEGY_TEXTBOOK"}))
                 .await,
         );
-        assert!(expected.iter().take(3).all(|line| is_filled_right(line)));
+        assert!(expected.iter().take(3).all(|line| is_valid_solution(line)));
 
-        let traced = servers[round % 2]
+        let traced = servers[round / 3 % servers.len()]
             .solve(&problem, json!({"goal": "GOAL_ALL", "trace": "TRACE_STEPS"}))
             .await;
         let mut found = grids(&traced);
-        for (line, writes) in found.iter().zip(&traced.standing) {
+        for (line, assignments) in found.iter().zip(&traced.standing) {
             let mut replayed = puzzle.clone();
-            for (cell, value) in writes {
+            for (cell, value) in assignments {
                 let cell = cell.map(|(row, column)| row as usize * side + column as usize).unwrap();
                 assert_eq!(&replayed[cell..=cell], ".");
                 replayed.replace_range(cell..=cell, value);
@@ -116,14 +120,12 @@ async fn the_textbook_trace_is_exact() {
         steps,
         [(Action::Reject, 0, "1"), (Action::Choose, 0, "2"), (Action::Choose, 2, "1")]
     );
-    assert_eq!(
-        (stream.started.board[0].as_str(), stream.solutions[0].picture[0].as_str()),
-        ("1 . 3 4", "1 2 3 4")
-    );
+    assert_eq!(stream.started.board, ["1 . 3 4", "3 4 1 2", "2 . 4 3", "4 3 2 1"]);
+    assert_eq!(stream.solutions[0].picture, ["1 2 3 4", "3 4 1 2", "2 1 4 3", "4 3 2 1"]);
 }
 
 #[tokio::test]
-async fn grids_as_people_type_them_read_alike() {
+async fn every_text_layout_gives_the_same_grid() {
     let server = Server::start(&[]).await;
     let board = async |grid: &[String]| {
         server.solve(&sudoku(grid), json!({"node_limit": 1})).await.started.board
@@ -142,7 +144,7 @@ async fn grids_as_people_type_them_read_alike() {
         assert_eq!(board(&[form.to_owned()]).await, expected, "{form}");
     }
 
-    let letters = blanked(&filled(&server, 16, 1).await, 0.3, &mut Rng::with_seed(9));
+    let letters = blanked(&solved_grid(&server, 16, 1).await, 0.3, &mut Rng::with_seed(9));
     let numbers: Vec<_> =
         letters.chars().map(|symbol| symbol.to_digit(17).unwrap_or(0).to_string()).collect();
     let expected = board(std::slice::from_ref(&letters)).await;
@@ -156,24 +158,40 @@ async fn grids_as_people_type_them_read_alike() {
 }
 
 #[tokio::test]
-async fn faults_are_named() {
+async fn invalid_and_infeasible_grids_are_explained() {
     let server = Server::start(&[]).await;
     for (grid, expected) in [
-        (".".repeat(80), "has 80 cells in one line"),
-        ("....\n....\n....".to_owned(), "has 3 rows"),
-        ("....\n....\n...\n....".to_owned(), "row 2 has 3 cells"),
-        ("....\n.5..\n....\n....".to_owned(), "cell (1, 1) is \"5\""),
-        ("é".repeat(16), "cell (0, 0) is \"é\""),
-        ("1".repeat(3_000_000), "has 1000 or more cells"),
+        (".".repeat(80), "has 80 cells in one line, but needs 16, 36, 81, 256 or 625"),
+        ("....\n....\n....".to_owned(), "has 3 rows, but needs 4, 6, 9, 16 or 25, or one line"),
+        ("....\n....\n...\n....".to_owned(), "row 2 has 3 cells, but there are 4 rows"),
+        (
+            "....\n.5..\n....\n....".to_owned(),
+            "cell (1, 1) is \"5\", which is neither a blank nor a value from 1 to 4",
+        ),
+        ("é".repeat(16), "cell (0, 0) is \"é\", which is neither a blank nor a value from 1 to 4"),
+        (
+            "1".repeat(3_000_000),
+            "has 1000 or more cells in one line, but needs 16, 36, 81, 256 or 625",
+        ),
         ("---".to_owned(), "there is no row"),
     ] {
         let message = server.invalid(&sudoku(&[grid]), json!({})).await;
-        assert!(message.starts_with(&format!("problem.sudoku.grid: {expected}")), "{message}");
+        assert_eq!(message, format!("problem.sudoku.grid: {expected}"));
     }
-    for (grid, conflict) in
-        [("1....1..........", vec![(0, 0), (1, 1)]), ("123....4........", vec![(0, 3)])]
-    {
+    for (grid, conflict, explanation) in [
+        (
+            "1....1..........",
+            vec![(0, 0), (1, 1)],
+            "(0, 0) and (1, 1) are both 1, and are in the same box.",
+        ),
+        (
+            "123....4........",
+            vec![(0, 3)],
+            "The row, column and box of (0, 3) already contain every value.",
+        ),
+    ] {
         let summary = server.solve(&sudoku(&[grid]), json!({})).await.summary;
         assert_eq!((summary.outcome(), pairs(&summary.conflict)), (Outcome::Unsolvable, conflict));
+        assert_eq!(summary.explanation, explanation);
     }
 }
