@@ -147,8 +147,8 @@ fn crossword_slots(grid: &[String]) -> Vec<Vec<(usize, usize)>> {
     };
     let mut slots = Vec::new();
     for (down, across) in [(0, 1), (1, 0)] {
-        for row in 0..grid.len() {
-            for column in 0..grid[row].len() {
+        for (row, tiles) in grid.iter().enumerate() {
+            for column in 0..tiles.len() {
                 let line = (0..).map(|step| (row + step * down, column + step * across));
                 let cells: Vec<_> = line.take_while(is_white).collect();
                 let previous = (row.wrapping_sub(down), column.wrapping_sub(across));

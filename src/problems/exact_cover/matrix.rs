@@ -31,9 +31,9 @@ pub(super) struct Occurrence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SubsetError {
     UnknownItem(usize),
-    ColouredPrimaryItem(usize),
+    ColouredPrimary(usize),
     RepeatedItem(usize),
-    NoPrimaryItem,
+    NoPrimary,
 }
 
 impl ColouredItem {
@@ -81,7 +81,7 @@ impl CoverMatrix {
                 return Err(SubsetError::UnknownItem(index));
             };
             if is_primary(entry) && entry.colour != NO_COLOUR {
-                return Err(SubsetError::ColouredPrimaryItem(index));
+                return Err(SubsetError::ColouredPrimary(index));
             }
             if occurrences.last().is_some_and(|last| last.subset == subset) {
                 return Err(SubsetError::RepeatedItem(index));
@@ -89,7 +89,7 @@ impl CoverMatrix {
             occurrences.push(Occurrence { subset, colour: entry.colour });
             self.entries.push(*entry);
         }
-        if entries.iter().any(is_primary) { Ok(()) } else { Err(SubsetError::NoPrimaryItem) }
+        if entries.iter().any(is_primary) { Ok(()) } else { Err(SubsetError::NoPrimary) }
     }
 
     pub(super) fn subset_count(&self) -> usize {
@@ -120,10 +120,10 @@ mod tests {
         };
         assert_eq!(add(&[(0, 0)]), Ok(()));
         assert_eq!(add(&[(0, 0), (3, 0)]), Err(SubsetError::UnknownItem(1)));
-        assert_eq!(add(&[(0, 0), (1, 5)]), Err(SubsetError::ColouredPrimaryItem(1)));
+        assert_eq!(add(&[(0, 0), (1, 5)]), Err(SubsetError::ColouredPrimary(1)));
         assert_eq!(add(&[(0, 0), (2, 1), (2, 2)]), Err(SubsetError::RepeatedItem(2)));
-        assert_eq!(add(&[(2, 0)]), Err(SubsetError::NoPrimaryItem));
-        assert_eq!(add(&[]), Err(SubsetError::NoPrimaryItem));
+        assert_eq!(add(&[(2, 0)]), Err(SubsetError::NoPrimary));
+        assert_eq!(add(&[]), Err(SubsetError::NoPrimary));
         assert_eq!(add(&[(1, 0), (2, 1)]), Ok(()));
 
         let subsets_of = |item| matrix.occurrences(item).iter().map(|found| found.subset);

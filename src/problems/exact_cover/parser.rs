@@ -46,13 +46,13 @@ pub fn parse<'a>(
 fn describe(error: SubsetError, items: &[String]) -> String {
     match error {
         SubsetError::UnknownItem(index) => unknown_item(&items[index]),
-        SubsetError::ColouredPrimaryItem(index) => {
+        SubsetError::ColouredPrimary(index) => {
             format!("{} gives a primary item a colour", quote(&items[index]))
         }
         SubsetError::RepeatedItem(index) => {
             format!("has the item of {} twice", quote(&items[index]))
         }
-        SubsetError::NoPrimaryItem => "has no primary item".to_owned(),
+        SubsetError::NoPrimary => "has no primary item".to_owned(),
     }
 }
 
