@@ -6,11 +6,18 @@ use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
 use crate::input::InputError;
+use crate::memory::OutOfMemory;
 
 impl From<InputError> for Status {
     fn from(error: InputError) -> Self {
         let details = ErrorDetails::with_bad_request_violation(&error.field, &error.cause);
         Self::with_error_details(Code::InvalidArgument, error.to_string(), details)
+    }
+}
+
+impl From<OutOfMemory> for Status {
+    fn from(error: OutOfMemory) -> Self {
+        Self::resource_exhausted(error.to_string())
     }
 }
 

@@ -82,7 +82,13 @@ pub fn word_lists(bytes: &[u8]) {
         encoding_rs::WINDOWS_1252,
         encoding_rs::SHIFT_JIS,
     ];
-    let Ok(entries) = Entries::from_file(file, encodings[usize::from(choice % 4)]) else { return };
+    let Ok(entries) = Entries::from_file(
+        file,
+        encodings[usize::from(choice % 4)],
+        crate::input::ReaderVersion::CURRENT,
+    ) else {
+        return;
+    };
     let folding = Folding::new(
         choice & 4 != 0,
         choice & 8 != 0,

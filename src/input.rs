@@ -16,11 +16,57 @@ pub struct InputError {
     /// A path such as `problem.n_queens.placed[2]`.
     pub field: String,
     pub cause: String,
+    pub position: InputPosition,
+}
+
+/// The place in the input that an error is about, as far as it is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct InputPosition {
+    /// The line of a file, from 1.
+    pub line: Option<u32>,
+    /// The row and the column of a grid, from 0 as in a `Cell`.
+    pub row: Option<u32>,
+    pub column: Option<u32>,
+}
+
+/// The rules by which users' text is read: rows of a grid, word lists and the matching of words.
+///
+/// Stored work keeps the version that it was created with, because newer rules could read it as
+/// another problem. A problem's tree version selects its reader, and an upload records its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ReaderVersion {
+    V1 = 1,
+    #[default]
+    V2 = 2,
+}
+
+impl ReaderVersion {
+    pub const CURRENT: Self = Self::V2;
+
+    /// From a tree version, or from a stored reader version, where 0 means that none was stored.
+    pub fn from_stored(version: u32) -> Self {
+        if version <= 1 { Self::V1 } else { Self::V2 }
+    }
 }
 
 impl InputError {
     pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { field: field.into(), cause: cause.into() }
+        Self { field: field.into(), cause: cause.into(), position: InputPosition::default() }
+    }
+
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.position.line = Some(line as u32);
+        self
+    }
+
+    pub fn at_row(mut self, row: usize) -> Self {
+        self.position.row = Some(row as u32);
+        self
+    }
+
+    pub fn at_cell(mut self, row: usize, column: usize) -> Self {
+        self.position.column = Some(column as u32);
+        self.at_row(row)
     }
 
     /// The same error, with its path starting at the enclosing message's field `parent`.

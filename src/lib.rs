@@ -17,6 +17,7 @@
 
 // Each module uses only those above it.
 mod input;
+mod memory;
 mod text;
 
 mod grid;

@@ -2,10 +2,11 @@
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use crate::memory::{MemoryBudget, MemoryUse};
 use crate::schema::{Outcome, Summary};
 
 /// Every label value comes from a fixed set, so that no client can create new time series.
@@ -19,10 +20,12 @@ pub struct Metrics {
     refusals: Family<Vec<(&'static str, String)>, Counter>,
     jobs: Family<Labels<1>, Gauge>,
     pub active_solves: Gauge,
+    memory: MemoryBudget,
+    reserved_memory: Family<Labels<1>, Gauge>,
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(memory: MemoryBudget) -> Self {
         let mut metrics = Self {
             registry: Registry::with_prefix("backtrack"),
             solves: Family::default(),
@@ -34,9 +37,20 @@ impl Metrics {
             refusals: Family::default(),
             jobs: Family::default(),
             active_solves: Gauge::default(),
+            memory,
+            reserved_memory: Family::default(),
         };
-        let Self { registry, solves, nodes, durations, refusals, jobs, active_solves } =
-            &mut metrics;
+        let Self {
+            registry,
+            solves,
+            nodes,
+            durations,
+            refusals,
+            jobs,
+            active_solves,
+            memory,
+            reserved_memory,
+        } = &mut metrics;
         registry.register("solves", "Searches that have ended", solves.clone());
         registry.register("nodes", "Choices made by searches that have ended", nodes.clone());
         registry.register(
@@ -55,17 +69,24 @@ impl Metrics {
             "Solve and BatchSolve calls in progress",
             active_solves.clone(),
         );
+        let limit = ConstGauge::new(i64::try_from(memory.limit()).unwrap_or(i64::MAX));
+        registry.register("memory_limit_bytes", "The value of --max-memory", limit);
+        registry.register(
+            "memory_reserved_bytes",
+            "The part of --max-memory that is reserved",
+            reserved_memory.clone(),
+        );
         metrics
     }
 
-    pub fn note_solve(&self, problem: &'static str, summary: &Summary) {
-        self.note_solves(problem, summary.outcome(), 1, summary.nodes as u64);
+    pub fn record_solve(&self, problem: &'static str, summary: &Summary) {
+        self.record_solves(problem, summary.outcome(), 1, summary.nodes as u64);
         let elapsed =
             std::time::Duration::try_from(summary.elapsed.unwrap_or_default()).unwrap_or_default();
         self.durations.get_or_create(&[("problem", problem)]).observe(elapsed.as_secs_f64());
     }
 
-    pub fn note_solves(&self, problem: &'static str, outcome: Outcome, solves: u64, nodes: u64) {
+    pub fn record_solves(&self, problem: &'static str, outcome: Outcome, solves: u64, nodes: u64) {
         let outcome = match outcome {
             Outcome::Solved => "solved",
             Outcome::Unsolvable => "unsolvable",
@@ -85,6 +106,10 @@ impl Metrics {
 
     /// In the OpenMetrics text format.
     pub fn to_text(&self) -> String {
+        for purpose in MemoryUse::ALL {
+            let reserved = self.memory.reserved(purpose) as i64;
+            self.reserved_memory.get_or_create(&[("use", purpose.name())]).set(reserved);
+        }
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("writing to a String cannot fail");

@@ -117,7 +117,8 @@ impl WordListFile {
     }
 
     fn entries(&self) -> Result<Entries> {
-        Entries::from_file(&self.bytes, self.encoding).map_err(|cause| self.fault(&cause))
+        Entries::from_file(&self.bytes, self.encoding, crate::input::ReaderVersion::CURRENT)
+            .map_err(|cause| self.fault(&cause))
     }
 
     /// Its bytes and the name of their encoding, if it is a sound list.

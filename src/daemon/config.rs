@@ -4,8 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
 use super::access::AccessConfig;
 use crate::jobs::JobLimits;
+use crate::memory::MemoryBudget;
 use crate::search::Simd;
 use crate::store::Storage;
 
@@ -22,6 +25,9 @@ pub struct DaemonConfig {
     pub simd: Simd,
     /// The word list files to offer as read-only dictionaries, each with its name.
     pub dictionaries: Vec<(String, PathBuf)>,
+    /// The memory that searches, jobs, indexes and uploads may use together. `None` means half of
+    /// what the machine or its cgroup has.
+    pub max_memory_bytes: Option<usize>,
     /// The memory that dictionary indexes may occupy between searches.
     pub index_cache_bytes: usize,
     /// `None` means one job per thread, and at least four.
@@ -45,6 +51,7 @@ impl DaemonConfig {
             threads: default_threads(),
             simd: Simd::detect(),
             dictionaries: Vec::new(),
+            max_memory_bytes: None,
             index_cache_bytes: 512 << 20,
             max_running_jobs: None,
             max_job_bytes: 1 << 30,
@@ -53,6 +60,10 @@ impl DaemonConfig {
             drain_timeout: Duration::from_secs(3),
             access: AccessConfig::default(),
         }
+    }
+
+    pub(super) fn memory_budget(&self) -> MemoryBudget {
+        MemoryBudget::new(self.max_memory_bytes.or_else(default_max_memory).unwrap_or(usize::MAX))
     }
 
     pub(super) fn job_limits(&self) -> JobLimits {
@@ -67,4 +78,19 @@ impl DaemonConfig {
 /// One thread per processor.
 pub(super) fn default_threads() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Half of the memory of the machine, or of this process's cgroup if that has less.
+fn default_max_memory() -> Option<usize> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let (this_process, nothing) =
+            (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(this_process, false, nothing.without_tasks());
+        Some(system.process(pid)?.cgroup_limits()?.total_memory)
+    });
+    // A size of 0 means that it could not be read.
+    let total = cgroup.into_iter().chain([system.total_memory()]).filter(|&bytes| bytes > 0).min();
+    total.and_then(|bytes| (bytes / 2).try_into().ok())
 }

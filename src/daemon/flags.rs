@@ -35,6 +35,10 @@ pub struct DaemonFlags {
     #[arg(long, env = "BACKTRACKD_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
 
+    /// The memory that searches, jobs, indexes and uploads may use together; 0 means no limit [default: half of the machine's or the cgroup's]
+    #[arg(long, env = "BACKTRACKD_MAX_MEMORY", value_name = "SIZE")]
+    max_memory: Option<ByteSize>,
+
     /// The memory that dictionary indexes may occupy between searches
     #[arg(
         long,
@@ -91,6 +95,10 @@ impl DaemonFlags {
             threads: self.machine.threads(),
             storage: Storage::Folder(self.data_dir()?),
             dictionaries: self.machine.dictionaries.clone(),
+            max_memory_bytes: self.max_memory.map(|size| match size.as_u64().try_into() {
+                Ok(0) | Err(_) => usize::MAX,
+                Ok(bytes) => bytes,
+            }),
             index_cache_bytes: self.index_cache_size.as_u64().try_into().unwrap_or(usize::MAX),
             max_running_jobs: self.max_running_jobs,
             max_job_bytes: self.max_job_size.as_u64(),
@@ -133,8 +141,13 @@ mod tests {
     #[test]
     fn zero_means_no_limit() {
         assert_eq!(
-            parse("--threads 0 --max-solves 0 --idle-timeout 0s"),
-            DaemonConfig { max_solves: None, idle_timeout: None, ..defaults() }
+            parse("--threads 0 --max-solves 0 --max-memory 0 --idle-timeout 0s"),
+            DaemonConfig {
+                max_solves: None,
+                max_memory_bytes: Some(usize::MAX),
+                idle_timeout: None,
+                ..defaults()
+            }
         );
     }
 }

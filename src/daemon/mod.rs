@@ -67,18 +67,19 @@ impl Daemon {
     /// Opens the store, reads the word lists and starts the workers.
     pub(crate) fn new(config: DaemonConfig) -> Result<Self, DaemonError> {
         let server = config.access.server().map_err(DaemonError::new)?;
-        let metrics = Arc::new(Metrics::new());
+        let memory = config.memory_budget();
+        let metrics = Arc::new(Metrics::new(memory.clone()));
         let store = Arc::new(Store::open(&config.storage).map_err(DaemonError::new)?);
         let registry = LocalFiles::read(&config.dictionaries).and_then(|files| {
-            DictionaryRegistry::open(store.clone(), files, config.index_cache_bytes)
+            DictionaryRegistry::open(store.clone(), files, memory.clone(), config.index_cache_bytes)
         });
         let registry = Arc::new(registry.map_err(DaemonError::new)?);
-        let threads = config.threads;
-        let runtime = Runtime::new(threads, metrics.clone()).map_err(|error| {
+        let (threads, max_memory) = (config.threads, memory.limit());
+        let runtime = Runtime::new(threads, memory, metrics.clone()).map_err(|error| {
             DaemonError::new(format!("cannot start {threads} workers: {error}"))
         })?;
         let data_dir = config.storage.folder().map(tracing::field::debug);
-        tracing::info!(threads, simd = config.simd.name(), data_dir, "daemon opened");
+        tracing::info!(threads, simd = config.simd.name(), data_dir, max_memory, "daemon opened");
         Ok(Self { config, server, metrics, store, registry, runtime: Arc::new(runtime) })
     }
 

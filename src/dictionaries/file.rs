@@ -6,10 +6,15 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 
-use crate::input::{MAX_FILE_BYTES, quote};
+use crate::input::{MAX_FILE_BYTES, ReaderVersion, quote};
 use crate::schema::Dictionary;
 use crate::store::WordFile;
 use crate::words::{Entries, Folding};
+
+/// The peak memory of validating a file, and of indexing it, for each of its bytes. Both are
+/// measured on English word lists, and rounded up.
+pub const VALIDATION_FACTOR: usize = 8;
+pub const INDEXING_FACTOR: usize = 28;
 
 pub fn too_large() -> String {
     format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
@@ -42,7 +47,7 @@ pub fn validate(
     bytes: Vec<u8>,
     encoding: &'static Encoding,
 ) -> Result<(Dictionary, WordFile), String> {
-    let entries = Entries::from_file(&bytes, encoding)?;
+    let entries = Entries::from_file(&bytes, encoding, ReaderVersion::CURRENT)?;
     let digest = Sha256::digest(&bytes);
     let dictionary = Dictionary {
         name: name.to_owned(),
@@ -54,8 +59,8 @@ pub fn validate(
 }
 
 /// The entries of a file that has passed [`validate`].
-pub fn entries(file: &WordFile) -> Result<Entries, String> {
-    Entries::from_file(&file.bytes, encoding(&file.encoding)?)
+pub fn entries(file: &WordFile, reader_version: ReaderVersion) -> Result<Entries, String> {
+    Entries::from_file(&file.bytes, encoding(&file.encoding)?, reader_version)
 }
 
 fn count_distinct(entries: &Entries) -> usize {

@@ -59,8 +59,14 @@ impl LocalFile {
         &self,
         kind: crate::request::IndexKind,
     ) -> Result<crate::request::IndexHandle, tonic::Status> {
-        let index = kind.build(&file::entries(&self.file).map_err(tonic::Status::internal)?);
-        Ok(crate::request::IndexHandle { contents: self.file.key, index: Some(index) })
+        let index = kind.build(
+            &file::entries(&self.file, kind.reader_version()).map_err(tonic::Status::internal)?,
+        );
+        Ok(crate::request::IndexHandle {
+            contents: self.file.key,
+            has_older_reader: false,
+            index: Some(index),
+        })
     }
 }
 

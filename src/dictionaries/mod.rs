@@ -1,33 +1,35 @@
 //! The registry of the daemon's dictionaries: uploads, configured files and the system word list.
 
+mod build_queue;
 mod cache;
 mod file;
 mod local;
 mod resolve;
+mod source;
 mod upload;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Weak};
 
 pub use local::{LocalFile, LocalFiles};
 use parking_lot::{Mutex, RwLock};
-use tokio::sync::Semaphore;
+pub use source::{DictionarySource, LoadError, LoadedFile};
 use tonic::Status;
 pub use upload::Upload;
 
+use self::build_queue::BuildQueue;
 use self::cache::IndexCache;
+use self::source::FileLocation;
 use crate::error;
-use crate::input::{MAX_FILE_BYTES, check_name, quote};
+use crate::input::{ReaderVersion, check_name, quote};
+use crate::memory::MemoryBudget;
 use crate::request::ContentsKey;
 use crate::schema::Dictionary;
-use crate::store::{Store, WordFile};
+use crate::store::Store;
 
 const MAX_UPLOADED: usize = 1_000;
 
-/// The limit on the total size of all uploads in progress.
-const MAX_UPLOADING_BYTES: usize = 4 * MAX_FILE_BYTES;
-
-type DictionaryMap = BTreeMap<String, (Dictionary, FileLocation)>;
+type DictionaryMap = BTreeMap<String, (Dictionary, DictionarySource)>;
 
 pub struct DictionaryRegistry {
     store: Arc<Store>,
@@ -37,43 +39,38 @@ pub struct DictionaryRegistry {
     system: DictionaryMap,
     /// Held while the stored dictionaries change.
     update_lock: Mutex<()>,
-    cache: Mutex<IndexCache>,
-    /// Has one permit. Parsing and indexing one file at a time bounds their memory and threads.
-    parse_permit: Arc<Semaphore>,
-    /// Has one permit per byte of `MAX_UPLOADING_BYTES`.
-    upload_bytes: Arc<Semaphore>,
-}
-
-/// Where a dictionary's file is kept.
-#[derive(Clone)]
-enum FileLocation {
-    InMemory(Arc<WordFile>),
-    Stored(ContentsKey),
-}
-
-impl FileLocation {
-    fn key(&self) -> ContentsKey {
-        match self {
-            Self::InMemory(file) => file.key,
-            Self::Stored(key) => *key,
-        }
-    }
+    memory: MemoryBudget,
+    cache: Arc<IndexCache>,
+    build_queue: BuildQueue,
+    /// The stored files that are in memory because jobs are being created with them.
+    loaded_files: tokio::sync::Mutex<HashMap<ContentsKey, Weak<LoadedFile>>>,
 }
 
 impl DictionaryRegistry {
-    pub fn open(store: Arc<Store>, files: LocalFiles, cache_bytes: usize) -> Result<Self, String> {
+    pub fn open(
+        store: Arc<Store>,
+        files: LocalFiles,
+        memory: MemoryBudget,
+        cache_bytes: usize,
+    ) -> Result<Self, String> {
         let entry = |(name, local): (String, Arc<LocalFile>)| {
-            (name, (local.dictionary.clone(), FileLocation::InMemory(local.file.clone())))
+            // A local file is read again at each start, so any reader may read it.
+            let location = FileLocation::InMemory(local.file.clone());
+            let source = DictionarySource { location, reader_version: ReaderVersion::CURRENT };
+            (name, (local.dictionary.clone(), source))
         };
+        let cache = Arc::new(IndexCache::new(cache_bytes));
+        memory.add_cache(Arc::<IndexCache>::downgrade(&cache));
         let registry = Self {
             store,
             configured: files.configured.into_iter().map(entry).collect(),
             uploaded: RwLock::default(),
             system: files.system.into_iter().map(entry).collect(),
             update_lock: Mutex::default(),
-            cache: Mutex::new(IndexCache::new(cache_bytes)),
-            parse_permit: Arc::new(Semaphore::new(1)),
-            upload_bytes: Arc::new(Semaphore::new(MAX_UPLOADING_BYTES)),
+            memory,
+            cache,
+            build_queue: BuildQueue::default(),
+            loaded_files: Default::default(),
         };
         registry.reload().map_err(|status| status.message().to_owned())?;
         Ok(registry)
@@ -91,7 +88,7 @@ impl DictionaryRegistry {
         check_name("name", &name)?;
         let registry = self.clone();
         error::blocking(move || {
-            registry.change(|store| match registry.location(&name) {
+            registry.change(|store| match registry.source(&name).map(|source| source.location) {
                 Some(FileLocation::Stored(_)) => Ok(store.delete_dictionary(&name)?),
                 Some(FileLocation::InMemory(_)) => Err(read_only(&name)),
                 None => Err(not_found(&name)),
@@ -100,12 +97,12 @@ impl DictionaryRegistry {
         .await
     }
 
-    fn location(&self, name: &str) -> Option<FileLocation> {
+    fn source(&self, name: &str) -> Option<DictionarySource> {
         let uploaded = self.uploaded.read();
-        let (_, location) = [&self.configured, &*uploaded, &self.system]
+        let (_, source) = [&self.configured, &*uploaded, &self.system]
             .into_iter()
             .find_map(|dictionaries| dictionaries.get(name))?;
-        Some(location.clone())
+        Some(source.clone())
     }
 
     fn reload(&self) -> Result<(), Status> {
@@ -117,25 +114,12 @@ impl DictionaryRegistry {
         let _guard = self.update_lock.lock();
         let changed = change(&self.store);
         let entries = self.store.dictionaries()?.into_iter().filter_map(|record| {
-            let location = FileLocation::Stored(record.contents.try_into().ok()?);
-            Some((record.dictionary.name.clone(), (record.dictionary, location)))
+            let reader_version = ReaderVersion::from_stored(record.reader_version);
+            let source = DictionarySource::stored(record.contents.try_into().ok()?, reader_version);
+            Some((record.dictionary.name.clone(), (record.dictionary, source)))
         });
         *self.uploaded.write() = entries.collect();
         changed
-    }
-
-    /// Runs `work` on a blocking thread, while holding `parse_permit`. Once it has started, it runs
-    /// to completion even if the caller is cancelled.
-    async fn run_exclusively<T: Send + 'static>(
-        self: &Arc<Self>,
-        work: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
-    ) -> Result<T, Status> {
-        let (permit, registry) = (self.parse_permit.clone().acquire_owned().await, self.clone());
-        error::blocking(move || {
-            let _permit = permit;
-            work(&registry)
-        })
-        .await
     }
 }
 

@@ -5,125 +5,101 @@ use std::time::Instant;
 
 use tonic::Status;
 
-use super::{DictionaryRegistry, FileLocation, file, not_found};
-use crate::error;
+use super::cache::IndexKey;
+use super::{DictionaryRegistry, DictionarySource, FileLocation, LoadError, file, not_found};
+use crate::memory::{MemoryBudget, MemoryUse};
 use crate::request::{self, IndexHandle, IndexKind, IndexRequest, ResolvedIndexes};
 use crate::schema::Problem;
-use crate::store::WordFile;
-use crate::words::Index;
 
 /// The limit on the indexes of one batch. A dictionary needs one for each `Matching` and index type.
 const MAX_BATCH_INDEXES: usize = 256;
 
 impl DictionaryRegistry {
     /// If an index is not ready by `deadline`, its handle has none, and a build that has started
-    /// continues in the background.
+    /// continues in the background. `tree_version` is that of the request's token, if it has one.
     pub async fn resolve(
         self: &Arc<Self>,
         problems: &[Problem],
+        tree_version: Option<u32>,
         deadline: Option<Instant>,
     ) -> ResolvedIndexes {
         let (mut indexes, mut bytes) = (ResolvedIndexes::default(), 0);
-        for index_request in problems.iter().filter_map(request::index_request) {
-            // A handle keeps its index in memory even after eviction, so bound their total size.
+        let index_request = |problem| request::index_request(problem, tree_version);
+        for index_request in problems.iter().filter_map(index_request) {
+            // An index cannot be evicted while a call holds it, so bound what one call may hold.
             if indexes.get(index_request).is_none()
                 && indexes.len() < MAX_BATCH_INDEXES
-                && bytes <= self.cache.lock().max_bytes()
+                && bytes <= self.cache.max_bytes()
             {
                 let handle = self.resolve_by_name(index_request, deadline).await;
-                bytes += handle
-                    .iter()
-                    .flat_map(|handle| &handle.index)
-                    .map(|index| index.bytes())
-                    .sum::<usize>();
+                let index = handle.as_ref().ok().and_then(|handle| handle.index.as_ref());
+                bytes += index.map_or(0, |index| index.bytes());
                 indexes.add(index_request, handle);
             }
         }
         indexes
     }
 
-    /// Resolves the request to an index of `file`, whatever its dictionary name now refers to.
-    pub async fn resolve_file(
-        self: &Arc<Self>,
-        index_request: IndexRequest<'_>,
-        file: Arc<WordFile>,
-    ) -> Result<ResolvedIndexes, Status> {
-        let (contents, mut indexes) = (file.key, ResolvedIndexes::default());
-        let index = self.index(FileLocation::InMemory(file), index_request.kind).await?;
-        indexes.add(index_request, Ok(IndexHandle { contents, index }));
-        Ok(indexes)
-    }
-
-    /// The file that `name` currently refers to.
-    pub async fn word_file(self: &Arc<Self>, name: &str) -> Result<Arc<WordFile>, Status> {
-        // Retry if the dictionary was replaced between the lookup and the load.
-        loop {
-            let (location, registry) =
-                (self.location(name).ok_or_else(|| not_found(name))?, self.clone());
-            if let Some(file) = error::blocking(move || registry.load(location)).await? {
-                return Ok(file);
-            }
-        }
-    }
-
     async fn resolve_by_name(
         self: &Arc<Self>,
-        index_request: IndexRequest<'_>,
+        IndexRequest { dictionary, kind }: IndexRequest<'_>,
         deadline: Option<Instant>,
     ) -> Result<IndexHandle, Status> {
         loop {
-            let location = self
-                .location(index_request.dictionary)
-                .ok_or_else(|| not_found(index_request.dictionary))?;
-            let (contents, index) = (location.key(), self.index(location, index_request.kind));
-            let index = match deadline {
-                Some(deadline) => tokio::time::timeout_at(deadline.into(), index).await.ok(),
-                None => Some(index.await),
-            };
-            match index.transpose()? {
-                // The dictionary was replaced or deleted, so look its name up again.
-                Some(None) => {}
-                index => return Ok(IndexHandle { contents, index: index.flatten() }),
-            }
-        }
-    }
-
-    /// `None` if the file is no longer in the store.
-    async fn index(
-        self: &Arc<Self>,
-        location: FileLocation,
-        kind: IndexKind,
-    ) -> Result<Option<Arc<dyn Index>>, Status> {
-        let cached = self.cache.lock().get(&location.key(), kind);
-        if cached.is_some() {
-            return Ok(cached);
-        }
-        self.run_exclusively(move |registry| {
-            // The previous holder of the permit may have built it.
-            if let Some(index) = registry.cache.lock().get(&location.key(), kind) {
-                return Ok(Some(index));
-            }
-            let Some(file) = registry.load(location)? else { return Ok(None) };
-            let began = Instant::now();
-            let index = kind.build(&file::entries(&file).map_err(Status::internal)?);
-            tracing::info!(bytes = index.bytes(), elapsed = ?began.elapsed(), "index built");
-            registry.cache.lock().insert(file.key, kind, index.clone());
-            Ok(Some(index))
-        })
-        .await
-    }
-
-    /// `None` if the dictionary has been replaced or deleted since it was looked up.
-    fn load(&self, location: FileLocation) -> Result<Option<Arc<WordFile>>, Status> {
-        match location {
-            FileLocation::InMemory(file) => Ok(Some(file)),
-            FileLocation::Stored(key) => {
-                let file = self.store.word_file(key)?;
-                if file.is_none() {
-                    self.reload()?;
+            let source = self.source(dictionary).ok_or_else(|| not_found(dictionary))?;
+            let late = source.handle(kind, None);
+            let resolved = self.resolve_source(source, kind, &self.memory);
+            let resolved = match deadline {
+                Some(deadline) => {
+                    tokio::time::timeout_at(deadline.into(), resolved).await.unwrap_or(Ok(late))
                 }
-                Ok(file.map(Arc::new))
+                None => resolved.await,
+            };
+            match resolved {
+                // The dictionary was replaced or deleted, so look its name up again.
+                Err(LoadError::Removed) => {}
+                resolved => return Ok(resolved?),
             }
         }
+    }
+
+    /// Resolves one file, whatever name now refers to it. A build reserves from `memory`.
+    pub async fn resolve_source(
+        self: &Arc<Self>,
+        source: DictionarySource,
+        kind: IndexKind,
+        memory: &MemoryBudget,
+    ) -> Result<IndexHandle, LoadError> {
+        let reader_version = source.reader_version.min(kind.reader_version());
+        let key = IndexKey { contents: source.location.key(), reader_version, kind };
+        if let Some(index) = self.cache.get(key) {
+            return Ok(source.handle(kind, Some(index)));
+        }
+        let file_bytes = self.file_size(&source.location).await?;
+        let (registry, memory, location) = (self.clone(), memory.clone(), source.location.clone());
+        let build = move || registry.build_index(key, &location, file_bytes, &memory);
+        let index = self.build_queue.run(file_bytes, move || Ok(build())).await??;
+        Ok(source.handle(kind, Some(index)))
+    }
+
+    fn build_index(
+        &self,
+        key: IndexKey,
+        location: &FileLocation,
+        file_bytes: usize,
+        memory: &MemoryBudget,
+    ) -> Result<Arc<dyn crate::words::Index>, LoadError> {
+        // A call that was ahead in the queue may have built it.
+        if let Some(index) = self.cache.get(key) {
+            return Ok(index);
+        }
+        let reservation = memory.reserve(MemoryUse::Index, file::INDEXING_FACTOR * file_bytes)?;
+        let file = self.load(location)?;
+        let began = Instant::now();
+        let entries = file::entries(&file, key.reader_version);
+        let index = key.kind.build(&entries.map_err(Status::failed_precondition)?);
+        tracing::info!(bytes = index.bytes(), elapsed = ?began.elapsed(), "index built");
+        self.cache.insert(key, &index, reservation);
+        Ok(index)
     }
 }

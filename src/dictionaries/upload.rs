@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
 use super::{DictionaryRegistry, MAX_UPLOADED, file, read_only};
 use crate::input::{InputError, MAX_FILE_BYTES, check_name};
+use crate::memory::{MemoryUse, Reservation};
 use crate::schema::Dictionary;
 
 pub struct Upload {
@@ -15,8 +15,7 @@ pub struct Upload {
     name: String,
     encoding: &'static Encoding,
     bytes: Vec<u8>,
-    /// One permit for each byte received.
-    permits: OwnedSemaphorePermit,
+    memory: Reservation,
 }
 
 impl Upload {
@@ -31,7 +30,8 @@ impl Upload {
         if registry.configured.contains_key(&name) {
             return Err(read_only(&name));
         }
-        Ok(Self { permits: reserve(&registry, 0)?, registry, name, encoding, bytes: Vec::new() })
+        let memory = registry.memory.reserve(MemoryUse::Upload, 0)?;
+        Ok(Self { memory, registry, name, encoding, bytes: Vec::new() })
     }
 
     pub fn too_many() -> Status {
@@ -42,15 +42,17 @@ impl Upload {
         if self.bytes.len() + chunk.len() > MAX_FILE_BYTES {
             return Err(InputError::new("chunk", file::too_large()).into());
         }
-        self.permits.merge(reserve(&self.registry, chunk.len())?);
+        // The buffer grows by doubling.
+        self.memory.resize(2 * (self.bytes.len() + chunk.len()))?;
         self.bytes.extend(chunk);
         Ok(())
     }
 
     pub async fn finish(self) -> Result<Dictionary, Status> {
-        let Self { registry, name, encoding, bytes, permits } = self;
-        let validate = move |registry: &DictionaryRegistry| {
-            let _permits = permits;
+        let Self { registry, name, encoding, bytes, mut memory } = self;
+        let (queue_owner, file_bytes) = (registry.clone(), bytes.len());
+        let validate = move || {
+            memory.resize(file::VALIDATION_FACTOR * file_bytes)?;
             let (dictionary, file) = file::validate(&name, bytes, encoding)
                 .map_err(|cause| InputError::new("chunk", cause))?;
             registry.change(|store| {
@@ -66,11 +68,6 @@ impl Upload {
             tracing::info!(name, words = dictionary.word_count, "dictionary uploaded");
             Ok(dictionary)
         };
-        registry.run_exclusively(validate).await
+        queue_owner.build_queue.run(file_bytes, validate).await
     }
-}
-
-fn reserve(registry: &DictionaryRegistry, bytes: usize) -> Result<OwnedSemaphorePermit, Status> {
-    let reserved = registry.upload_bytes.clone().try_acquire_many_owned(bytes as u32);
-    reserved.map_err(|_| Upload::too_many())
 }

@@ -6,13 +6,13 @@
 //! make it buffer.
 
 mod handle;
+mod planning;
 mod queue;
 mod runner;
 mod watcher;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use prost::Message;
@@ -26,12 +26,11 @@ use self::handle::JobHandle;
 use self::queue::JobQueue;
 use crate::dictionaries::DictionaryRegistry;
 use crate::error;
-use crate::input::{InputError, check_name, quote};
-use crate::request::{self, Planner, Purpose, ResolvedIndexes};
-use crate::runtime::{Plan, Runtime};
+use crate::input::{check_name, quote};
+use crate::runtime::Runtime;
 use crate::schema::{self, SolveRequest};
 use crate::search::Simd;
-use crate::store::{JobRecord, Store, WordFile};
+use crate::store::{JobRecord, Store};
 
 /// Each unfinished job takes a little memory.
 const MAX_UNFINISHED_JOBS: usize = 10_000;
@@ -57,6 +56,8 @@ pub struct JobManager {
     queue: Mutex<JobQueue>,
     /// Held while a job is looked up on disk or deleted, so that no job is queued twice.
     lookup: Mutex<()>,
+    /// Held while a new job is validated with more memory than the budget has free.
+    overdraft_lock: tokio::sync::Mutex<()>,
     runners: TaskTracker,
     shutdown: CancellationToken,
 }
@@ -70,7 +71,7 @@ impl JobManager {
         simd: Simd,
         limits: JobLimits,
     ) -> Result<Arc<Self>, Status> {
-        let (queue, lookup, runners) = Default::default();
+        let (queue, lookup, overdraft_lock, runners) = Default::default();
         let shutdown = runtime.shutdown_token();
         let jobs = Arc::new(Self {
             store,
@@ -80,6 +81,7 @@ impl JobManager {
             limits,
             queue,
             lookup,
+            overdraft_lock,
             runners,
             shutdown,
         });
@@ -130,64 +132,6 @@ impl JobManager {
             )));
         }
         Ok(status.to_message())
-    }
-
-    /// Validates, stores and queues a job. If a concurrent call took its id first, returns that
-    /// call's job instead.
-    async fn add(
-        self: &Arc<Self>,
-        mut record: JobRecord,
-        request: Arc<SolveRequest>,
-    ) -> Result<Arc<JobHandle>, Status> {
-        let dictionary = match request.problem.as_ref().and_then(request::index_request) {
-            Some(index_request) => Some(self.registry.word_file(index_request.dictionary).await?),
-            None => None,
-        };
-        let plan = self.plan(request.clone(), dictionary.clone(), None).await?;
-        if plan.reporting.steps {
-            let cause = "is TRACE_STEPS, but a job does not store steps: use Solve";
-            return Err(InputError::new("options.trace", cause).into());
-        }
-        if self.queue.lock().len() >= MAX_UNFINISHED_JOBS {
-            let message =
-                format!("the daemon has {MAX_UNFINISHED_JOBS} unfinished jobs, which is its limit");
-            return Err(Status::resource_exhausted(message));
-        }
-        record.create_time = Some(SystemTime::now().into());
-        record.progress = plan.progress_at_start();
-        record.initial_solutions = record.progress.solution_count as u64;
-        // A stored job must also be queued, so both happen in one task that cannot be cancelled.
-        self.blocking(move |jobs| {
-            jobs.store.add_job(&record, &request, &plan.started, dictionary.as_deref())?;
-            jobs.look_up(&record.id)?.ok_or_else(|| not_found(&record.id))
-        })
-        .await
-    }
-
-    /// `dictionary` is the job's own copy of its word list. By default `tree_version` is the newest.
-    async fn plan(
-        &self,
-        request: Arc<SolveRequest>,
-        dictionary: Option<Arc<WordFile>>,
-        tree_version: Option<u32>,
-    ) -> Result<Plan, Status> {
-        let indexes =
-            match request.problem.as_ref().and_then(request::index_request).zip(dictionary) {
-                Some((index_request, file)) => {
-                    self.registry.resolve_file(index_request, file).await?
-                }
-                None => ResolvedIndexes::default(),
-            };
-        let planner = Planner { simd: self.simd, indexes };
-        let plan = move || {
-            let (problem, options) = Default::default();
-            let (problem, options) = (
-                request.problem.as_ref().unwrap_or(&problem),
-                request.options.as_ref().unwrap_or(&options),
-            );
-            planner.plan_at_version(problem, options, Purpose::Stream, tree_version)
-        };
-        self.runtime.prepare(plan).await
     }
 
     pub async fn get(self: &Arc<Self>, id: String) -> Result<schema::Job, Status> {

@@ -11,8 +11,8 @@ use prost::Message;
 use tokio_stream::StreamExt;
 use tonic::Status;
 
+use super::JobManager;
 use super::handle::JobHandle;
-use super::{JobManager, not_found};
 use crate::error;
 use crate::runtime::{Capabilities, Event, Plan};
 use crate::schema::{self, Outcome, Progress, Solution, SolutionBatch, StopReason, Summary};
@@ -27,7 +27,6 @@ const CHUNK_BYTES: usize = 126 << 10;
 
 /// Returns when the job is done, or when it has stored its checkpoint at shutdown.
 pub async fn run(jobs: Arc<JobManager>, job: Arc<JobHandle>) -> Result<(), Status> {
-    let began = Instant::now();
     let (cancelled, shutdown) = (job.cancelled.clone(), jobs.shutdown.clone());
     let mut runner = JobRunner::new(jobs, job);
     let plan = tokio::select! {
@@ -38,7 +37,8 @@ pub async fn run(jobs: Arc<JobManager>, job: Arc<JobHandle>) -> Result<(), Statu
         () = shutdown.cancelled() => return Ok(()),
         plan = runner.plan() => plan?,
     };
-    runner.search(plan, began).await
+    // The time that the job waited for memory does not count toward its time limit.
+    runner.search(plan, Instant::now()).await
 }
 
 struct JobRunner {
@@ -68,23 +68,7 @@ impl JobRunner {
 
     /// Plans the stored request from the last checkpoint.
     async fn plan(&self) -> Result<Plan, Status> {
-        let number = self.record.number;
-        let dictionary_key = self.record.dictionary_key.clone().try_into().ok();
-        let read = self.jobs.blocking(move |jobs| {
-            let store = &jobs.store;
-            let dictionary = dictionary_key.map(|key| store.word_file(key)).transpose()?.flatten();
-            Ok((store.job_request(number)?, store.job_started(number)?, dictionary))
-        });
-        let (Some(mut request), Some(started), dictionary) = read.await? else {
-            return Err(not_found(&self.record.id));
-        };
-        let options = request.options.get_or_insert_default();
-        options.resume_token.clone_from(&self.record.progress.resume_token);
-        // A job keeps the branch order that it was created with, even if this release has a newer
-        // one. Otherwise a search that starts over would not repeat its stored solutions.
-        let tree_version = Some(started.tree_version as u32);
-        let plan = self.jobs.plan(Arc::new(request), dictionary.map(Arc::new), tree_version);
-        let mut plan = plan.await?;
+        let mut plan = self.jobs.plan_stored(&self.job, &self.record).await?;
         self.deduct_earlier_runs(&mut plan);
         Ok(plan)
     }

@@ -4,7 +4,7 @@ use tonic::Status;
 
 use super::planner::PlanRequest;
 use super::{Planner, Purpose};
-use crate::runtime::{BatchProblems, Prepared, Setup};
+use crate::runtime::{BatchProblems, MemoryEstimate, Prepared, Setup};
 use crate::schema::{Options, Problem};
 use crate::search::SLICE_TICKS;
 
@@ -16,6 +16,10 @@ pub struct BatchRequest {
 }
 
 impl BatchProblems for BatchRequest {
+    fn estimate_memory(&self, index: usize) -> MemoryEstimate {
+        self.planner.estimate_memory(&self.problems[index], &self.options)
+    }
+
     fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status> {
         self.planner.prepare(PlanRequest {
             problem: &self.problems[index],

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::checkers::{MAX_PLIES, Perft, Position, read_fen};
-use crate::runtime::{Capabilities, Tree};
+use crate::runtime::{Capabilities, MemoryEstimate, Tree};
 use crate::schema::{Checkers, CheckersSolution, Goal, solution};
-use crate::search::game::{Analysis, Query, Variation};
+use crate::search::game::{Analysis, Query, Variation, max_table_bytes};
 
 impl ProblemSpec for Checkers {
     fn capabilities(&self) -> &'static Capabilities {
@@ -17,6 +17,12 @@ impl ProblemSpec for Checkers {
                 ..Capabilities::sequential("checkers")
             }
         }
+    }
+
+    fn extra_memory(&self, goal: Goal, _: usize) -> MemoryEstimate {
+        let plies =
+            if Capabilities::enumerates(goal) { 0 } else { self.plies.try_into().unwrap_or(0) };
+        MemoryEstimate { task: max_table_bytes(plies), ..MemoryEstimate::default() }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {

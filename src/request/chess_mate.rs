@@ -5,13 +5,18 @@ use std::sync::Arc;
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::chess_mate::{MAX_MATE_IN, Position, read_fen};
-use crate::runtime::Capabilities;
-use crate::schema::{ChessMate, ChessMateSolution, solution};
-use crate::search::game::{Analysis, Query, Variation};
+use crate::runtime::{Capabilities, MemoryEstimate};
+use crate::schema::{ChessMate, ChessMateSolution, Goal, solution};
+use crate::search::game::{Analysis, Query, Variation, max_table_bytes};
 
 impl ProblemSpec for ChessMate {
     fn capabilities(&self) -> &'static Capabilities {
         &const { Capabilities::sequential("chess_mate") }
+    }
+
+    fn extra_memory(&self, _: Goal, _: usize) -> MemoryEstimate {
+        let plies = (2 * usize::try_from(self.mate_in).unwrap_or(0)).saturating_sub(1);
+        MemoryEstimate { task: max_table_bytes(plies), ..MemoryEstimate::default() }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {

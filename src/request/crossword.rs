@@ -5,15 +5,21 @@ use std::sync::Arc;
 use super::indexes::GivenList;
 use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
 use crate::grid::Grid;
-use crate::input::InputError;
+use crate::input::{InputError, ReaderVersion};
 use crate::problems::Drawing;
 use crate::problems::crossword::{
     CrosswordModel, Domains, Enumerator, Fill, FillEntry, MAX_SIDE, NeighbourhoodSearch,
     Vocabulary, WordIndex, parse_pattern,
 };
-use crate::runtime::{Capabilities, Scoring, Tree};
-use crate::schema::{Crossword, CrosswordSolution, Goal, Strategy, crossword_solution, solution};
+use crate::runtime::{Capabilities, MemoryEstimate, Scoring, Tree};
+use crate::schema::{
+    self, Crossword, CrosswordSolution, Goal, Strategy, crossword_solution, solution,
+};
 use crate::search::Objective;
+
+/// Fitted to grids of 9x9 to 50x50, with a margin.
+const CELL_BYTES: usize = 4 << 10;
+const INDEX_BYTES_PER_CELL_BYTE: usize = 1_000;
 
 impl ProblemSpec for Crossword {
     fn capabilities(&self) -> &'static Capabilities {
@@ -26,18 +32,34 @@ impl ProblemSpec for Crossword {
         }
     }
 
-    fn index_request(&self) -> Option<IndexRequest<'_>> {
-        IndexRequest::of::<WordIndex>(self.word_list.as_ref(), self.matching.as_ref())
+    fn word_list(&self) -> Option<&schema::WordList> {
+        self.word_list.as_ref()
+    }
+
+    fn index_request(&self, reader_version: ReaderVersion) -> Option<IndexRequest<'_>> {
+        IndexRequest::of::<WordIndex>(
+            self.word_list.as_ref(),
+            self.matching.as_ref(),
+            reader_version,
+        )
+    }
+
+    /// Each level of the search keeps filtered copies of the slots' word lists, so a task's size
+    /// grows with both the grid and the list.
+    fn extra_memory(&self, _: Goal, index_bytes: usize) -> MemoryEstimate {
+        let cells = self.grid.iter().map(String::len).sum::<usize>().min(MAX_SIDE * MAX_SIDE);
+        let task = cells * (CELL_BYTES + index_bytes / INDEX_BYTES_PER_CELL_BYTE);
+        MemoryEstimate { problem: index_bytes / 16 + cells * CELL_BYTES, task, output: 0 }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let folding = fields::folding(self.matching.as_ref())?;
+        let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
         let grid_error = |cause| InputError::new("grid", cause);
         let grid = Grid::read(&self.grid, MAX_SIDE * MAX_SIDE).map_err(grid_error)?;
         let mut pattern = parse_pattern(&grid, folding).map_err(grid_error)?;
         pattern.restrict_to(&fields::cells("region", &self.region, grid.rows(), grid.columns())?);
         let GivenList { dictionary, words, exclude, min_score } =
-            GivenList::read(self.word_list.as_ref(), context.index)?;
+            GivenList::read(self.word_list.as_ref(), context)?;
 
         let drawing = context.draw(|| Drawing::of_grid(&grid, |_| true));
         let vocabulary = Vocabulary::new(dictionary, (&words, &exclude), min_score, &pattern);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::grid::{Adjacency, Cell};
-use crate::input::InputError;
+use crate::input::{InputError, ReaderVersion};
 use crate::schema;
 use crate::words::Folding;
 
@@ -82,8 +82,12 @@ pub fn adjacency(value: i32) -> Result<Adjacency, InputError> {
     })
 }
 
-pub fn folding(matching: Option<&schema::Matching>) -> Result<Folding, InputError> {
-    let Some(matching) = matching else { return Ok(Folding::default()) };
-    Folding::new(matching.case_sensitive, matching.ignore_accents, &matching.language)
-        .map_err(|error| error.within("matching"))
+pub fn folding(
+    matching: Option<&schema::Matching>,
+    reader_version: ReaderVersion,
+) -> Result<Folding, InputError> {
+    let folding = matching.map_or(Ok(Folding::default()), |matching| {
+        Folding::new(matching.case_sensitive, matching.ignore_accents, &matching.language)
+    });
+    Ok(folding.map_err(|error| error.within("matching"))?.with_reader_version(reader_version))
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use tonic::Status;
 
-use super::fields;
-use crate::input::{InputError, check_name, is_name};
+use super::{BuildContext, fields};
+use crate::input::{InputError, ReaderVersion, check_name, is_name};
 use crate::schema::{Matching, WordList};
 use crate::words::{Entries, Folding, Index};
 
@@ -36,6 +36,10 @@ impl PartialEq for IndexKind {
 }
 
 impl IndexKind {
+    pub fn reader_version(&self) -> ReaderVersion {
+        self.folding.reader_version()
+    }
+
     pub fn build(&self, entries: &Entries) -> Arc<dyn Index> {
         (self.build)(entries, self.folding)
     }
@@ -46,11 +50,12 @@ impl<'a> IndexRequest<'a> {
     pub(super) fn of<I: Index>(
         list: Option<&'a WordList>,
         matching: Option<&Matching>,
+        reader_version: ReaderVersion,
     ) -> Option<Self> {
         let dictionary = Some(list?.dictionary.as_str()).filter(|name| is_name(name))?;
         let build =
             |entries: &Entries, folding| Arc::new(I::build(entries, folding)) as Arc<dyn Index>;
-        let folding = fields::folding(matching).ok()?;
+        let folding = fields::folding(matching, reader_version).ok()?;
         Some(Self { dictionary, kind: IndexKind { folding, index_type: TypeId::of::<I>(), build } })
     }
 }
@@ -59,8 +64,17 @@ impl<'a> IndexRequest<'a> {
 #[derive(Clone)]
 pub struct IndexHandle {
     pub contents: ContentsKey,
+    /// Whether the dictionary was stored with an older reader than the problem uses.
+    pub has_older_reader: bool,
     /// `None` if the call's time ran out before the index was built.
     pub index: Option<Arc<dyn Index>>,
+}
+
+impl IndexHandle {
+    /// Identifies the words in the index, for a token's fingerprint.
+    pub(super) fn identity(&self) -> Vec<u8> {
+        self.contents.into_iter().chain(self.has_older_reader.then_some(1)).collect()
+    }
 }
 
 #[derive(Clone, Default)]
@@ -83,6 +97,21 @@ impl ResolvedIndexes {
         self.get(index_request).ok_or_else(too_many)?.as_ref().map_err(Status::clone)
     }
 
+    fn indexes(&self) -> impl Iterator<Item = (&str, &dyn Index)> {
+        self.handles.iter().filter_map(|(name, _, handle)| {
+            Some((name.as_str(), handle.as_ref().ok()?.index.as_deref()?))
+        })
+    }
+
+    /// The size of the largest index of `dictionary`.
+    pub(super) fn index_bytes(&self, dictionary: &str) -> Option<usize> {
+        self.indexes().filter(|&(name, _)| name == dictionary).map(|(_, index)| index.bytes()).max()
+    }
+
+    pub fn total_bytes(&self) -> usize {
+        self.indexes().map(|(_, index)| index.bytes()).sum()
+    }
+
     pub fn len(&self) -> usize {
         self.handles.len()
     }
@@ -101,24 +130,26 @@ pub(super) struct GivenList<I> {
 }
 
 impl<I: Index> GivenList<I> {
-    pub fn read(list: Option<&WordList>, handle: Option<&IndexHandle>) -> Result<Self, InputError> {
+    pub fn read(list: Option<&WordList>, context: &BuildContext<'_>) -> Result<Self, InputError> {
         let empty =
             || InputError::new("word_list", "is empty: it needs a dictionary or some words");
         let list = list.ok_or_else(empty)?;
-        let words = Entries::from_request("word_list.words", &list.words)?;
+        let words =
+            Entries::from_request("word_list.words", &list.words, context.reader_version())?;
         match list.dictionary.as_str() {
             "" if words.is_empty() => return Err(empty()),
             "" => {}
             name => check_name("word_list.dictionary", name)?,
         }
         fields::limit("word_list.min_score", list.min_score.into())?;
-        let index = handle.and_then(|handle| handle.index.clone());
+        let index = context.index.and_then(|handle| handle.index.clone());
         let downcast = |index| {
             (index as Arc<dyn Any + Send + Sync>)
                 .downcast()
                 .expect("an index has the type that was requested")
         };
-        let exclude = Entries::from_request("word_list.exclude", &list.exclude)?;
+        let exclude =
+            Entries::from_request("word_list.exclude", &list.exclude, context.reader_version())?;
         Ok(Self { dictionary: index.map(downcast), words, exclude, min_score: list.min_score })
     }
 }

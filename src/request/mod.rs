@@ -4,6 +4,7 @@
 mod batch;
 pub mod fields;
 mod indexes;
+mod memory;
 mod options;
 mod planner;
 mod spec;
@@ -27,8 +28,9 @@ pub use self::indexes::{ContentsKey, IndexHandle, IndexKind, IndexRequest, Resol
 pub use self::options::{MAX_SHARDS, check_batch, time_limit};
 pub use self::planner::{Planner, Purpose};
 use self::spec::{BuildContext, Instance, ProblemSpec, spec};
-use crate::runtime::Capabilities;
-use crate::schema::Problem;
+use crate::input::ReaderVersion;
+use crate::runtime::{Capabilities, ResumeToken};
+use crate::schema::{Goal, Options, Problem};
 
 /// `None` if the problem is empty, or of a kind from a newer schema.
 pub fn capabilities(problem: &Problem) -> Option<&'static Capabilities> {
@@ -40,7 +42,24 @@ pub fn name(problem: &Problem) -> &'static str {
     capabilities(problem).map_or("", |capabilities| capabilities.name)
 }
 
-/// The dictionary index that must be resolved before `problem` is planned.
-pub fn index_request(problem: &Problem) -> Option<IndexRequest<'_>> {
-    spec(problem)?.index_request()
+/// The goal that `options` ask for, or else the problem's default.
+pub fn goal(problem: &Problem, options: &Options) -> Goal {
+    match (options.goal(), capabilities(problem)) {
+        (Goal::Unspecified, Some(capabilities)) => capabilities.goals[0],
+        (goal, _) => goal,
+    }
+}
+
+/// The tree version of the resume token in `options`, if it has a readable one.
+pub fn token_tree_version(options: &Options) -> Option<u32> {
+    let token = Some(&options.resume_token).filter(|token| !token.is_empty())?;
+    Some(ResumeToken::decode(token).ok()?.tree_version())
+}
+
+/// The dictionary index that must be resolved before `problem` is planned at `tree_version`, or by
+/// default at its newest.
+pub fn index_request(problem: &Problem, tree_version: Option<u32>) -> Option<IndexRequest<'_>> {
+    let spec = spec(problem)?;
+    let newest = spec.capabilities().tree_version;
+    spec.index_request(ReaderVersion::from_stored(tree_version.unwrap_or(newest).min(newest)))
 }

@@ -4,8 +4,8 @@ use prost::Message;
 use tonic::Status;
 
 use super::options::Settings;
-use super::{BuildContext, Instance, ProblemSpec, ResolvedIndexes, spec};
-use crate::input::InputError;
+use super::{BuildContext, IndexHandle, Instance, ProblemSpec, ResolvedIndexes, spec};
+use crate::input::{InputError, ReaderVersion};
 use crate::problems::Drawing;
 use crate::runtime::{Fingerprint, Plan, Prepared, ResumePoint, ResumeToken};
 use crate::schema::{Goal, Options, Problem, Started};
@@ -91,7 +91,8 @@ impl Planner {
         let token = Some(options.resume_token.as_str()).filter(|token| !token.is_empty());
         let token = token.map(ResumeToken::decode).transpose()?;
         let tree_version = tree_version(token.as_ref(), request, capabilities.tree_version)?;
-        let index = spec.index_request().map(|wanted| self.indexes.handle(wanted)).transpose()?;
+        let index_request = spec.index_request(ReaderVersion::from_stored(tree_version));
+        let index = index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?;
 
         let count_ticks = request.count_ticks.filter(|_| settings.is_complete_count());
         let simd = self.simd;
@@ -108,15 +109,17 @@ impl Planner {
         }
 
         let shard = settings.shard.unwrap_or(Shard::WHOLE);
-        let dictionary = index.map_or(&[][..], |handle| &handle.contents);
-        let fingerprint = (settings.resumes)
-            .then(|| Fingerprint::new((problem, dictionary), goal, strategy, shard, tree_version));
+        let fingerprint = (settings.resumes).then(|| {
+            let dictionary = index.map(IndexHandle::identity).unwrap_or_default();
+            Fingerprint::new((problem, &dictionary), goal, strategy, shard, tree_version)
+        });
         let resume_from = (token.zip(fingerprint))
             .map(|(token, fingerprint)| resume_point(&token, &fingerprint, goal))
             .transpose()?;
         Ok(Prepared::Plan(Plan {
             capabilities,
             job: None,
+            memory: None,
             goal,
             strategy,
             started: started(board, tree_version),

@@ -3,20 +3,30 @@
 use std::sync::Arc;
 
 use super::{IndexHandle, IndexRequest, Purpose};
-use crate::input::InputError;
+use crate::input::{InputError, ReaderVersion};
 use crate::problem_list::with_all_problems;
 use crate::problems::{Drawing, Infeasibility};
-use crate::runtime::{Capabilities, Tree};
-use crate::schema::{Goal, Problem, Strategy, problem};
+use crate::runtime::{Capabilities, MemoryEstimate, Tree};
+use crate::schema::{Goal, Problem, Strategy, WordList, problem};
 use crate::search::{Simd, Totals};
 
 /// A problem as a request specifies it.
 pub(super) trait ProblemSpec {
     fn capabilities(&self) -> &'static Capabilities;
 
-    /// The dictionary index to resolve before [`build`](Self::build), if the problem names one.
-    fn index_request(&self) -> Option<IndexRequest<'_>> {
+    fn word_list(&self) -> Option<&WordList> {
         None
+    }
+
+    /// The dictionary index to resolve before [`build`](Self::build), if the problem names one.
+    fn index_request(&self, _reader_version: ReaderVersion) -> Option<IndexRequest<'_>> {
+        None
+    }
+
+    /// The memory that the search needs beyond what the size of its message accounts for.
+    /// `index_bytes` is the size of an index of its whole word list.
+    fn extra_memory(&self, _goal: Goal, _index_bytes: usize) -> MemoryEstimate {
+        MemoryEstimate::default()
     }
 
     /// Validates the message and builds its search. An error names a field of this message.
@@ -31,7 +41,6 @@ pub(super) struct BuildContext<'a> {
     pub strategy: Strategy,
     pub seed: u64,
     /// The branch order to build, from 1 to the problem's newest.
-    #[cfg_attr(not(test), expect(dead_code, reason = "every problem has only one version so far"))]
     pub tree_version: u32,
     pub simd: Simd,
     /// The result of the problem's index request.
@@ -43,6 +52,10 @@ pub(super) struct BuildContext<'a> {
 }
 
 impl BuildContext<'_> {
+    pub fn reader_version(&self) -> ReaderVersion {
+        ReaderVersion::from_stored(self.tree_version)
+    }
+
     /// Draws the board only if it will be sent. Drawing a small one can take longer than solving it.
     pub fn draw(&self, draw: impl FnOnce() -> Drawing) -> Drawing {
         if self.purpose == Purpose::Stream { draw() } else { Drawing::default() }

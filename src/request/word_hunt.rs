@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::indexes::GivenList;
 use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
 use crate::grid::{Grid, MAX_BOARD_CELLS};
-use crate::input::InputError;
+use crate::input::{InputError, ReaderVersion};
 use crate::problems::Drawing;
 use crate::problems::word_hunt::{FoundWord, HuntBoard, SmallBoard, TargetWords, Trie, TrieSearch};
-use crate::runtime::{Capabilities, Scoring};
+use crate::runtime::{Capabilities, MemoryEstimate, Scoring};
 use crate::schema::{self, Goal, WordHunt, WordHuntSolution, solution};
 use crate::search::{Objective, Totals};
 
@@ -24,8 +24,17 @@ impl ProblemSpec for WordHunt {
         }
     }
 
-    fn index_request(&self) -> Option<IndexRequest<'_>> {
-        IndexRequest::of::<Trie>(self.word_list.as_ref(), self.matching.as_ref())
+    fn word_list(&self) -> Option<&schema::WordList> {
+        self.word_list.as_ref()
+    }
+
+    fn index_request(&self, reader_version: ReaderVersion) -> Option<IndexRequest<'_>> {
+        IndexRequest::of::<Trie>(self.word_list.as_ref(), self.matching.as_ref(), reader_version)
+    }
+
+    /// A task has two bits for each trie node, and the lookahead a few more.
+    fn extra_memory(&self, _: Goal, index_bytes: usize) -> MemoryEstimate {
+        MemoryEstimate { task: index_bytes / 16, ..MemoryEstimate::default() }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
@@ -35,10 +44,10 @@ impl ProblemSpec for WordHunt {
         let grid = Grid::read(&self.board, MAX_BOARD_CELLS)
             .map_err(|cause| InputError::new("board", cause))?;
         let adjacency = fields::adjacency(self.adjacency)?;
-        let folding = fields::folding(self.matching.as_ref())?;
+        let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
         let min_length = fields::limit("min_length", self.min_length.into())?.unwrap_or(0) as usize;
         let GivenList { dictionary, words, exclude, min_score } =
-            GivenList::read(self.word_list.as_ref(), context.index)?;
+            GivenList::read(self.word_list.as_ref(), context)?;
 
         let targets =
             TargetWords::new(dictionary, &words, &exclude, folding, min_score, min_length);

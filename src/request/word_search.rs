@@ -22,7 +22,7 @@ impl ProblemSpec for WordSearch {
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let adjacency = fields::adjacency(self.adjacency)?;
-        let folding = fields::folding(self.matching.as_ref())?;
+        let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
         let puzzle =
             Arc::new(WordSearchPuzzle::parse(&self.board, &self.word, adjacency, folding)?);
         let (board, infeasibility) = (context.draw(|| puzzle.draw()), prove_infeasible(&puzzle));

@@ -19,10 +19,12 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
+use super::batch_memory::BatchMemory;
 use super::pool::{Pool, Work};
 use super::run::Run;
-use super::{Event, Plan};
+use super::{Event, MemoryEstimate, Plan};
 use crate::error;
+use crate::memory::MemoryBudget;
 use crate::schema::{Answer, Failure, StopReason, Summary};
 use crate::search::Totals;
 
@@ -38,14 +40,13 @@ const TURN: Duration = Duration::from_millis(1);
 const MAX_CHUNK_SIZE: usize = 64;
 const CHUNK_TIME: Duration = Duration::from_micros(125);
 
-/// The most problems that may be paused unfinished. Each holds memory.
-const MAX_PAUSED: usize = 12;
-
 /// For this long after a stop, the remaining problems are still validated, to report their errors.
 const VALIDATION_GRACE: Duration = Duration::from_millis(25);
 
 /// A batch's problems, by their index in the request.
 pub trait BatchProblems: Send + Sync {
+    fn estimate_memory(&self, index: usize) -> MemoryEstimate;
+
     fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status>;
 }
 
@@ -76,6 +77,7 @@ pub struct BatchPlan {
 
 struct SharedBatch {
     plan: BatchPlan,
+    memory: BatchMemory,
     pool: Arc<Pool>,
     shutdown: CancellationToken,
     state: Mutex<BatchState>,
@@ -124,9 +126,12 @@ impl BatchEntry {
 pub async fn solve(
     plan: BatchPlan,
     pool: Arc<Pool>,
+    budget: &MemoryBudget,
     shutdown: CancellationToken,
 ) -> Result<Vec<Answer>, Status> {
     let ((reply, answers), count) = (oneshot::channel(), plan.names.len());
+    let estimates = (0..count).map(|index| plan.problems.estimate_memory(index));
+    let memory = BatchMemory::reserve(budget, estimates, plan.threads)?;
     let state = BatchState {
         pending: (0..count).collect(),
         first_unassigned: 0,
@@ -145,6 +150,7 @@ pub async fn solve(
     };
     pool.submit(Arc::new(SharedBatch {
         plan,
+        memory,
         pool: pool.clone(),
         shutdown,
         state: Mutex::new(state),
@@ -169,7 +175,7 @@ impl Work for SharedBatch {
 
         let (mut now, mut chunk, mut size) = (began, Vec::new(), 1);
         while now - began < TURN && state.has_work() {
-            state.take_chunk(size, &mut chunk);
+            state.take_chunk(size, self.memory.max_paused, &mut chunk);
             if self.claim_queue_slot(&mut state) {
                 self.pool.resubmit(self.clone());
             }
@@ -198,7 +204,7 @@ impl Work for SharedBatch {
 
 impl SharedBatch {
     fn claim_queue_slot(&self, state: &mut BatchState) -> bool {
-        let claims = !state.is_queued && state.workers < self.plan.threads && state.has_work();
+        let claims = !state.is_queued && state.workers < self.memory.threads && state.has_work();
         state.is_queued |= claims;
         claims
     }
@@ -221,6 +227,11 @@ impl SharedBatch {
         last.map_or(chunk.len(), |last| last + 1)
     }
 
+    fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status> {
+        let _substitute = self.memory.is_slow_to_build[index].then(|| self.pool.add_substitute());
+        self.plan.problems.prepare(index, setup)
+    }
+
     fn work(&self, entry: &mut BatchEntry, stopped: Option<(StopReason, Instant)>, now: Instant) {
         let setup = match stopped {
             None => Setup::Full,
@@ -229,7 +240,7 @@ impl SharedBatch {
         };
         let mut run = match entry.run.take() {
             Some(run) => *run,
-            None => match self.plan.problems.prepare(entry.index, setup) {
+            None => match self.prepare(entry.index, setup) {
                 Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
                 Ok(Prepared::Counted(totals)) => {
                     let summary = Summary::of_complete_count(totals, now.elapsed());
@@ -263,8 +274,8 @@ impl BatchState {
     }
 
     /// Puts up to `size` new problems in the empty `chunk`, or else one that was paused.
-    fn take_chunk(&mut self, size: usize, chunk: &mut Vec<BatchEntry>) {
-        let fresh = if self.paused.len() < MAX_PAUSED { size.min(self.pending.len()) } else { 0 };
+    fn take_chunk(&mut self, size: usize, max_paused: usize, chunk: &mut Vec<BatchEntry>) {
+        let fresh = if self.paused.len() < max_paused { size.min(self.pending.len()) } else { 0 };
         let begin = |index| BatchEntry {
             index,
             allowance: 0,

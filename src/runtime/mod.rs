@@ -5,6 +5,7 @@
 
 mod admission;
 mod batch;
+mod batch_memory;
 mod capabilities;
 mod game_task;
 mod outbox;
@@ -12,6 +13,7 @@ mod plan;
 mod pool;
 mod recorder;
 mod run;
+mod search_memory;
 mod solve;
 mod subproblems;
 mod task;
@@ -28,6 +30,7 @@ pub use admission::Admission;
 pub use batch::{BatchPlan, BatchProblems, Prepared, Setup};
 pub use capabilities::{Capabilities, Scoring};
 pub use plan::{Limits, Plan, Reporting};
+pub use search_memory::{MemoryEstimate, SearchMemory};
 pub use solve::{Caller, Events};
 pub use task::Tree;
 pub use token::{Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken};
@@ -38,19 +41,30 @@ pub use self::plan::ResumeCheck;
 use self::pool::Pool;
 #[cfg(any(fuzzing, test))]
 pub use self::{run::Run, token::seal_for_fuzzing};
+use crate::memory::MemoryBudget;
 use crate::metrics::Metrics;
 use crate::schema::Answer;
 pub use crate::schema::solve_response::Event;
 
 pub struct Runtime {
     pool: Arc<Pool>,
+    pub memory: MemoryBudget,
     pub metrics: Arc<Metrics>,
     shutdown: CancellationToken,
 }
 
 impl Runtime {
-    pub fn new(threads: NonZeroUsize, metrics: Arc<Metrics>) -> std::io::Result<Self> {
-        Ok(Self { pool: Pool::start(threads)?, metrics, shutdown: CancellationToken::new() })
+    pub fn new(
+        threads: NonZeroUsize,
+        memory: MemoryBudget,
+        metrics: Arc<Metrics>,
+    ) -> std::io::Result<Self> {
+        Ok(Self {
+            pool: Pool::start(threads)?,
+            memory,
+            metrics,
+            shutdown: CancellationToken::new(),
+        })
     }
 
     /// Makes a plan on the workers, because building a large problem would stall the network
@@ -58,13 +72,16 @@ impl Runtime {
     /// the work.
     pub async fn prepare(
         &self,
+        memory: SearchMemory,
         make_plan: impl FnOnce() -> Result<Plan, Status> + Send + 'static,
     ) -> Result<Plan, Status> {
-        let mut make_plan = Some(make_plan);
-        let plan = self
-            .pool
-            .poll(move || Poll::Ready(make_plan.take().expect("it runs once")()))
-            .await??;
+        let pool = self.pool.clone();
+        let mut make_plan = Some(move || {
+            let _substitute = memory.estimate().is_slow_to_build().then(|| pool.add_substitute());
+            make_plan().map(|plan| Plan { memory: Some(memory), ..plan })
+        });
+        let turn = move || Poll::Ready(make_plan.take().expect("it runs once")());
+        let plan = self.pool.poll(turn).await??;
         if let Some(mut check) = ResumeCheck::new(&plan) {
             self.pool.poll(move || check.advance()).await??;
         }
@@ -80,7 +97,8 @@ impl Runtime {
     pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<Answer>, Status> {
         plan.threads = plan.threads.min(self.pool.threads());
         let names = plan.names.clone();
-        let answers = batch::solve(plan, self.pool.clone(), self.shutdown.clone()).await?;
+        let answers =
+            batch::solve(plan, self.pool.clone(), &self.memory, self.shutdown.clone()).await?;
         let ended = names
             .iter()
             .zip(&answers)
@@ -92,7 +110,7 @@ impl Runtime {
             .chunk_by(|one, other| (one.0, one.1.outcome) == (other.0, other.1.outcome))
         {
             let nodes = alike.iter().map(|(_, summary)| summary.nodes as u64).sum();
-            self.metrics.note_solves(alike[0].0, alike[0].1.outcome(), alike.len() as u64, nodes);
+            self.metrics.record_solves(alike[0].0, alike[0].1.outcome(), alike.len() as u64, nodes);
         }
         Ok(answers)
     }

@@ -8,7 +8,7 @@ use tonic::Status;
 
 use super::recorder::RecordingOptions;
 use super::task::{Task, Tree};
-use super::{Capabilities, Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken};
+use super::{Capabilities, Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken, SearchMemory};
 use crate::problems::Infeasibility;
 use crate::schema::{self, Goal, Progress, Started, Strategy};
 use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Span};
@@ -18,6 +18,8 @@ pub struct Plan {
     /// The id of the job that this plan is for. A job's progress events are its checkpoints, so
     /// they always have a token, however long, and are sent early when many solutions are waiting.
     pub job: Option<String>,
+    /// `None` in a batch, which reserves for all its problems together.
+    pub memory: Option<SearchMemory>,
     pub goal: Goal,
     pub strategy: Strategy,
     pub started: Started,

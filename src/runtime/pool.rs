@@ -36,11 +36,27 @@ struct Queues {
     /// The number of turns given to fresh work since the last one given to ongoing work.
     fresh_in_a_row: u32,
     idle_workers: usize,
+    /// The threads beyond the pool's size, and how many of those are no longer needed.
+    substitutes: usize,
+    surplus: usize,
     closed: bool,
 }
 
 /// After this many turns of fresh work, ongoing work gets one, so new calls cannot starve a search.
 const MAX_FRESH_IN_A_ROW: u32 = 8;
+
+/// The pool may have this many substitutes, and one more for each worker.
+const SPARE_SUBSTITUTES: usize = 8;
+
+/// While this exists, the pool has one more worker.
+pub struct Substitute<'a>(&'a Pool);
+
+impl Drop for Substitute<'_> {
+    fn drop(&mut self) {
+        self.0.queues.lock().surplus += 1;
+        self.0.has_work.notify_one();
+    }
+}
 
 impl Queues {
     fn pop(&mut self) -> Option<Arc<dyn Work>> {
@@ -59,11 +75,30 @@ impl Pool {
         let threads = threads.get();
         let pool = Arc::new(Self { queues: Mutex::default(), has_work: Condvar::new(), threads });
         for number in 0..threads {
-            let worker = pool.clone();
-            let thread = std::thread::Builder::new().name(format!("worker-{number}"));
-            thread.spawn(move || worker.serve()).inspect_err(|_| pool.close())?;
+            pool.spawn_worker(number).inspect_err(|_| pool.close())?;
         }
         Ok(pool)
+    }
+
+    fn spawn_worker(self: &Arc<Self>, number: usize) -> std::io::Result<()> {
+        let (pool, name) = (self.clone(), format!("worker-{number}"));
+        std::thread::Builder::new().name(name).spawn(move || pool.serve()).map(drop)
+    }
+
+    /// Called by a worker before a long step that cannot pause, such as building a large problem.
+    /// Another thread takes turns in its place, and the operating system shares the processors.
+    /// Returns `None` if there are too many substitutes already.
+    pub fn add_substitute(self: &Arc<Self>) -> Option<Substitute<'_>> {
+        let mut queues = self.queues.lock();
+        if queues.surplus > 0 {
+            queues.surplus -= 1;
+        } else if queues.substitutes < self.threads + SPARE_SUBSTITUTES {
+            self.spawn_worker(self.threads + queues.substitutes).ok()?;
+            queues.substitutes += 1;
+        } else {
+            return None;
+        }
+        Some(Substitute(self))
     }
 
     pub fn threads(&self) -> usize {
@@ -124,6 +159,12 @@ impl Pool {
         }
         queues.ongoing.extend(unfinished);
         while !queues.closed {
+            if queues.surplus > 0 {
+                (queues.surplus, queues.substitutes) = (queues.surplus - 1, queues.substitutes - 1);
+                // This thread may have been woken for new work, or have just requeued some.
+                self.has_work.notify_one();
+                return None;
+            }
             if let Some(work) = queues.pop() {
                 return Some(work);
             }

@@ -84,12 +84,13 @@ impl Run {
             plan.resume_from.take().unwrap_or_else(ResumePoint::start);
         let spans = if plan.tree.is_some() || plan.is_late { spans } else { Vec::new() };
         let wanted = if plan.goal == Goal::First { Some(1) } else { plan.limits.solutions };
+        let mut threads = plan.useful_threads().min(workers);
+        // A resumed count can start with several subproblems, and each thread creates a task.
+        if plan.memory.as_mut().is_some_and(|memory| !memory.try_hold(threads.min(spans.len()))) {
+            threads = 1;
+        }
         let mut run = Self {
-            subproblems: Subproblems::new(
-                spans,
-                plan.goal != Goal::Count,
-                plan.useful_threads().min(workers),
-            ),
+            subproblems: Subproblems::new(spans, plan.goal != Goal::Count, threads),
             slice_ticks: SLICE_TICKS,
             began,
             solutions_before: solution_count,
@@ -141,7 +142,10 @@ impl Run {
     pub fn check_out(&mut self, has_idle_worker: impl FnOnce() -> bool) -> Option<WorkItem> {
         let tree = self.plan.tree.clone().filter(|_| self.stop_reason.is_none())?;
         let allowance = self.allowance();
-        let (id, task, buffered) = self.subproblems.check_out(has_idle_worker)?;
+        let (id, task, buffered) = self.subproblems.check_out(|tasks| {
+            has_idle_worker()
+                && self.plan.memory.as_mut().is_none_or(|memory| memory.try_hold(tasks))
+        })?;
         let budget = Budget {
             ticks: self.slice_ticks,
             nodes: allowance.nodes.saturating_sub(buffered.totals.nodes),
@@ -189,6 +193,9 @@ impl Run {
             self.totals += results.totals;
             self.solution_bytes += results.record.solution_bytes;
             self.update_stop_reason(results.pause);
+            if let Some(memory) = &mut self.plan.memory {
+                memory.release_beyond(self.subproblems.len());
+            }
         }
     }
 

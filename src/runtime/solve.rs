@@ -18,8 +18,9 @@ use super::admission::Permit;
 use super::outbox::Outbox;
 use super::pool::{Pool, Work};
 use super::run::Run;
-use super::{Event, Plan, Runtime};
+use super::{Event, Plan, Runtime, SearchMemory};
 use crate::error;
+use crate::memory::Reservation;
 use crate::metrics::Metrics;
 use crate::schema::{StopReason, Summary};
 
@@ -50,6 +51,8 @@ struct SolveState {
     permit: Option<Permit>,
     metrics: Arc<Metrics>,
     outbox: Outbox,
+    /// Once the run is over, the part of its reservation that covers the outbox.
+    output_memory: Option<Reservation>,
     is_queued: bool,
     /// The time and the bytes of solutions at the last progress.
     last_progress: (Instant, u64),
@@ -76,6 +79,7 @@ impl Events {
             permit,
             metrics: runtime.metrics.clone(),
             outbox,
+            output_memory: None,
             is_queued: true,
             last_progress: (began, 0),
             is_progress_due: false,
@@ -216,9 +220,11 @@ impl SolveState {
         if run.is_over() {
             let summary = run.summary();
             log(&run.plan, &summary);
-            self.metrics.note_solve(run.plan.capabilities.name, &summary);
+            self.metrics.record_solve(run.plan.capabilities.name, &summary);
             self.outbox.close(Ok(Event::Summary(summary)));
+            let memory = run.plan.memory.take();
             (self.run, self.permit) = (None, None);
+            self.output_memory = memory.map(SearchMemory::into_output);
             return;
         }
         let interval = run.plan.reporting.progress_interval;

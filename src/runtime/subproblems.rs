@@ -100,6 +100,10 @@ impl Subproblems {
         self.next_id += 1;
     }
 
+    pub fn len(&self) -> usize {
+        self.subproblems.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.subproblems.is_empty()
     }
@@ -127,10 +131,11 @@ impl Subproblems {
     }
 
     /// Checks out the first subproblem that can run, and returns its id, task and buffered results.
-    /// If a worker is idle and has no other subproblem to run, this one is split first.
+    /// If there is none left for another worker, this one is split first, provided that `may_split`
+    /// accepts the new number of subproblems.
     pub fn check_out(
         &mut self,
-        has_idle_worker: impl FnOnce() -> bool,
+        may_split: impl FnOnce(usize) -> bool,
     ) -> Option<(u64, LazyTask, &BufferedResults)> {
         let index = self.next_to_run()?;
         let SubproblemState::Idle(mut task) =
@@ -145,7 +150,7 @@ impl Subproblems {
             && self.subproblems.len() < MAX_SUBPROBLEMS_PER_THREAD * self.threads
             && self.may_run_ahead()
             && !self.can_run()
-            && has_idle_worker()
+            && may_split(self.subproblems.len() + 1)
             && let Some(rest) = task.split(self.in_order.then_some(SLICES_KEPT))
         {
             self.insert(index + 1, rest);

@@ -42,6 +42,15 @@ fn drive(
     (solutions, run.summary())
 }
 
+fn runtime() -> Runtime {
+    let memory = MemoryBudget::new(usize::MAX);
+    Runtime::new(NonZeroUsize::MIN, memory.clone(), Arc::new(Metrics::new(memory))).unwrap()
+}
+
+fn no_memory(runtime: &Runtime) -> SearchMemory {
+    SearchMemory::reserve(&runtime.memory, MemoryEstimate::default()).unwrap()
+}
+
 fn cases() -> impl Iterator<Item = (Value, &'static str)> {
     samples().flat_map(|problem| {
         ["STRATEGY_AUTO", "STRATEGY_TEXTBOOK"].map(|strategy| (problem.clone(), strategy))
@@ -109,7 +118,7 @@ fn a_parallel_list_stops_at_its_limits_exactly_where_a_sequential_one_does() {
 /// it.
 #[tokio::test]
 async fn a_forged_token_is_refused_or_runs_without_a_panic() {
-    let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
+    let runtime = runtime();
     let (mut random, mut refused, mut ran) = (Rng::with_seed(3), 0, 0);
     for (problem, strategy) in cases() {
         for round in 0..60 {
@@ -128,7 +137,7 @@ async fn a_forged_token_is_refused_or_runs_without_a_panic() {
             options["resume_token"] = resume_point.to_token(&fingerprint).into();
 
             let problem = problem.clone();
-            match runtime.prepare(move || plan(&problem, &options)).await {
+            match runtime.prepare(no_memory(&runtime), move || plan(&problem, &options)).await {
                 Ok(plan) => {
                     drive(plan, 3, usize::MAX, &mut random);
                     ran += 1;
@@ -186,7 +195,7 @@ impl Problem for Panicking {
 
 #[tokio::test]
 async fn a_panic_ends_its_own_solve_and_no_other() {
-    let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
+    let runtime = runtime();
     let valid = || plan(&json!({"n_queens": {"n": 12}}), &json!({"goal": "GOAL_COUNT"})).unwrap();
     let last = async |events: Events| events.collect::<Vec<_>>().await.pop().unwrap();
 
@@ -194,12 +203,55 @@ async fn a_panic_ends_its_own_solve_and_no_other() {
     let panicking =
         runtime.start(Plan { tree: Some(Arc::new(Panicking)), ..valid() }, Instant::now(), None);
     assert_eq!(last(panicking).await.unwrap_err().code(), Code::Internal);
-    let in_set_up = runtime.prepare(|| panic!("another, on purpose")).await;
+    let in_set_up = runtime.prepare(no_memory(&runtime), || panic!("another, on purpose")).await;
     assert_eq!(in_set_up.err().unwrap().code(), Code::Internal);
 
     for events in [beside, runtime.start(valid(), Instant::now(), None)] {
         assert!(
             matches!(last(events).await, Ok(Event::Summary(summary)) if summary.stop_reason() == StopReason::Exhausted)
         );
+    }
+}
+
+#[tokio::test]
+async fn a_slow_build_does_not_hold_the_only_worker() {
+    let (runtime, (sender, receiver)) = (runtime(), std::sync::mpsc::channel());
+    let queens = || plan(&json!({"n_queens": {"n": 8}}), &json!({}));
+    let large = MemoryEstimate { problem: 100 << 20, ..MemoryEstimate::default() };
+    // The slow build starts first, and can finish only after the other one has run.
+    let slow = runtime.prepare(SearchMemory::reserve(&runtime.memory, large).unwrap(), move || {
+        receiver.recv().unwrap();
+        queens()
+    });
+    let quick = runtime.prepare(no_memory(&runtime), move || {
+        sender.send(()).unwrap();
+        queens()
+    });
+    let (slow, quick) = tokio::join!(biased; slow, quick);
+    assert!(slow.is_ok() && quick.is_ok());
+}
+
+#[test]
+fn a_search_splits_only_into_free_memory_and_gives_the_same_solutions() {
+    let (problem, options) = (json!({"n_queens": {"n": 9}}), json!({"goal": "GOAL_ALL"}));
+    let estimate = MemoryEstimate { problem: 0, task: 10, output: 0 };
+    for (limit, expected_peak) in [(10, 10), (25, 20)] {
+        let budget = MemoryBudget::new(limit);
+        let plan = || {
+            let memory = Some(SearchMemory::reserve(&budget, estimate).unwrap());
+            Plan { memory, ..plan(&problem, &options).unwrap() }
+        };
+        let mut run = Run::new(plan(), Instant::now(), 4);
+        run.slice_ticks = 1_000;
+        let first = run.check_out(|| true).unwrap();
+        run.check_in(first.work(), |_, _| {});
+        let running = std::iter::from_fn(|| run.check_out(|| true)).count();
+        let reserved = budget.reserved(crate::memory::MemoryUse::Search);
+        assert_eq!((running, reserved), (expected_peak / 10, expected_peak));
+        drop(run);
+
+        let [alone, parallel] =
+            [1, 4].map(|workers| drive(plan(), workers, usize::MAX, &mut Rng::with_seed(4)).0);
+        assert_eq!((parallel.len(), &parallel), (352, &alone));
     }
 }

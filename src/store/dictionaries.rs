@@ -8,6 +8,7 @@ use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 
 use super::{Store, StoreError};
+use crate::input::ReaderVersion;
 use crate::request::ContentsKey;
 use crate::schema::Dictionary;
 
@@ -27,6 +28,9 @@ pub struct DictionaryRecord {
     pub dictionary: Dictionary,
     #[prost(bytes, tag = "2")]
     pub contents: Vec<u8>,
+    /// The `ReaderVersion` that accepted the file, or 0 for version 1.
+    #[prost(uint32, tag = "3")]
+    pub reader_version: u32,
 }
 
 /// A word list file, exactly as it was uploaded or read.
@@ -101,8 +105,11 @@ impl Store {
         dictionary: &Dictionary,
         file: &WordFile,
     ) -> Result<(), StoreError> {
-        let record =
-            DictionaryRecord { dictionary: dictionary.clone(), contents: file.key.to_vec() };
+        let record = DictionaryRecord {
+            dictionary: dictionary.clone(),
+            contents: file.key.to_vec(),
+            reader_version: ReaderVersion::CURRENT as u32,
+        };
         self.write(|transaction| {
             remove(transaction, &dictionary.name)?;
             transaction
@@ -114,6 +121,17 @@ impl Store {
 
     pub fn delete_dictionary(&self, name: &str) -> Result<(), StoreError> {
         self.write(|transaction| remove(transaction, name))
+    }
+
+    /// The size of a file in bytes. Only its last chunk is read.
+    pub fn word_file_size(&self, key: ContentsKey) -> Result<Option<usize>, StoreError> {
+        self.read(|transaction| {
+            let table = transaction.open_table(CHUNKS)?;
+            let last = table.range((key, 1)..=(key, u32::MAX))?.next_back().transpose()?;
+            Ok(last.map(|(key, chunk)| {
+                (key.value().1 as usize - 1) * CHUNK_BYTES + chunk.value().len()
+            }))
+        })
     }
 
     pub fn word_file(&self, key: ContentsKey) -> Result<Option<WordFile>, StoreError> {

@@ -53,6 +53,9 @@ pub struct JobRecord {
     /// Under `Objective::Maximize`, the score of the last stored solution.
     #[prost(int64, optional, tag = "12")]
     pub best_score: Option<i64>,
+    /// The `ReaderVersion` of the word list file, or 0 for version 1.
+    #[prost(uint32, tag = "13")]
+    pub dictionary_reader_version: u32,
 }
 
 impl JobRecord {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{DecoderResult, Encoding};
 
 use super::MAX_WORD_LETTERS;
-use crate::input::{InputError, quote};
+use crate::input::{InputError, ReaderVersion, quote};
 use crate::text::{SEPARATORS, letters, lines};
 
 const DEFAULT_SCORE: i32 = 50;
@@ -23,7 +23,11 @@ pub struct Entries {
 
 impl Entries {
     /// Reads a file. A byte-order mark overrides `encoding`. An error names the line.
-    pub fn from_file(bytes: &[u8], encoding: &'static Encoding) -> Result<Self, String> {
+    pub fn from_file(
+        bytes: &[u8],
+        encoding: &'static Encoding,
+        _: ReaderVersion,
+    ) -> Result<Self, String> {
         let text = decode(bytes, encoding)?;
         let mut entries = Self::default();
         for (number, line) in (1..).zip(lines(&text)) {
@@ -40,7 +44,11 @@ impl Entries {
     }
 
     /// Reads the strings of a request's `field`, each `WORD` or `WORD;SCORE`.
-    pub fn from_request(field: &str, given: &[String]) -> Result<Self, InputError> {
+    pub fn from_request(
+        field: &str,
+        given: &[String],
+        _: ReaderVersion,
+    ) -> Result<Self, InputError> {
         let mut entries = Self::default();
         for (index, text) in given.iter().enumerate() {
             for line in lines(text) {
@@ -194,6 +202,7 @@ mod tests {
         let entries = Entries::from_file(
             bytes,
             Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8),
+            ReaderVersion::CURRENT,
         )?;
         Ok(entries
             .iter()

@@ -4,7 +4,7 @@ use icu_casemap::CaseMapper;
 use icu_locale_core::Locale;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
-use crate::input::{InputError, quote};
+use crate::input::{InputError, ReaderVersion, quote};
 
 /// The matching rules of one request. The default ignores case and respects accents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,6 +12,7 @@ pub struct Folding {
     case_sensitive: bool,
     ignore_accents: bool,
     language: Language,
+    reader_version: ReaderVersion,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,7 +30,21 @@ impl Folding {
         ignore_accents: bool,
         language: &str,
     ) -> Result<Self, InputError> {
-        Ok(Self { case_sensitive, ignore_accents, language: Language::of(language.trim())? })
+        Ok(Self {
+            case_sensitive,
+            ignore_accents,
+            language: Language::of(language.trim())?,
+            ..Self::default()
+        })
+    }
+
+    /// The same options under the rules of an older reader.
+    pub fn with_reader_version(self, reader_version: ReaderVersion) -> Self {
+        Self { reader_version, ..self }
+    }
+
+    pub fn reader_version(self) -> ReaderVersion {
+        self.reader_version
     }
 
     /// Folds `text`, and removes spaces and invisible characters.

@@ -14,6 +14,7 @@ mod transposition_table;
 pub use move_ordering::MoveCode;
 pub use negamax::Negamax;
 pub use score::Score;
+pub use transposition_table::max_table_bytes;
 
 use super::Step;
 

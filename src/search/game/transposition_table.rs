@@ -15,6 +15,20 @@ const MAX_BUCKETS: usize = 1 << 19;
 /// This many entries fill one cache line.
 const BUCKET_ENTRIES: usize = 4;
 
+/// No position of our games has more moves than this.
+const MAX_MOVES: usize = 256;
+
+/// The most memory that the table of a search to `plies` can take. The table's size affects which
+/// of several equal lines is found, so it must never depend on how much memory is free.
+pub fn max_table_bytes(plies: usize) -> usize {
+    // The last two plies are not stored, and each iteration may store a position again.
+    let positions =
+        MAX_MOVES.saturating_pow(plies.saturating_sub(2) as u32).saturating_mul(2 * plies);
+    let buckets = positions.clamp(MIN_BUCKETS, MAX_BUCKETS).next_power_of_two();
+    // While the table doubles, the old half exists too.
+    buckets * size_of::<Bucket>() / 2 * 3
+}
+
 /// The bounds on one position's score: it lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TableEntry {
@@ -122,7 +136,7 @@ mod tests {
         table.insert(entry(splitmix64(0), 1, 1, 30));
         assert_eq!(table.buckets.len(), MIN_BUCKETS);
         (1..3_000_000).for_each(|number| table.insert(entry(splitmix64(number), 0, 0, 2)));
-        assert_eq!(size_of_val(&table.buckets[..]), 32 << 20);
+        assert_eq!((size_of_val(&table.buckets[..]), max_table_bytes(40)), (32 << 20, 48 << 20));
         assert_eq!(table.get(splitmix64(0)).unwrap().depth, 30);
     }
 }
