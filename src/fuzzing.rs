@@ -14,7 +14,7 @@ use crate::runtime::{Plan, ResumeCheck, Run, seal_for_fuzzing};
 use crate::schema::problem::Kind;
 use crate::schema::*;
 use crate::search::Simd;
-use crate::words::{Entries, Folding, Index};
+use crate::words::{DictionaryIndex, Entries, Folding};
 
 fn plan(kind: Kind, options: &Options) -> Option<Plan> {
     let planner = Planner { simd: Simd::detect(), indexes: ResolvedIndexes::default() };

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use crate::input::ReaderVersion;
 use crate::memory::{Evictable, Reservation};
 use crate::request::{ContentsKey, IndexKind};
-use crate::words::Index;
+use crate::words::DictionaryIndex;
 
 /// A lookup is a linear scan, so the number of indexes is bounded too.
 const MAX_INDEXES: usize = 1_024;
@@ -38,7 +38,7 @@ pub struct IndexCache {
 
 struct CachedIndex {
     key: IndexKey,
-    index: Arc<dyn Index>,
+    index: Arc<dyn DictionaryIndex>,
     bytes: usize,
     last_used: Instant,
     /// The entry outlives every other holder of the index, so this covers them too.
@@ -60,7 +60,7 @@ impl IndexCache {
         self.max_bytes
     }
 
-    pub fn get(&self, key: IndexKey) -> Option<Arc<dyn Index>> {
+    pub fn get(&self, key: IndexKey) -> Option<Arc<dyn DictionaryIndex>> {
         let mut entries = self.entries.lock();
         let position = entries.iter().position(|entry| entry.key == key)?;
         let entry = CachedIndex { last_used: Instant::now(), ..entries.remove(position)? };
@@ -69,7 +69,7 @@ impl IndexCache {
 
     /// The new index is kept even if it alone exceeds the bound. Otherwise every call would rebuild
     /// it.
-    pub fn insert(&self, key: IndexKey, index: &Arc<dyn Index>, mut memory: Reservation) {
+    pub fn insert(&self, key: IndexKey, index: &Arc<dyn DictionaryIndex>, mut memory: Reservation) {
         let (bytes, index, last_used) = (index.bytes(), index.clone(), Instant::now());
         memory.set(bytes);
         let mut entries = self.entries.lock();
@@ -113,12 +113,12 @@ mod tests {
         IndexKey { contents: [number; 32], reader_version: ReaderVersion::CURRENT, kind }
     }
 
-    fn index(words: usize) -> Arc<dyn Index> {
+    fn index(words: usize) -> Arc<dyn DictionaryIndex> {
         let words: Vec<_> = (0..words).map(|number| format!("w{number}")).collect();
         key(0).kind.build(&words.iter().map(|word| (word.as_str(), 50)).collect::<Entries>())
     }
 
-    fn insert(cache: &IndexCache, number: u8, words: usize) -> Arc<dyn Index> {
+    fn insert(cache: &IndexCache, number: u8, words: usize) -> Arc<dyn DictionaryIndex> {
         let (index, budget) = (index(words), MemoryBudget::new(usize::MAX));
         cache.insert(key(number), &index, budget.reserve(MemoryUse::Index, 0).unwrap());
         index

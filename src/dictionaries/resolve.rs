@@ -10,6 +10,7 @@ use super::{DictionaryRegistry, DictionarySource, FileLocation, LoadError, file,
 use crate::memory::{MemoryBudget, MemoryUse};
 use crate::request::{self, IndexHandle, IndexKind, IndexRequest, ResolvedIndexes};
 use crate::schema::Problem;
+use crate::words::DictionaryIndex;
 
 /// The limit on the indexes of one batch. A dictionary needs one for each `Matching` and index type.
 const MAX_BATCH_INDEXES: usize = 256;
@@ -88,7 +89,7 @@ impl DictionaryRegistry {
         location: &FileLocation,
         file_bytes: usize,
         memory: &MemoryBudget,
-    ) -> Result<Arc<dyn crate::words::Index>, LoadError> {
+    ) -> Result<Arc<dyn DictionaryIndex>, LoadError> {
         // A call that was ahead in the queue may have built it.
         if let Some(index) = self.cache.get(key) {
             return Ok(index);

@@ -10,7 +10,7 @@ use crate::input::ReaderVersion;
 use crate::memory::{MemoryBudget, MemoryUse, OutOfMemory, Reservation};
 use crate::request::{ContentsKey, IndexHandle, IndexKind};
 use crate::store::WordFile;
-use crate::words::Index;
+use crate::words::DictionaryIndex;
 
 /// A word list file, and the newest reader that may read it.
 #[derive(Clone)]
@@ -77,7 +77,11 @@ impl DictionarySource {
         Self { location: FileLocation::Stored(key), reader_version }
     }
 
-    pub(super) fn handle(&self, kind: IndexKind, index: Option<Arc<dyn Index>>) -> IndexHandle {
+    pub(super) fn handle(
+        &self,
+        kind: IndexKind,
+        index: Option<Arc<dyn DictionaryIndex>>,
+    ) -> IndexHandle {
         let has_older_reader = self.reader_version < kind.reader_version();
         IndexHandle { contents: self.location.key(), has_older_reader, index }
     }

@@ -9,13 +9,13 @@ pub struct CellSet {
 
 impl CellSet {
     pub fn empty(layout: &Layout) -> Self {
-        Self { words: vec![0; layout.places().div_ceil(64)] }
+        Self { words: vec![0; layout.place_count().div_ceil(64)] }
     }
 
     /// The places, including the border, that satisfy `predicate`.
-    pub fn of(layout: &Layout, predicate: impl Fn(Place) -> bool) -> Self {
+    pub fn from_predicate(layout: &Layout, predicate: impl Fn(Place) -> bool) -> Self {
         let mut set = Self::empty(layout);
-        (0..layout.places() as Place)
+        (0..layout.place_count() as Place)
             .filter(|&place| predicate(place))
             .for_each(|place| set.insert(place));
         set
@@ -36,7 +36,7 @@ impl CellSet {
         self.words[place as usize / 64] &= !(1 << (place % 64));
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Place> {
+    pub fn place_count(&self) -> impl Iterator<Item = Place> {
         (0..).zip(&self.words).flat_map(|(index, &word)| {
             let rest = std::iter::successors(Some(word), |&bits| Some(bits & bits.wrapping_sub(1)));
             rest.take_while(|&bits| bits != 0).map(move |bits| index * 64 + bits.trailing_zeros())
@@ -46,7 +46,7 @@ impl CellSet {
 
 /// Bit-parallel dilation: finds the neighbours of a whole set by shifting it in each direction.
 #[derive(Clone)]
-pub struct Spreader {
+pub struct Dilation {
     /// For each direction, an offset into `padded` in words, and a shift in bits.
     shifts: Vec<(usize, u32)>,
     /// The set, with a margin of zeros on each side that is longer than any shift.
@@ -54,7 +54,7 @@ pub struct Spreader {
     margin: usize,
 }
 
-impl Spreader {
+impl Dilation {
     pub fn new(layout: &Layout) -> Self {
         let margin = layout.steps().iter().map(|step| step.unsigned_abs() as usize / 64 + 2).max();
         let margin = margin.expect("a cell has neighbours");
@@ -62,12 +62,12 @@ impl Spreader {
             let bits = (64 * margin).wrapping_add_signed(step as isize);
             (bits / 64, bits as u32 % 64)
         };
-        let padded = vec![0; layout.places().div_ceil(64) + 2 * margin];
+        let padded = vec![0; layout.place_count().div_ceil(64) + 2 * margin];
         Self { shifts: layout.steps().iter().map(shift).collect(), padded, margin }
     }
 
     /// Retains the members of `cells` that have a neighbour in `others`.
-    pub fn keep_next_to(&mut self, cells: &mut [u64], others: &[u64]) {
+    pub fn retain_adjacent(&mut self, cells: &mut [u64], others: &[u64]) {
         self.padded[self.margin..][..others.len()].copy_from_slice(others);
         for (index, cells) in cells.iter_mut().enumerate().filter(|(_, cells)| **cells != 0) {
             *cells &= self.shifted(index).fold(0, |any, neighbours| any | neighbours);
@@ -76,7 +76,7 @@ impl Spreader {
 
     /// Retains the members of `cells` that have at least two neighbours in the union of `some` and
     /// `others`.
-    pub fn keep_next_to_two(&mut self, cells: &mut [u64], some: &[u64], others: &[u64]) {
+    pub fn retain_adjacent_to_two(&mut self, cells: &mut [u64], some: &[u64], others: &[u64]) {
         for (both, (some, others)) in
             self.padded[self.margin..].iter_mut().zip(some.iter().zip(others))
         {

@@ -45,7 +45,7 @@ impl Layout {
     }
 
     /// The number of places, including the border.
-    pub fn places(&self) -> usize {
+    pub fn place_count(&self) -> usize {
         ((self.rows + 2) * self.stride + 1) as usize
     }
 
@@ -78,7 +78,7 @@ impl Layout {
     }
 
     /// The places that may extend `path`, including the border. `path` must not be empty.
-    pub fn onward(&self, path: &[Place]) -> impl Iterator<Item = Place> {
+    pub fn successors(&self, path: &[Place]) -> impl Iterator<Item = Place> {
         let head = path[path.len() - 1];
         let ahead = match path {
             [.., before, _] if self.adjacency == Adjacency::Straight => Some(2 * head - before),

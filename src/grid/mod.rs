@@ -7,7 +7,7 @@ mod reader;
 mod tiles;
 
 pub use cell::Cell;
-pub use cell_set::{CellSet, Spreader};
+pub use cell_set::{CellSet, Dilation};
 pub use layout::{Adjacency, Layout, Place};
 pub use tiles::Grid;
 

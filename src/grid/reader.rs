@@ -17,7 +17,7 @@ enum RowFormat {
 impl Grid {
     /// Detects the row format, and reads the grid. Each string may contain several lines.
     pub fn read(input: &[String], max_cells: usize) -> Result<Self, String> {
-        if let Some((rows, columns)) = Self::plain_size(input, max_cells) {
+        if let Some((rows, columns)) = Self::ascii_size(input, max_cells) {
             let ends = (1..(rows * columns) as u32 + 1).collect();
             return Ok(Self { rows, columns, text: input.concat(), ends });
         }
@@ -48,7 +48,7 @@ impl Grid {
 
     /// The rows and columns of `input`, if it has the most common format: rows of equal length in
     /// which each byte is a tile.
-    pub fn plain_size(input: &[String], max_cells: usize) -> Option<(usize, usize)> {
+    pub fn ascii_size(input: &[String], max_cells: usize) -> Option<(usize, usize)> {
         let (rows, columns) = (input.len(), input.first()?.len());
         let is_tile = |byte: u8| byte.is_ascii_graphic() && byte != b',' && byte != b';';
         let is_simple = (1..=max_cells).contains(&rows.checked_mul(columns)?)

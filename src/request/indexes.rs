@@ -9,7 +9,7 @@ use tonic::Status;
 use super::{BuildContext, fields};
 use crate::input::{InputError, ReaderVersion, check_name, is_name};
 use crate::schema::{Matching, WordList};
-use crate::words::{Entries, Folding, Index};
+use crate::words::{DictionaryIndex, Entries, Folding};
 
 /// The SHA-256 of a dictionary's encoding and bytes.
 pub type ContentsKey = [u8; 32];
@@ -26,7 +26,7 @@ pub struct IndexRequest<'a> {
 pub struct IndexKind {
     folding: Folding,
     index_type: TypeId,
-    build: fn(&Entries, Folding) -> Arc<dyn Index>,
+    build: fn(&Entries, Folding) -> Arc<dyn DictionaryIndex>,
 }
 
 impl PartialEq for IndexKind {
@@ -40,21 +40,22 @@ impl IndexKind {
         self.folding.reader_version()
     }
 
-    pub fn build(&self, entries: &Entries) -> Arc<dyn Index> {
+    pub fn build(&self, entries: &Entries) -> Arc<dyn DictionaryIndex> {
         (self.build)(entries, self.folding)
     }
 }
 
 impl<'a> IndexRequest<'a> {
     /// `None` if the list names no dictionary, or has an error that planning will report.
-    pub(super) fn of<I: Index>(
+    pub(super) fn of<I: DictionaryIndex>(
         list: Option<&'a WordList>,
         matching: Option<&Matching>,
         reader_version: ReaderVersion,
     ) -> Option<Self> {
         let dictionary = Some(list?.dictionary.as_str()).filter(|name| is_name(name))?;
-        let build =
-            |entries: &Entries, folding| Arc::new(I::build(entries, folding)) as Arc<dyn Index>;
+        let build = |entries: &Entries, folding| {
+            Arc::new(I::build(entries, folding)) as Arc<dyn DictionaryIndex>
+        };
         let folding = fields::folding(matching, reader_version).ok()?;
         Some(Self { dictionary, kind: IndexKind { folding, index_type: TypeId::of::<I>(), build } })
     }
@@ -67,7 +68,7 @@ pub struct IndexHandle {
     /// Whether the dictionary was stored with an older reader than the problem uses.
     pub has_older_reader: bool,
     /// `None` if the call's time ran out before the index was built.
-    pub index: Option<Arc<dyn Index>>,
+    pub index: Option<Arc<dyn DictionaryIndex>>,
 }
 
 impl IndexHandle {
@@ -97,7 +98,7 @@ impl ResolvedIndexes {
         self.get(index_request).ok_or_else(too_many)?.as_ref().map_err(Status::clone)
     }
 
-    fn indexes(&self) -> impl Iterator<Item = (&str, &dyn Index)> {
+    fn indexes(&self) -> impl Iterator<Item = (&str, &dyn DictionaryIndex)> {
         self.handles.iter().filter_map(|(name, _, handle)| {
             Some((name.as_str(), handle.as_ref().ok()?.index.as_deref()?))
         })
@@ -129,7 +130,7 @@ pub(super) struct GivenList<I> {
     pub min_score: i32,
 }
 
-impl<I: Index> GivenList<I> {
+impl<I: DictionaryIndex> GivenList<I> {
     pub fn read(list: Option<&WordList>, context: &BuildContext<'_>) -> Result<Self, InputError> {
         let empty =
             || InputError::new("word_list", "is empty: it needs a dictionary or some words");

@@ -11,7 +11,7 @@ use crate::text::letters;
 pub type Letter = u32;
 
 /// A problem's own data structure for a dictionary. It is built once for each folding, and shared.
-pub trait Index: Any + Send + Sync {
+pub trait DictionaryIndex: Any + Send + Sync {
     fn build(entries: &Entries, folding: Folding) -> Self
     where
         Self: Sized;

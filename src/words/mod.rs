@@ -6,7 +6,7 @@ mod lexicon;
 
 pub use entries::Entries;
 pub use folding::{Folding, normalise};
-pub use lexicon::{Alphabet, Index, Letter, Lexicon};
+pub use lexicon::{Alphabet, DictionaryIndex, Letter, Lexicon};
 
 /// The maximum number of letters in a word.
 pub const MAX_WORD_LETTERS: usize = 10_000;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::text;
-use crate::words::{Alphabet, Entries, Folding, Index, Letter, Lexicon};
+use crate::words::{Alphabet, DictionaryIndex, Entries, Folding, Letter, Lexicon};
 
 /// The index of a word among the words of its length.
 pub type WordId = u32;
@@ -31,7 +31,7 @@ pub struct WordIndex {
     pub(super) buckets: BTreeMap<usize, Arc<LengthBucket>>,
 }
 
-impl Index for WordIndex {
+impl DictionaryIndex for WordIndex {
     fn build(entries: &Entries, folding: Folding) -> Self {
         let lexicon = Lexicon::new(entries, |word| text::fold(folding, word));
         let merged = lexicon.merged_entries(entries);

@@ -50,7 +50,7 @@ impl MazeGrid {
 
     /// The fewest moves from each place to `goal`, by breadth-first search.
     fn distances_to(&self, goal: Place) -> Vec<u32> {
-        let mut distances = vec![UNREACHABLE; self.layout.places()];
+        let mut distances = vec![UNREACHABLE; self.layout.place_count()];
         distances[goal as usize] = 0;
         let mut frontier = VecDeque::from([goal]);
         while let Some(place) = frontier.pop_front() {

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use super::board::{EncodedBoard, NO_TILE, TileCode};
 use super::marks::TrieMarks;
 use super::trie::NodeId;
-use crate::grid::{CellSet, Layout, Place, Spreader};
+use crate::grid::{CellSet, Dilation, Layout, Place};
 
 /// A check gives up at this cost, which also bounds the memory of its cell sets.
 const MAX_TICKS: u64 = 400_000;
@@ -22,7 +22,7 @@ const TILE_TICKS: u64 = 4;
 pub struct TrieLookahead {
     /// Each distinct tile with its cells. Empty if there are too many for a check to be affordable.
     tile_cells: Vec<(TileCode, CellSet)>,
-    spreader: Spreader,
+    dilation: Dilation,
     layout: Layout,
 }
 
@@ -37,7 +37,7 @@ struct Frontier {
 
 impl TrieLookahead {
     pub fn new(layout: &Layout, encoded: &EncodedBoard) -> Self {
-        let max_tiles = (MAX_TICKS / WORD_TICKS) as usize / layout.places().div_ceil(64);
+        let max_tiles = (MAX_TICKS / WORD_TICKS) as usize / layout.place_count().div_ceil(64);
         let (mut numbers, mut tile_cells) = (HashMap::new(), Vec::new());
         for (place, &tile) in (0..).zip(&encoded.tiles).filter(|&(_, &tile)| tile != NO_TILE) {
             let index = *numbers.entry(tile).or_insert_with(|| {
@@ -50,7 +50,7 @@ impl TrieLookahead {
                 break;
             }
         }
-        Self { tile_cells, spreader: Spreader::new(layout), layout: *layout }
+        Self { tile_cells, dilation: Dilation::new(layout), layout: *layout }
     }
 
     /// Whether `path` provably extends to no new word below `node`. Also returns the ticks used.
@@ -90,7 +90,7 @@ impl TrieLookahead {
             let Some(next) = encoded.follow(frontier.node, *tile).filter(is_open) else { continue };
 
             let mut cells: Vec<u64> = free(cells_with_tile, in_use).collect();
-            self.spreader.keep_next_to(&mut cells, &frontier.cells);
+            self.dilation.retain_adjacent(&mut cells, &frontier.cells);
             ticks += set_ticks;
             if cells.iter().any(|&word| word != 0) {
                 if encoded.words.wants(next) && !marks.has(next, TrieMarks::FOUND) {

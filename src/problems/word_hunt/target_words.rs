@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::trie::{NodeId, Trie};
-use crate::words::{Entries, Folding, Index};
+use crate::words::{DictionaryIndex, Entries, Folding};
 
 /// The dictionary's trie, and a trie of the request's other words. No word is in both.
 pub struct TargetWords {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::*;
 use crate::grid::{Adjacency, Cell, Grid};
 use crate::search::{Budget, Objective, Rng, Simd, blocking};
-use crate::words::{Entries, Folding, Index};
+use crate::words::{DictionaryIndex, Entries, Folding};
 
 fn trie(words: &[impl AsRef<str>]) -> Arc<Trie> {
     let entries: Entries = words.iter().map(|word| (word.as_ref(), 50)).collect();

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::words::{Alphabet, Entries, Folding, Index, Letter, Lexicon};
+use crate::words::{Alphabet, DictionaryIndex, Entries, Folding, Letter, Lexicon};
 
 /// Boggle's points, indexed by the number of letters. Longer words get the last value.
 pub const POINTS: [u32; 9] = [0, 0, 0, 1, 1, 2, 3, 5, 11];
@@ -44,7 +44,7 @@ pub struct Trie {
     ascii_letters: [Option<Letter>; 128],
 }
 
-impl Index for Trie {
+impl DictionaryIndex for Trie {
     fn build(entries: &Entries, folding: Folding) -> Self {
         let lexicon = Lexicon::new(entries, |word| folding.fold(word));
         let entries = lexicon.merged_entries(entries);

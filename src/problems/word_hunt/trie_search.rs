@@ -147,7 +147,7 @@ impl Problem for TrieSearch {
             return (ArrayVec::new(), (encodings.len() * grid.rows() * grid.columns()) as u32);
         };
         let places: ArrayVec<_, 8> = layout
-            .onward(&traversal.path)
+            .successors(&traversal.path)
             .filter(|&place| traversal.can_extend(encoded, place))
             .collect();
         let width = places.len() as u32;
@@ -239,8 +239,8 @@ impl Problem for TrieSearch {
         else {
             return false;
         };
-        let is_early =
-            traversal.nodes_since_start < self.board.layout.places() / PLACES_PER_UNCHECKED_NODE;
+        let is_early = traversal.nodes_since_start
+            < self.board.layout.place_count() / PLACES_PER_UNCHECKED_NODE;
         if is_early || !traversal.pruning_budget.visit() {
             return false;
         }

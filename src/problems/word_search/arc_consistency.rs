@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use super::lattice::SegmentLattice;
 use super::puzzle::WordSearchPuzzle;
-use crate::grid::{Adjacency, CellSet, Place, Spreader};
+use crate::grid::{Adjacency, CellSet, Dilation, Place};
 
 const WORD_TICKS: u64 = 12;
 
@@ -75,7 +75,7 @@ pub struct ArcConsistency {
     supply: BitMatrix,
     /// Whether every move changes the chessboard colour.
     alternates: bool,
-    spreader: Spreader,
+    dilation: Dilation,
     /// The union of all domains, after a successful propagation.
     reachable: CellSet,
 }
@@ -98,7 +98,7 @@ impl ArcConsistency {
             .collect();
         let width = puzzle.usable.words.len();
         let mut class_cells = BitMatrix::new(classes, width);
-        for place in puzzle.usable.places() {
+        for place in puzzle.usable.place_count() {
             if let Some(row) = rows[puzzle.class(place) as usize] {
                 class_cells.row_mut(row)[place as usize / 64] |= 1 << (place % 64);
             }
@@ -112,7 +112,7 @@ impl ArcConsistency {
             demand: vec![0; 2 * classes],
             supply: BitMatrix::new(2 * classes, width),
             alternates: puzzle.layout.adjacency() == Adjacency::Four,
-            spreader: Spreader::new(&puzzle.layout),
+            dilation: Dilation::new(&puzzle.layout),
             reachable: CellSet::empty(&puzzle.layout),
             class_rows,
             lattice,
@@ -162,7 +162,7 @@ impl ArcConsistency {
         for index in segments {
             let (segment, domain) = (self.lattice.segments()[index], self.domains.row_mut(index));
             if segment.from > 0 {
-                self.spreader.keep_next_to(domain, self.before.row(segment.from as usize));
+                self.dilation.retain_adjacent(domain, self.before.row(segment.from as usize));
             }
             if self.lattice.is_chain() && is_empty(domain) {
                 return Err(index);
@@ -179,9 +179,9 @@ impl ArcConsistency {
             let (before, after) =
                 (self.before.row(segment.from as usize), self.after.row(segment.to as usize));
             if segment.to < self.lattice.end() {
-                self.spreader.keep_next_to(domain, after);
+                self.dilation.retain_adjacent(domain, after);
                 if segment.from > 0 {
-                    self.spreader.keep_next_to_two(domain, before, after);
+                    self.dilation.retain_adjacent_to_two(domain, before, after);
                 }
             }
             if self.lattice.is_chain() && is_empty(domain) {

@@ -38,7 +38,7 @@ pub struct BlockCutBound {
 
 impl BlockCutBound {
     pub fn new(layout: Layout) -> Self {
-        let records = vec![DfsRecord::default(); layout.places()];
+        let records = vec![DfsRecord::default(); layout.place_count()];
         Self { layout, records, clock: 0, stack: Vec::new(), block_stack: Vec::new(), longest: 0 }
     }
 
@@ -63,7 +63,7 @@ impl BlockCutBound {
 
     /// A bound on the longest path through `cells`, if it is less than `needed`.
     pub fn bound_if_below(mut self, cells: &CellSet, needed: usize) -> Option<usize> {
-        for place in cells.places() {
+        for place in cells.place_count() {
             if self.records[place as usize].discovered == 0 {
                 self.longest = self.longest.max(1);
                 if self.explore(place, cells, 0, needed) || self.longest as usize >= needed {

@@ -90,7 +90,7 @@ fn path_too_short(tiles: usize, longest: usize) -> String {
 /// `start_colour` and its odd tiles on the other. Each colour must have enough of each tile.
 fn check_parity(puzzle: &WordSearchPuzzle, start_colour: usize) -> Result<(), String> {
     let mut remaining = vec![[0i32; 2]; puzzle.class_letters.len()];
-    for place in puzzle.usable.places() {
+    for place in puzzle.usable.place_count() {
         remaining[puzzle.class(place) as usize][puzzle.layout.colour(place)] += 1;
     }
     for (index, segment) in puzzle.lattice.segments().iter().enumerate() {
@@ -113,7 +113,7 @@ fn check_arc_consistency(
     start_colour: Option<usize>,
 ) -> Result<(), String> {
     let Some((offset, lattice)) = lattice_to_propagate(puzzle) else { return Ok(()) };
-    let starts = CellSet::of(&puzzle.layout, |place| {
+    let starts = CellSet::from_predicate(&puzzle.layout, |place| {
         start_colour.is_none_or(|colour| puzzle.layout.colour(place) == (colour + offset) % 2)
     });
     let mut arc_consistency = ArcConsistency::new(puzzle, lattice.clone());

@@ -28,14 +28,14 @@ pub fn bound_if_below(puzzle: &WordSearchPuzzle, cells: &CellSet, needed: usize)
         cells.contains(other) && pairs.contains(&(puzzle.class(one), puzzle.class(other)))
     };
 
-    let places = puzzle.layout.places();
+    let places = puzzle.layout.place_count();
     let mut matching = TwoMatching {
         partners: vec![[NONE; 2]; places],
         predecessors: vec![NONE; places],
         visits: 0,
     };
     let mut count = 0;
-    for light in cells.places().filter(|&place| puzzle.layout.colour(place) == 0) {
+    for light in cells.place_count().filter(|&place| puzzle.layout.colour(place) == 0) {
         for _ in 0..2 {
             if count >= needed || matching.visits > MAX_VISITS {
                 return None;

@@ -79,7 +79,8 @@ impl WordSearchPuzzle {
 
         let mut is_used = vec![false; class_letters.len()];
         lattice.segments().iter().for_each(|segment| is_used[segment.class as usize] = true);
-        let usable = CellSet::of(&layout, |place| is_used[classes[place as usize] as usize]);
+        let usable =
+            CellSet::from_predicate(&layout, |place| is_used[classes[place as usize] as usize]);
         let letter_texts = alphabet.items.into_iter().map(str::to_owned).collect();
         Ok(Self { grid, layout, word, letter_texts, classes, class_letters, lattice, usable })
     }
@@ -141,7 +142,7 @@ fn classify_tiles(
 
     // Folding is slow and tiles repeat, so the results are cached. One-byte tiles need no hashing.
     let (mut short, mut long) = ([None; 128], HashMap::new());
-    let mut classes = vec![OFF_BOARD; layout.places()];
+    let mut classes = vec![OFF_BOARD; layout.place_count()];
     for (cell, tile) in grid.tiles() {
         classes[layout.place(cell) as usize] = match tile.as_bytes() {
             &[byte] => *short[usize::from(byte)].get_or_insert_with(|| class_of(tile)),

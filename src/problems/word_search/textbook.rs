@@ -54,7 +54,9 @@ impl Problem for Textbook {
         let mut places = ArrayVec::new();
         if !self.is_solved() {
             places.extend(
-                layout.onward(&self.path).filter(|&place| self.puzzle.class(place) != OFF_BOARD),
+                layout
+                    .successors(&self.path)
+                    .filter(|&place| self.puzzle.class(place) != OFF_BOARD),
             );
         }
         let width = places.len() as u32;

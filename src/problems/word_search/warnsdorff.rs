@@ -82,7 +82,8 @@ impl WarnsdorffSearch {
     }
 
     fn list_starts(&mut self) {
-        let mut starts: Vec<_> = self.free.places().filter(|&place| self.fits(place)).collect();
+        let mut starts: Vec<_> =
+            self.free.place_count().filter(|&place| self.fits(place)).collect();
         starts.sort_by_cached_key(|&place| self.sort_key(place));
         self.ticks += START_TICKS * starts.len() as u64;
         self.starts = starts.into();
@@ -125,7 +126,7 @@ impl Problem for WarnsdorffSearch {
             self.lookahead.record_solution();
             return (places, 0);
         }
-        places.extend(self.puzzle.layout.onward(&self.path).filter(|&place| self.fits(place)));
+        places.extend(self.puzzle.layout.successors(&self.path).filter(|&place| self.fits(place)));
         if places.len() > 1 {
             let mut ranked: ArrayVec<_, 8> =
                 places.iter().map(|&place| (self.sort_key(place), place)).collect();

@@ -73,7 +73,7 @@ impl<'a> SmallBoard<'a> {
         trie: &'a Trie,
         min_length: usize,
     ) -> Option<Self> {
-        let (rows, columns) = Grid::plain_size(text, MAX_CELLS)?;
+        let (rows, columns) = Grid::ascii_size(text, MAX_CELLS)?;
         Self::new(rows, columns, adjacency, trie, min_length, |cell| {
             trie.ascii_letter(text[cell.row as usize].as_bytes()[cell.column as usize])
         })
