@@ -1,7 +1,7 @@
 //! The one place where a problem is registered.
 
 /// Invokes `$macro!` with an entry for each problem: its variant of `schema::problem::Kind`, and
-/// the name of its module. The command line lists its commands in this order.
+/// the name of its module in `cli::commands`. The command line lists its commands in this order.
 macro_rules! with_all_problems {
     ($macro:ident) => {
         $macro! {

@@ -1,4 +1,4 @@
-//! A file of many Sudoku through the client, beside the same through `BatchSolve`.
+//! Compares the client on a file of many Sudoku with direct calls to `BatchSolve`.
 
 use std::process::{Command, Stdio};
 
@@ -8,12 +8,12 @@ use crate::measure::*;
 const PUZZLES: usize = 100_000;
 const BATCH: usize = 10_000;
 
-/// Easy puzzles, since the client's share of the time is then the largest.
+/// The puzzles are easy, because that maximises the client's share of the time.
 const GIVENS: usize = 36;
 
 pub async fn run() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let puzzles: Vec<String> = (0..PUZZLES).map(|_| puzzle(&mut random)).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let puzzles: Vec<String> = (0..PUZZLES).map(|_| puzzle(&mut rng)).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, puzzles.join("\n")).unwrap();
     let daemon = Daemon::start(&[]).await;
@@ -36,27 +36,27 @@ pub async fn run() {
     let direct = direct.await;
     report("100,000 Sudoku through BatchSolve", direct, "s");
 
-    let ways: [(&str, &[&str]); 3] = [
+    let variants: [(&str, &[&str]); 3] = [
         ("in process", &[]),
         ("with --server", &["--server", &daemon.address]),
         ("with --server and --json", &["--server", &daemon.address, "--json"]),
     ];
-    for (way, flags) in ways {
+    for (variant, flags) in variants {
         let mut command = Command::new(env!("CARGO_BIN_EXE_backtrack"));
         command.arg("sudoku").arg(file.path()).args(flags);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let seconds = best_of(5, async || {
             wall_seconds(async { assert!(command.status().unwrap().success()) }).await.0
         });
-        report(&format!("the same through the client, {way}"), seconds.await / direct, "times");
+        report(&format!("the same through the client, {variant}"), seconds.await / direct, "times");
     }
 }
 
-/// Random cells of a full grid whose digits are shuffled.
-fn puzzle(random: &mut fastrand::Rng) -> String {
+/// Makes a puzzle from random cells of a solved grid whose digits are shuffled.
+fn puzzle(rng: &mut fastrand::Rng) -> String {
     let (mut digits, mut cells) = (*b"123456789", Vec::from_iter(0..81));
-    random.shuffle(&mut digits);
-    random.shuffle(&mut cells);
+    rng.shuffle(&mut digits);
+    rng.shuffle(&mut cells);
     let mut line = [b'.'; 81];
     for &cell in &cells[..GIVENS] {
         let (row, column) = (cell / 9, cell % 9);

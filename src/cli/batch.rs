@@ -1,7 +1,8 @@
-//! Solves a file of many Sudoku in batches.
+//! Solves a file of many puzzles in batches.
 //!
-//! While one batch is solved, a thread reads the next and this one prints the last. So the solver
-//! seldom waits, and only a few batches are in memory, however long the file.
+//! Reading, solving and printing form a pipeline: while one batch is solved, the next is read and
+//! the previous one is printed. The solver rarely waits, and only a few batches are in memory,
+//! however long the file is.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -11,92 +12,93 @@ use tokio::sync::mpsc;
 use tonic::Status;
 
 use super::error::{CliError, Result};
-use super::files::{Origin, SudokuReader};
+use super::files::Origin;
 use super::follow::{View, follow};
 use super::output::Output;
 use super::printer::Printer;
+use super::problem_input::ProblemReader;
 use super::progress::ProgressDisplay;
-use super::solve::Session;
+use super::session::Session;
 use super::terminal::{format_count, print_error, print_note};
 use super::verdict::Verdict;
 use crate::schema::solve_response::Event;
 use crate::schema::{
     self, Answer, BatchSolveRequest, Options, Problem, SolutionBatch, SolveRequest, StopReason,
-    Sudoku, Trace, problem,
+    Trace,
 };
 
-/// Batches double from the first size to the last, so that the first answers come at once.
-const FIRST_PUZZLES: usize = 64;
-const MOST_PUZZLES: usize = 4_096;
+/// Batches start small and double in size, so that the first answers appear immediately.
+const FIRST_BATCH_PUZZLES: usize = 64;
+const MAX_BATCH_PUZZLES: usize = 4_096;
 
-/// Well under the limit of a request, and so that the solutions fit in a reply.
-const MOST_BYTES: usize = 1 << 20;
+/// This is well under the request size limit, so that the solutions also fit in one reply.
+const MAX_BATCH_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
-struct Batch {
-    /// In the file's order. A puzzle that could not be read has its fault, and no problem.
+struct PuzzleBatch {
+    /// In file order. A puzzle that could not be read has an error here, and no entry in `problems`.
     puzzles: Vec<Result<Origin>>,
     problems: Vec<Problem>,
     fraction_read: Option<f64>,
 }
 
-struct Run<'a> {
+struct BatchRun<'a> {
     session: &'a Session<'a>,
     printer: Printer,
     bar: ProgressDisplay,
-    began: Instant,
+    start_time: Instant,
     /// How many puzzles got each verdict.
-    tally: [i64; 4],
+    verdict_counts: [i64; 4],
     verdict: Verdict,
     /// The line on which the last answered puzzle ends.
     last_line: usize,
 }
 
-pub async fn run(sudokus: SudokuReader, session: &Session<'_>) -> Result<Verdict> {
-    let search = session.search;
+pub async fn run(reader: Box<dyn ProblemReader>, session: &Session<'_>) -> Result<Verdict> {
+    let search = session.command.search();
     if search.watch || search.job.is_some() || search.resume_token.is_some() {
-        let cause = "has many puzzles, but --watch, --job and --resume-token are for one";
-        return Err(CliError::about(sudokus.name(), cause));
+        let cause = "has many puzzles, but --watch, --job and --resume-token need a single puzzle";
+        return Err(CliError::about(reader.file_name(), cause));
     }
     let output = search.output.as_deref().map_or_else(|| Ok(Output::standard()), Output::file)?;
-    let mut run = Run {
+    let mut run = BatchRun {
         session,
-        printer: Printer::new(output, session.is_json, search.options().goal()).for_many_puzzles(),
+        printer: Printer::new(output, session.is_json, session.command.goal()).for_many_puzzles(),
         bar: ProgressDisplay::new(search.time_limit),
-        began: Instant::now(),
-        tally: [0; 4],
+        start_time: Instant::now(),
+        verdict_counts: [0; 4],
         verdict: Verdict::Success,
         last_line: 0,
     };
-    let was_finished = session.interrupt.run_until_cancelled(run.work_through(sudokus)).await;
+    let was_finished = session.interrupt.run_until_cancelled(run.solve_all(reader)).await;
     let was_finished = was_finished.transpose()?.is_some();
 
-    let Run { printer, bar, began, tally, verdict, last_line, .. } = run;
+    let BatchRun { printer, bar, start_time, verdict_counts, verdict, last_line, .. } = run;
     drop(bar);
     printer.output.finish()?;
     if !session.is_json {
-        let [solved, unsolvable, unknown, bad] = tally;
+        let [solved, unsolvable, unknown, bad] = verdict_counts;
         print_note(format_args!(
             "{} in {:.1?}: {solved} solved, {unsolvable} unsolvable, {unknown} unknown, {bad} bad.",
-            format_count(tally.iter().sum(), "puzzle"),
-            began.elapsed()
+            format_count(verdict_counts.iter().sum(), "puzzle"),
+            start_time.elapsed()
         ));
     }
     if was_finished {
         return Ok(verdict);
     }
     print_note(format_args!(
-        "Stopped on request. To resume, give the lines from {} on.",
+        "Stopped on request. To resume, run it on the input from line {} onwards.",
         last_line + 1
     ));
     Ok(verdict.max(Verdict::Unknown))
 }
 
-impl Run<'_> {
-    async fn work_through(&mut self, sudokus: SudokuReader) -> Result<()> {
+impl BatchRun<'_> {
+    async fn solve_all(&mut self, reader: Box<dyn ProblemReader>) -> Result<()> {
         let (sender, mut batches) = mpsc::channel(1);
-        // Not on the runtime, since reading may wait for standard input.
-        std::thread::spawn(move || read_batches(sudokus, &sender));
+        // Reading has its own thread, because it may block on standard input.
+        std::thread::spawn(move || read_batches(reader, &sender));
 
         let (sender, mut answered) = mpsc::channel(1);
         let (mut solver, options) = (self.session.connection.solver(), self.options());
@@ -112,26 +114,30 @@ impl Run<'_> {
         });
 
         while let Some((batch, reply)) = answered.recv().await {
-            let reply = reply.map_err(|status| Origin::default().blame(status))?;
+            let reply = reply
+                .map_err(|status| self.session.command.locate_error(status, &Origin::default()))?;
             self.print(batch, reply.into_inner().answers).await?;
         }
-        solving.await.map_err(|error| CliError::about("a bug ended the run", error))
+        solving.await.map_err(|error| CliError::about("internal error", error))
     }
 
-    /// Makes the options of each call, which gets what is left of the whole file's time.
+    /// Returns a function that builds each call's options. The time limit is for the whole file,
+    /// so a call gets only the time that remains.
     fn options(&self) -> impl Fn() -> Options + use<> {
-        let (options, began) = (self.session.search.options(), self.began);
-        let time_limit = self.session.search.time_limit.filter(|limit| !limit.is_zero());
+        let (options, start_time) = (self.session.command.search().options(), self.start_time);
+        let time_limit = self.session.command.search().time_limit.filter(|limit| !limit.is_zero());
         // Zero would mean no limit.
-        let left = move |limit: Duration| {
-            schema::duration(limit.saturating_sub(began.elapsed()).max(Duration::from_nanos(1)))
+        let remaining = move |limit: Duration| {
+            schema::duration(
+                limit.saturating_sub(start_time.elapsed()).max(Duration::from_nanos(1)),
+            )
         };
-        move || Options { time_limit: time_limit.and_then(left), ..options.clone() }
+        move || Options { time_limit: time_limit.and_then(remaining), ..options.clone() }
     }
 
-    async fn print(&mut self, batch: Batch, answers: Vec<Answer>) -> Result<()> {
+    async fn print(&mut self, batch: PuzzleBatch, answers: Vec<Answer>) -> Result<()> {
         let mut answers = batch.problems.into_iter().zip(answers);
-        // Out of the way for the whole batch, as redrawing it for each puzzle would be slow.
+        // Hide the bar for the whole batch, since redrawing it after each puzzle would be slow.
         self.bar.clear();
         for puzzle in batch.puzzles {
             let verdict = match puzzle {
@@ -142,13 +148,14 @@ impl Run<'_> {
                     self.last_line = origin.lines.last().copied().unwrap_or_default();
                     verdict
                 }
-                Err(fault) => self.report(&fault)?,
+                Err(error) => self.report_error(&error)?,
             };
-            self.tally[verdict as usize] += 1;
+            self.verdict_counts[verdict as usize] += 1;
             self.verdict = self.verdict.max(verdict);
         }
         self.printer.output.flush()?;
-        self.bar.show(batch.fraction_read, &format_count(self.tally.iter().sum(), "puzzle"));
+        self.bar
+            .show(batch.fraction_read, &format_count(self.verdict_counts.iter().sum(), "puzzle"));
         Ok(())
     }
 
@@ -160,7 +167,8 @@ impl Run<'_> {
     ) -> Result<Verdict> {
         let Some(summary) = summary else {
             let error = error.unwrap_or_default();
-            return self.report(&origin.blame(Status::new(error.code.into(), error.message)));
+            let status = Status::new(error.code.into(), error.message);
+            return self.report_error(&self.session.command.locate_error(status, origin));
         };
         if summary.stop_reason() == StopReason::SizeLimit {
             return self.solve_alone(problem).await;
@@ -173,7 +181,7 @@ impl Run<'_> {
         Ok(verdict)
     }
 
-    /// Streams the solutions of a puzzle for which the batch's reply had no room.
+    /// Streams the solutions of a puzzle that did not fit in the batch's reply.
     async fn solve_alone(&mut self, problem: Problem) -> Result<Verdict> {
         let options = Options { trace: Trace::None.into(), ..self.options()() };
         let request = SolveRequest { problem: Some(problem), options: Some(options) };
@@ -182,36 +190,36 @@ impl Run<'_> {
             Ok(response?.event.filter(|event| !matches!(event, Event::Started(_))))
         });
         let view = View::Bar(ProgressDisplay::new(None));
-        let followed = follow(events, &mut self.printer, view, &Default::default()).await?;
-        Ok(Verdict::of(&followed.summary))
+        let result = follow(events, &mut self.printer, view, &Default::default()).await?;
+        Ok(Verdict::of(&result.summary))
     }
 
-    fn report(&mut self, fault: &CliError) -> Result<Verdict> {
-        // So that on a terminal it stands among the answers where it belongs.
+    fn report_error(&mut self, error: &CliError) -> Result<Verdict> {
+        // Flush first, so that a terminal shows the error in order among the answers.
         self.printer.output.flush()?;
-        print_error(fault);
+        print_error(error);
         Ok(Verdict::Failed)
     }
 }
 
-fn read_batches(mut sudokus: SudokuReader, batches: &mpsc::Sender<Batch>) {
-    let mut size = FIRST_PUZZLES;
+fn read_batches(mut reader: Box<dyn ProblemReader>, batches: &mpsc::Sender<PuzzleBatch>) {
+    let mut size = FIRST_BATCH_PUZZLES;
     loop {
-        let (mut batch, mut bytes) = (Batch::default(), 0);
+        let (mut batch, mut bytes) = (PuzzleBatch::default(), 0);
         while batch.puzzles.len() < size
-            && bytes < MOST_BYTES
-            && let Some(puzzle) = sudokus.next()
+            && bytes < MAX_BATCH_BYTES
+            && let Some(puzzle) = reader.next_problem()
         {
-            batch.puzzles.push(puzzle.map(|(grid, origin)| {
-                bytes += grid.iter().map(String::len).sum::<usize>();
-                batch.problems.push(Problem { kind: Some(problem::Kind::Sudoku(Sudoku { grid })) });
+            batch.puzzles.push(puzzle.map(|(kind, origin)| {
+                bytes += kind.encoded_len();
+                batch.problems.push(Problem { kind: Some(kind) });
                 origin
             }));
         }
-        batch.fraction_read = sudokus.fraction_read();
+        batch.fraction_read = reader.fraction_read();
         if batch.puzzles.is_empty() || batches.blocking_send(batch).is_err() {
             return;
         }
-        size = MOST_PUZZLES.min(2 * size);
+        size = MAX_BATCH_PUZZLES.min(2 * size);
     }
 }

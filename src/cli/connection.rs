@@ -1,4 +1,4 @@
-//! The way to a daemon: its address, TLS and the token.
+//! Connects to a daemon, with TLS and a bearer token if the flags ask for them.
 
 use std::path::Path;
 use std::time::Duration;
@@ -19,64 +19,66 @@ use crate::schema::solver_service_client::SolverServiceClient;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub type Service = InterceptedService<Channel, Bearer>;
+pub type AuthorizedChannel = InterceptedService<Channel, TokenInterceptor>;
 
 pub struct Connection {
-    service: Service,
+    channel: AuthorizedChannel,
     _own_daemon: Option<OwnDaemon>,
 }
 
 /// Adds the token, if there is one, to every call.
 #[derive(Clone)]
-pub struct Bearer(Option<AsciiMetadataValue>);
+pub struct TokenInterceptor(Option<AsciiMetadataValue>);
 
 impl Connection {
-    /// To the server that the flags name, or else to a daemon in this process.
+    /// Connects to the server that the flags name, or else starts a daemon in this process.
     pub async fn open(flags: &ServerFlags) -> Result<Self> {
         if flags.address.is_some() {
             return Self::remote(flags, "a search").await;
         }
         let daemon = OwnDaemon::start()?;
         let channel = connect(&daemon.address.to_string(), None).await?;
-        let bearer = Bearer::new(Some(&daemon.token))?;
-        Ok(Self { service: Service::new(channel, bearer), _own_daemon: Some(daemon) })
+        let interceptor = TokenInterceptor::new(Some(&daemon.token))?;
+        Ok(Self {
+            channel: AuthorizedChannel::new(channel, interceptor),
+            _own_daemon: Some(daemon),
+        })
     }
 
-    /// To the server that the flags name, without which `subject` makes no sense.
+    /// Connects to the server that the flags name. `subject` says what needs it, if there is none.
     pub async fn remote(flags: &ServerFlags, subject: &str) -> Result<Self> {
         let address = flags.address.as_deref().ok_or_else(|| needs_server(subject))?;
-        let bearer = Bearer::new(token(flags)?.as_deref())?;
+        let interceptor = TokenInterceptor::new(token(flags)?.as_deref())?;
         let channel = connect(address, tls(flags, address)?).await?;
-        Ok(Self { service: Service::new(channel, bearer), _own_daemon: None })
+        Ok(Self { channel: AuthorizedChannel::new(channel, interceptor), _own_daemon: None })
     }
 
-    pub fn solver(&self) -> SolverServiceClient<Service> {
-        SolverServiceClient::new(self.service.clone())
+    pub fn solver(&self) -> SolverServiceClient<AuthorizedChannel> {
+        SolverServiceClient::new(self.channel.clone())
     }
 
-    pub fn jobs(&self) -> JobServiceClient<Service> {
-        JobServiceClient::new(self.service.clone())
+    pub fn jobs(&self) -> JobServiceClient<AuthorizedChannel> {
+        JobServiceClient::new(self.channel.clone())
     }
 
-    pub fn dictionaries(&self) -> DictionaryServiceClient<Service> {
-        DictionaryServiceClient::new(self.service.clone())
+    pub fn dictionaries(&self) -> DictionaryServiceClient<AuthorizedChannel> {
+        DictionaryServiceClient::new(self.channel.clone())
     }
 }
 
 pub fn needs_server(subject: &str) -> CliError {
-    CliError::new(format!(
-        "{subject} is kept by a running backtrackd: name one with --server ADDRESS"
-    ))
+    CliError::new(format!("{subject} needs a running backtrackd: name one with --server ADDRESS"))
 }
 
 async fn connect(address: &str, tls: Option<ClientTlsConfig>) -> Result<Channel> {
-    let fault = |cause: String| CliError::about(format_args!("cannot connect to {address}"), cause);
+    let failure =
+        |cause: String| CliError::about(format_args!("cannot connect to {address}"), cause);
     let url = match (address.split_once("://"), &tls) {
         (None, None) => format!("http://{address}"),
         (None, Some(_)) => format!("https://{address}"),
         (Some(("http", _)), None) | (Some(("https", _)), _) => address.to_owned(),
-        (Some(("http", _)), Some(_)) => return Err(fault("the --tls flags need https".into())),
-        (Some(_), _) => return Err(fault("it must be HOST:PORT or https://HOST:PORT".into())),
+        (Some(("http", _)), Some(_)) => return Err(failure("the --tls flags need https".into())),
+        (Some(_), _) => return Err(failure("it must be HOST:PORT or https://HOST:PORT".into())),
     };
     let connecting = async {
         let endpoint = Endpoint::from_shared(url)?;
@@ -86,19 +88,21 @@ async fn connect(address: &str, tls: Option<ClientTlsConfig>) -> Result<Channel>
         }
     };
     match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
-        Ok(connected) => connected.map_err(|error| fault(root_cause(&error))),
-        Err(_) => Err(fault(format!("no answer in {CONNECT_TIMEOUT:?}"))),
+        Ok(connected) => connected.map_err(|error| failure(root_cause(&error))),
+        Err(_) => Err(failure(format!("no answer in {CONNECT_TIMEOUT:?}"))),
     }
 }
 
 fn tls(flags: &ServerFlags, address: &str) -> Result<Option<ClientTlsConfig>> {
     let identity = match (&flags.tls_cert, &flags.tls_key) {
-        (Some(certificate), Some(key)) => Some(Identity::from_pem(pem(certificate)?, pem(key)?)),
+        (Some(certificate), Some(key)) => {
+            Some(Identity::from_pem(read_pem(certificate)?, read_pem(key)?))
+        }
         (None, None) => None,
         _ => return Err(CliError::new("--tls-cert and --tls-key must be given together")),
     };
     let tls = match &flags.tls_ca {
-        Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem(path)?)),
+        Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read_pem(path)?)),
         None if identity.is_some() || address.starts_with("https://") => {
             ClientTlsConfig::new().with_native_roots()
         }
@@ -107,9 +111,9 @@ fn tls(flags: &ServerFlags, address: &str) -> Result<Option<ClientTlsConfig>> {
     Ok(Some(identity.into_iter().fold(tls, ClientTlsConfig::identity)))
 }
 
-fn pem(path: &Path) -> Result<String> {
-    let text = read(path)?;
-    // The TLS library skips what is not PEM, and would later blame the server's certificate.
+fn read_pem(path: &Path) -> Result<String> {
+    let text = read_text(path)?;
+    // The TLS library skips non-PEM text, and would later report a bad server certificate.
     match text.contains("-----BEGIN ") {
         true => Ok(text),
         false => Err(CliError::about(path.display(), "is not a PEM file")),
@@ -121,17 +125,17 @@ fn token(flags: &ServerFlags) -> Result<Option<String>> {
     let Some(path) = &flags.token_file else {
         return Ok(std::env::var("BACKTRACK_TOKEN").ok().filter(|token| !token.is_empty()));
     };
-    let text = read(path)?;
+    let text = read_text(path)?;
     let token = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
     Ok(Some(token.ok_or_else(|| CliError::about(path.display(), "has no token"))?.to_owned()))
 }
 
-fn read(path: &Path) -> Result<String> {
+fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|error| CliError::about(path.display(), error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-impl Bearer {
+impl TokenInterceptor {
     fn new(token: Option<&str>) -> Result<Self> {
         let Some(token) = token else { return Ok(Self(None)) };
         let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
@@ -141,7 +145,7 @@ impl Bearer {
     }
 }
 
-impl Interceptor for Bearer {
+impl Interceptor for TokenInterceptor {
     fn call(&mut self, mut request: Request<()>) -> std::result::Result<Request<()>, Status> {
         if let Some(header) = &self.0 {
             request.metadata_mut().insert("authorization", header.clone());

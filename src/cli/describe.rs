@@ -1,9 +1,9 @@
-//! Describes messages in words.
+//! Formats summaries, cells and numbers for people.
 
 use super::terminal::format_count;
 use crate::schema::{Cell, Outcome, StopReason, Summary};
 
-/// A summary in a sentence or two.
+/// Describes a summary in one or two sentences.
 pub fn describe_summary(summary: &Summary) -> String {
     let mut found = match (summary.outcome(), summary.solution_count) {
         (Outcome::Unsolvable, _) => "No solution".to_owned(),
@@ -17,26 +17,30 @@ pub fn describe_summary(summary: &Summary) -> String {
         StopReason::Exhausted | StopReason::SolutionLimit | StopReason::Unspecified => "",
         StopReason::TimeLimit => " Stopped at the time limit.",
         StopReason::NodeLimit => " Stopped at the node limit.",
-        StopReason::SizeLimit => " Stopped, as the server has no room for more solutions.",
-        StopReason::Idle => " Stopped, as nothing was read for too long.",
+        StopReason::SizeLimit => " Stopped at the server's size limit for solutions.",
+        StopReason::Idle => " Stopped because the output was not read for too long.",
         StopReason::Cancelled => " Stopped on request.",
-        StopReason::Shutdown => " Stopped, as the server is shutting down.",
+        StopReason::Shutdown => " Stopped because the server is shutting down.",
     };
     let elapsed = std::time::Duration::try_from(summary.elapsed.unwrap_or_default());
-    let effort =
+    let cost =
         format!("{}, {:.1?}", format_count(summary.nodes, "node"), elapsed.unwrap_or_default());
-    let mut text = format!("{found} ({effort}).{stop}");
+    let mut text = format!("{found} ({cost}).{stop}");
     if !summary.explanation.is_empty() {
         text += &format!(" {}", summary.explanation);
     }
     if !summary.conflict.is_empty() {
-        text += &format!(" See {}.", cells(&summary.conflict));
+        text += &format!(" See {}.", format_cells(&summary.conflict));
     }
     text
 }
 
-/// As flags take them.
-pub fn cells(cells: &[Cell]) -> String {
+/// Formats cells as `ROW,COLUMN`, which is how flags take them.
+pub fn format_cells(cells: &[Cell]) -> String {
     let written = cells.iter().map(|cell| format!("{},{}", cell.row, cell.column));
     written.collect::<Vec<_>>().join(" ")
+}
+
+pub fn format_numbers(numbers: &[i32]) -> String {
+    numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,4 @@
-//! How a command ends: with a verdict, which is its exit code, or with a fault.
+//! The errors that end a command.
 
 use std::error::Error;
 use std::fmt::Display;
@@ -12,7 +12,7 @@ use crate::error::root_cause;
 pub enum CliError {
     #[error("{0}")]
     Message(String),
-    /// Whoever read the output has had enough, which deserves no message.
+    /// The reader of standard output has closed it, as `head` does. No message is printed.
     #[error("the output was closed")]
     ClosedPipe,
 }
@@ -24,9 +24,9 @@ impl CliError {
         Self::Message(message.into())
     }
 
-    /// A fault of a file or of a server as a whole.
-    pub fn about(name: impl Display, cause: impl Display) -> Self {
-        Self::Message(format!("{name}: {cause}"))
+    /// An error that is prefixed with what it concerns, such as a file or a flag.
+    pub fn about(subject: impl Display, cause: impl Display) -> Self {
+        Self::Message(format!("{subject}: {cause}"))
     }
 
     pub fn at_line(file: &str, line: usize, cause: impl Display) -> Self {
@@ -34,7 +34,7 @@ impl CliError {
     }
 }
 
-/// For writing only. A fault in reading names its file.
+/// Use this only for write errors. A read error must name its file.
 impl From<io::Error> for CliError {
     fn from(error: io::Error) -> Self {
         match error.kind() {

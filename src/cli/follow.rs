@@ -1,4 +1,4 @@
-//! Follows the events of one search to its summary, or to the point where the user stops it.
+//! Reads and shows the events of one search, until its summary arrives or the user stops it.
 
 use std::io::Write;
 use std::pin::pin;
@@ -12,23 +12,22 @@ use tonic::Status;
 use super::error::{CliError, Result};
 use super::printer::Printer;
 use super::progress::ProgressDisplay;
-use super::watch::Watch;
+use super::watch::Animation;
 use crate::schema::solve_response::Event;
 use crate::schema::{Outcome, Progress, Solution, StopReason, Summary};
 
-/// How long an interrupted search is read on, in the hope of a token.
-const LAST_WORD: Duration = Duration::from_secs(2);
+/// How long to keep reading after an interrupt, waiting for a resume token.
+const TOKEN_WAIT: Duration = Duration::from_secs(2);
 
 pub enum View {
     Bar(ProgressDisplay),
-    Watch(Box<Watch>),
+    Animation(Box<Animation>),
 }
 
-/// What a search came to.
-pub struct Followed {
+pub struct SearchResult {
     pub summary: Summary,
     pub last_solution: Option<Solution>,
-    /// The summary is then the client's own, since a cancelled call gets none.
+    /// If this is set, the client built the summary, because a cancelled call does not get one.
     pub was_interrupted: bool,
 }
 
@@ -37,24 +36,24 @@ pub async fn follow(
     printer: &mut Printer,
     mut view: View,
     interrupt: &CancellationToken,
-) -> Result<Followed> {
+) -> Result<SearchResult> {
     let mut events = pin!(events);
     let (mut latest, mut last_solution) = (Progress::default(), None);
-    let mut give_up: Option<Instant> = None;
+    let mut deadline: Option<Instant> = None;
     loop {
         let next = tokio::select! {
             biased;
-            () = interrupt.cancelled(), if give_up.is_none() => {
-                give_up = Some(Instant::now() + LAST_WORD);
+            () = interrupt.cancelled(), if deadline.is_none() => {
+                deadline = Some(Instant::now() + TOKEN_WAIT);
                 continue;
             }
-            () = sleep_until(give_up.unwrap_or_else(Instant::now)), if give_up.is_some() => break,
+            () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => break,
             next = events.next() => next,
-            fault = view.attend(), if give_up.is_none() => return Err(fault),
+            error = view.animate_while_idle(), if deadline.is_none() => return Err(error),
         };
         let next =
             next.ok_or_else(|| CliError::new("the server ended the search without a summary"));
-        // An event of a later release is skipped.
+        // Skip an event of a kind from a newer schema.
         let Some(event) = next?? else { continue };
         view.show(&event).await?;
         match &event {
@@ -64,24 +63,25 @@ pub async fn follow(
                 let summary = summary.clone();
                 drop(view);
                 printer.print(event)?;
-                return Ok(Followed { summary, last_solution, was_interrupted: false });
+                return Ok(SearchResult { summary, last_solution, was_interrupted: false });
             }
             Event::Started(_) | Event::Steps(_) => {}
         }
-        // A token covers the solutions before it. Stopping right at one, resuming repeats none.
-        let is_last = give_up.is_some() && matches!(event, Event::Progress(_));
-        if printer.heeds(&event) {
+        // A token covers the solutions sent before it. Stopping exactly at a token means that a
+        // resumed search repeats none of them.
+        let is_last = deadline.is_some() && matches!(event, Event::Progress(_));
+        if printer.prints(&event) {
             view.suspend(|| printer.print(event).and_then(|()| printer.output.flush()))?;
         }
         if is_last {
             break;
         }
     }
-    let summary = cut_short(latest, last_solution.as_ref());
-    Ok(Followed { summary, last_solution, was_interrupted: true })
+    let summary = interrupted_summary(latest, last_solution.as_ref());
+    Ok(SearchResult { summary, last_solution, was_interrupted: true })
 }
 
-fn cut_short(latest: Progress, last_solution: Option<&Solution>) -> Summary {
+fn interrupted_summary(latest: Progress, last_solution: Option<&Solution>) -> Summary {
     let solution_count = latest.solution_count.max(last_solution.map_or(0, |last| last.index + 1));
     Summary {
         outcome: if solution_count > 0 { Outcome::Solved } else { Outcome::Unknown }.into(),
@@ -97,18 +97,18 @@ fn cut_short(latest: Progress, last_solution: Option<&Solution>) -> Summary {
 impl View {
     async fn show(&mut self, event: &Event) -> Result<()> {
         match (self, event) {
-            (Self::Watch(watch), _) => watch.show(event).await?,
+            (Self::Animation(animation), _) => animation.show(event).await?,
             (Self::Bar(bar), Event::Progress(progress)) => bar.show_search(progress),
             (Self::Bar(_), _) => {}
         }
         Ok(())
     }
 
-    /// Answers the keys for as long as no event comes.
-    async fn attend(&mut self) -> CliError {
-        let Self::Watch(watch) = self else { return std::future::pending().await };
+    /// Keeps drawing and handling keys while no event arrives. Returns only on an error.
+    async fn animate_while_idle(&mut self) -> CliError {
+        let Self::Animation(animation) = self else { return std::future::pending().await };
         loop {
-            if let Err(error) = watch.next_frame().await {
+            if let Err(error) = animation.next_frame().await {
                 return error.into();
             }
         }
@@ -117,7 +117,7 @@ impl View {
     fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match self {
             Self::Bar(bar) => bar.suspend(write),
-            Self::Watch(_) => write(),
+            Self::Animation(_) => write(),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Turns Ctrl-C and its kin into a request to stop, so that a command can report and tidy up.
+//! Turns Ctrl-C and other termination signals into a cancellation, so that a command can print
+//! its results and clean up.
 
 use std::io;
 use std::time::Duration;
@@ -9,8 +10,8 @@ use super::error::{CliError, Result};
 use super::verdict::Verdict;
 use super::watch;
 
-/// How long a command may take to stop. It may be stuck on a full pipe or a silent server.
-const GRACE: Duration = Duration::from_secs(10);
+/// How long a command may take to stop. It may be blocked on a full pipe or an unresponsive server.
+const GRACE_PERIOD: Duration = Duration::from_secs(10);
 
 /// The token is cancelled by the first signal. A second one ends the process at once.
 pub fn listen() -> Result<CancellationToken> {
@@ -21,7 +22,7 @@ pub fn listen() -> Result<CancellationToken> {
     tokio::spawn(async move {
         next_signal.wait().await;
         trigger.cancel();
-        let _ = tokio::time::timeout(GRACE, next_signal.wait()).await;
+        let _ = tokio::time::timeout(GRACE_PERIOD, next_signal.wait()).await;
         watch::restore_terminal();
         std::process::exit(Verdict::Unknown.exit_code().into());
     });
@@ -36,8 +37,8 @@ struct Signals([tokio::signal::windows::CtrlC; 1]);
 
 impl Signals {
     async fn wait(&mut self) {
-        let each = self.0.iter_mut().map(|signal| Box::pin(signal.recv()));
-        futures_util::future::select_all(each).await;
+        let received = self.0.iter_mut().map(|signal| Box::pin(signal.recv()));
+        futures_util::future::select_all(received).await;
     }
 }
 

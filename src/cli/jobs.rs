@@ -18,7 +18,7 @@ use super::printer::Printer;
 use super::progress::ProgressDisplay;
 use super::terminal::{escape_controls, format_count, print_note};
 use super::verdict::Verdict;
-use super::watch::{self, Watch};
+use super::watch::{self, Animation};
 use crate::schema::solve_response::Event;
 use crate::schema::*;
 
@@ -71,30 +71,31 @@ impl JobWatcher {
         let request = WatchJobRequest { id: id.to_owned(), from_solution };
         let responses = connection.jobs().watch_job(request).await?.into_inner();
         let events = responses.map(|response| Ok(response?.event.map(as_solve_event)));
-        let (output, view) = match animates && watch::is_possible() {
-            true => {
-                (Output::deferred()?, View::Watch(Box::new(Watch::open(Speed::Full, interrupt)?)))
-            }
+        let (output, view) = match animates && watch::check_terminal() {
+            true => (
+                Output::deferred()?,
+                View::Animation(Box::new(Animation::open(Speed::Full, interrupt)?)),
+            ),
             false => (Output::standard(), View::Bar(ProgressDisplay::new(None))),
         };
-        // Who skips solutions knows that the job is no count.
+        // `--from-solution` implies that the job lists solutions.
         let goal = if from_solution > 0 { Goal::First } else { Goal::Unspecified };
         let mut printer = Printer::new(output, is_json, goal);
-        let followed = follow(events, &mut printer, view, interrupt).await?;
+        let result = follow(events, &mut printer, view, interrupt).await?;
         printer.output.finish()?;
 
-        if followed.was_interrupted {
-            let found = format_count(followed.summary.solution_count, "solution");
-            let next = followed.last_solution.map_or(from_solution, |last| last.index + 1);
+        if result.was_interrupted {
+            let found = format_count(result.summary.solution_count, "solution");
+            let next = result.last_solution.map_or(from_solution, |last| last.index + 1);
             let skip = if next > 0 { format!(" --from-solution {next}") } else { String::new() };
-            print_note(format_args!("The job goes on, with {found} so far."));
+            print_note(format_args!("The job is still running, with {found} so far."));
             print_note(format_args!("To resume watching: backtrack job watch {id}{skip}"));
             return Ok(Verdict::Unknown);
         }
         if !is_json {
-            print_note(describe_summary(&followed.summary));
+            print_note(describe_summary(&result.summary));
         }
-        Ok(Verdict::of(&followed.summary))
+        Ok(Verdict::of(&result.summary))
     }
 }
 
@@ -107,12 +108,12 @@ fn as_solve_event(event: watch_job_response::Event) -> Event {
     }
 }
 
-/// A line a job.
+/// Prints one line per job.
 pub fn print(jobs: &[Job], is_json: bool) -> Result<()> {
     let mut output = Output::standard();
     for job in jobs {
         match is_json {
-            true => JsonLines::of("Job").write(job, &mut output)?,
+            true => JsonLines::new("Job").write(job, &mut output)?,
             false => writeln!(output, "{}", escape_controls(&describe(job)))?,
         }
     }
@@ -123,7 +124,7 @@ fn describe(job: &Job) -> String {
     let state = job.state().as_str_name().trim_start_matches("JOB_STATE_").to_lowercase();
     let created = job.create_time.and_then(|time| SystemTime::try_from(time).ok());
     let created = humantime::format_rfc3339_seconds(created.unwrap_or(SystemTime::UNIX_EPOCH));
-    let standing = match job {
+    let details = match job {
         Job { error: Some(error), .. } => error.message.clone(),
         Job { summary: Some(summary), .. } => describe_summary(summary),
         Job { progress: Some(progress), .. } => {
@@ -136,5 +137,5 @@ fn describe(job: &Job) -> String {
         }
         _ => String::new(),
     };
-    format!("{}  {state}  {created}  {standing}", job.id).trim_end().to_owned()
+    format!("{}  {state}  {created}  {details}", job.id).trim_end().to_owned()
 }

@@ -1,11 +1,12 @@
-//! `backtrack`, the command-line client. But for a count on a cluster, it reaches the solver
-//! through the gRPC API alone, even when it serves that itself.
+//! `backtrack`, the command-line client. It reaches the solver only through the gRPC API, even when
+//! it runs the daemon in its own process. The one exception is a count on a cluster.
 //!
 //! Results go to standard output. Summaries, progress and the animation go to standard error.
 
 mod batch;
 #[cfg_attr(not(feature = "temporal"), path = "cluster/absent.rs")]
 mod cluster;
+mod command_line;
 mod commands;
 mod connection;
 mod describe;
@@ -22,37 +23,40 @@ mod own_daemon;
 mod printer;
 mod problem_input;
 mod progress;
+mod request_error;
+mod session;
 mod solve;
 mod terminal;
 mod verdict;
 mod watch;
+mod word_list;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
+use self::command_line::{ClientFlags, Command};
 use self::connection::Connection;
 use self::error::{CliError, Result};
-use self::flags::{ClientFlags, Command};
 use self::verdict::Verdict;
 
-/// The whole of `backtrack`: reads this process's arguments and carries out the command.
+/// Runs `backtrack`: parses the process's arguments and executes the command.
 pub fn run_client() -> ExitCode {
     let flags = ClientFlags::read();
     let runtime =
         tokio::runtime::Runtime::new().map_err(|error| CliError::about("cannot start", error));
-    let ending = runtime.and_then(|runtime| {
-        let ending = runtime.block_on(run(flags));
-        // A search that was given up is not worth waiting for.
+    let result = runtime.and_then(|runtime| {
+        let result = runtime.block_on(run(flags));
+        // Do not wait for an abandoned search to finish.
         runtime.shutdown_background();
-        ending
+        result
     });
-    let verdict = match ending {
+    let verdict = match result {
         Ok(verdict) => verdict,
         Err(CliError::ClosedPipe) => Verdict::Success,
-        Err(fault) => {
-            terminal::print_error(fault);
+        Err(error) => {
+            terminal::print_error(error);
             Verdict::Failed
         }
     };
@@ -74,7 +78,7 @@ async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdi
             dictionaries::run(command, &connection, json).await
         }
         Command::Completions { shell } => {
-            // Into memory first, since the generator panics on a closed pipe.
+            // The script is buffered, because the generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut ClientFlags::command(), "backtrack", &mut script);
             io::stdout().write_all(&script)?;

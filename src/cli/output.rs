@@ -1,4 +1,4 @@
-//! Where results go: to standard output, or into a file that appears whole or not at all.
+//! The destination of results: standard output, or a file that is replaced atomically.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
@@ -10,9 +10,9 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 pub enum Output {
     Direct(BufWriter<io::Stdout>),
-    /// Gathered in a file without a name, which no crash can leave behind, until `finish` copies it
-    /// to `path`, or to standard output.
-    Held {
+    /// Collected in an anonymous file, which a crash cannot leave behind. `finish` copies it to
+    /// `path`, or to standard output if there is no path.
+    Spooled {
         spool: BufWriter<File>,
         path: Option<PathBuf>,
     },
@@ -23,12 +23,12 @@ impl Output {
         Self::Direct(BufWriter::with_capacity(BUFFER_BYTES, io::stdout()))
     }
 
-    /// Standard output, once the animation has given the terminal back.
+    /// Standard output, delayed until the animation has restored the terminal.
     pub fn deferred() -> Result<Self> {
-        Ok(Self::Held { spool: BufWriter::new(tempfile::tempfile()?), path: None })
+        Ok(Self::Spooled { spool: BufWriter::new(tempfile::tempfile()?), path: None })
     }
 
-    /// Fails now if the file cannot be made, and not after a long search.
+    /// Checks now that the file can be written, rather than after a long search.
     pub fn file(path: &Path) -> Result<Self> {
         if path == "-" {
             return Self::deferred();
@@ -37,19 +37,19 @@ impl Output {
             Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(old) if old.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
             Ok(old) if !old.is_file() => tempfile::tempfile(),
-            _ => tempfile::tempfile_in(folder_of(path)),
+            _ => tempfile::tempfile_in(parent_folder(path)),
         };
         let spool = spool.map_err(|error| cannot_write(path, &error))?;
-        Ok(Self::Held { spool: BufWriter::new(spool), path: Some(path.to_owned()) })
+        Ok(Self::Spooled { spool: BufWriter::new(spool), path: Some(path.to_owned()) })
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        let Self::Held { mut spool, path } = self else { return Ok(()) };
+        let Self::Spooled { mut spool, path } = self else { return Ok(()) };
         let spool = spool.get_mut();
         spool.rewind()?;
         match path {
-            Some(path) => replace(&path, spool).map_err(|error| cannot_write(&path, &error)),
+            Some(path) => replace_file(&path, spool).map_err(|error| cannot_write(&path, &error)),
             None => Ok(io::copy(spool, &mut io::stdout()).map(drop)?),
         }
     }
@@ -57,7 +57,7 @@ impl Output {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Direct(writer) => writer,
-            Self::Held { spool, .. } => spool,
+            Self::Spooled { spool, .. } => spool,
         }
     }
 }
@@ -72,26 +72,27 @@ impl Write for Output {
     }
 }
 
-fn replace(path: &Path, contents: &mut File) -> io::Result<()> {
+fn replace_file(path: &Path, contents: &mut File) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe must stay what it is.
+        // A device or a pipe is written in place, since a rename would replace it with a file.
         return io::copy(contents, &mut File::create(path)?).map(drop);
     }
-    // Through any link, so that the link stays one.
+    // Resolve symbolic links, so that the link's target is replaced and the link is kept.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    // A temporary file would be private, where this gets the usual permissions.
-    let mut draft = tempfile::Builder::new().make_in(folder_of(&path), |p| File::create_new(p))?;
+    // `tempfile` would create a private file. `File::create_new` gives the usual permissions.
+    let mut temporary =
+        tempfile::Builder::new().make_in(parent_folder(&path), |p| File::create_new(p))?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    io::copy(contents, draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
+    io::copy(contents, temporary.as_file_mut())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path)?;
     Ok(())
 }
 
-fn folder_of(path: &Path) -> &Path {
+fn parent_folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

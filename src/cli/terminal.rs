@@ -1,27 +1,27 @@
-//! Keeps users' text from acting on the terminal.
+//! Writes to standard error, and escapes users' text so that it cannot control the terminal.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-/// Whether a terminal would obey it: a control, or a change in the direction of writing.
-pub fn is_active(character: char) -> bool {
+/// Whether this is a control character, or one that changes the direction of writing.
+pub fn is_terminal_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The text with its active characters spelt out.
+/// Replaces each character that would control a terminal with its Rust escape sequence.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    if !text.contains(is_terminal_control) {
         return text.into();
     }
-    let spell = |character: char| match is_active(character) {
+    let escape = |character: char| match is_terminal_control(character) {
         true => character.escape_default().to_string(),
         false => character.to_string(),
     };
-    text.chars().map(spell).collect::<String>().into()
+    text.chars().map(escape).collect::<String>().into()
 }
 
-/// Says one line on standard error. If that is closed, there is nobody to tell.
+/// Prints one line on standard error. A write error is ignored, since it cannot be reported.
 pub fn print_note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", escape_controls(&message.to_string()));
 }
@@ -39,8 +39,8 @@ pub fn has_colour() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// A number with its noun, as in "1 node" and "2,057 nodes".
+/// Formats a number with its noun, as in "1 node" and "2,057 nodes".
 pub fn format_count(count: i64, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", indicatif::HumanCount(count.unsigned_abs()))
+    let suffix = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{suffix}", indicatif::HumanCount(count.unsigned_abs()))
 }

@@ -2,7 +2,7 @@
 
 use crate::schema::{Outcome, Summary};
 
-/// From the best to the worst, so that the verdict on many puzzles is the greatest of theirs.
+/// Ordered from best to worst, so that the verdict for many puzzles is the maximum of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Success,

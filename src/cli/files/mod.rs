@@ -1,7 +1,7 @@
 //! Reads puzzles from files as people really have them.
 //!
 //! A reader only finds the puzzle in its file. Whether that is sound is for the solver to say, and
-//! an [`Origin`] leads its complaint back to the line.
+//! an [`Origin`] leads its error back to the line.
 
 mod board;
 mod crossword;

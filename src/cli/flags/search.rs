@@ -1,4 +1,4 @@
-//! The flags that every problem takes, and the `Options` that they stand for.
+//! The flags that every problem takes, and their conversion to `Options`.
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -6,26 +6,26 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::SpreadFlags;
+use super::cluster::SpreadFlags;
 use crate::schema::{self, Goal, Options, Shard, Strategy, Trace};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// Find one solution
-    #[arg(long, group = "aim")]
+    #[arg(long, group = "search_goal")]
     first: bool,
 
     /// Find every solution
-    #[arg(long, group = "aim")]
+    #[arg(long, group = "search_goal")]
     all: bool,
 
     /// Count the solutions
-    #[arg(long, group = "aim")]
+    #[arg(long, group = "search_goal")]
     count: bool,
 
-    /// Find ever better solutions (crossword and checkers)
-    #[arg(long, group = "aim")]
+    /// Find successively better solutions, if the problem scores them
+    #[arg(long, group = "search_goal")]
     best: bool,
 
     /// Stop after this many solutions; 2 with --all checks that there is only one
@@ -36,31 +36,31 @@ pub struct SearchFlags {
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     pub time_limit: Option<Duration>,
 
-    /// Stop after this many choices
+    /// Stop after this many search nodes
     #[arg(long, value_name = "COUNT")]
     node_limit: Option<i64>,
 
-    /// How to search
+    /// The search strategy
     #[arg(long, value_enum, ignore_case = true, default_value_t = StrategyChoice::Auto)]
     strategy: StrategyChoice,
 
-    /// Use at most this many workers [default: all]
+    /// Use at most this many worker threads [default: all]
     #[arg(long, value_name = "COUNT")]
     threads: Option<i32>,
 
-    /// Another seed usually gives another solution (queens, sudoku and crossword)
+    /// The random seed; if the search is randomised, another seed usually gives another solution
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<i64>,
 
-    /// Go on from where an earlier run of the same command stopped
+    /// Resume where an earlier run of the same command stopped
     #[arg(long, value_name = "TOKEN", allow_hyphen_values = true)]
     pub resume_token: Option<String>,
 
-    /// Search only one part of many, counted from 0, such as 0/4
-    #[arg(long, value_name = "INDEX/COUNT", value_parser = shard)]
+    /// Search only one shard of the tree, counted from 0, such as 0/4
+    #[arg(long, value_name = "INDEX/COUNT", value_parser = parse_shard)]
     shard: Option<Shard>,
 
-    /// Leave the search to the server or the cluster, under this name
+    /// Run the search in the background on the server or the cluster, with this ID
     #[arg(long, value_name = "ID", conflicts_with = "output")]
     pub job: Option<String>,
 
@@ -68,23 +68,23 @@ pub struct SearchFlags {
     #[arg(long, help_heading = "Output")]
     pub watch: bool,
 
-    /// Steps a second for --watch, or "full" for glimpses of an unhindered search
-    #[arg(long, value_parser = speed, default_value = "20", requires = "watch", help_heading = "Output")]
+    /// Steps per second for --watch, or "full" for snapshots of a search at full speed
+    #[arg(long, value_parser = parse_speed, default_value = "20", requires = "watch", help_heading = "Output")]
     pub speed: Speed,
 
-    /// Write the result to this file, whole or not at all; for a crossword, the filled puzzle
+    /// Write the result to this file, atomically
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
 
-    /// Draw every solution, even in JSON
+    /// Include a picture of every solution, even in JSON
     #[arg(long, help_heading = "Output")]
     pictures: bool,
 
-    /// What the search reports as it goes, for --json
+    /// Which events --json prints during the search
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "watch", help_heading = "Output")]
     trace: Option<TraceChoice>,
 
-    /// The time between reports of progress [default: 250ms]
+    /// The time between progress reports [default: 250ms]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Output")]
     progress_interval: Option<Duration>,
 
@@ -94,13 +94,13 @@ pub struct SearchFlags {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speed {
-    StepsASecond(NonZeroU32),
+    StepsPerSecond(NonZeroU32),
     Full,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum StrategyChoice {
-    /// The fastest known way
+    /// The fastest available search
     Auto,
     /// Plain backtracking, which is the easiest to follow
     Textbook,
@@ -148,16 +148,16 @@ impl SearchFlags {
     }
 }
 
-fn shard(text: &str) -> Result<Shard, &'static str> {
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     let read = |(index, count): (&str, &str)| {
         Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
     };
     text.split_once('/').and_then(read).ok_or("it must be INDEX/COUNT, such as 0/4")
 }
 
-fn speed(text: &str) -> Result<Speed, &'static str> {
+fn parse_speed(text: &str) -> Result<Speed, &'static str> {
     match text {
         "full" => Ok(Speed::Full),
-        _ => text.parse().map(Speed::StepsASecond).or(Err("it must be 1 or more, or \"full\"")),
+        _ => text.parse().map(Speed::StepsPerSecond).or(Err("it must be 1 or more, or \"full\"")),
     }
 }

@@ -7,19 +7,19 @@ use crossterm::style::{Color, ContentStyle, Stylize};
 use unicode_width::UnicodeWidthStr;
 
 use super::replay::Replay;
-use super::screen::Size;
-use crate::cli::describe::cells;
+use super::screen::ScreenSize;
+use crate::cli::describe::format_cells;
 use crate::cli::terminal::{escape_controls, format_count, has_colour};
 use crate::schema::{Action, Cell, Step};
 
 const KEYS: &str = "space pause   n step   + faster   - slower   q quit";
 
-/// The lines of a frame that are not the board's.
+/// The number of lines in a frame besides the board.
 const OTHER_LINES: usize = 7;
 
 const MARGIN: &str = "  ";
 
-pub fn compose(replay: &Replay, pace: &str, size: Size) -> Vec<String> {
+pub fn compose(replay: &Replay, speed_label: &str, size: ScreenSize) -> Vec<String> {
     let width = size.columns.saturating_sub(2 * MARGIN.len());
     let depth = replay.path.last().map_or(0, |step| step.depth);
     let counts =
@@ -31,27 +31,27 @@ pub fn compose(replay: &Replay, pace: &str, size: Size) -> Vec<String> {
         String::new(),
         escape_controls(&replay.caption()).into_owned(),
         path(&replay.path, width),
-        format!("Depth {depth}, {}, {pace}", counts.join(", ")),
+        format!("Depth {depth}, {}, {speed_label}", counts.join(", ")),
         String::new(),
         KEYS.dim().to_string(),
     ]);
     lines.into_iter().map(|line| MARGIN.to_owned() + &line).collect()
 }
 
-/// As much of the board as fits, around the latest step.
+/// Draws as much of the board as fits, around the latest step.
 fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
-    let place = |step: &Step| step.cell.map(|cell| (cell.row as usize, cell.column as usize));
+    let position = |step: &Step| step.cell.map(|cell| (cell.row as usize, cell.column as usize));
     let steps = replay.path.iter().chain(&replay.last_step);
-    let marks: HashMap<_, _> = steps.filter_map(|step| Some((place(step)?, step))).collect();
-    let latest = replay.last_step.as_ref().and_then(place);
-    let focus = replay.path.last().and_then(place).or(latest).unwrap_or_default();
+    let marks: HashMap<_, _> = steps.filter_map(|step| Some((position(step)?, step))).collect();
+    let latest = replay.last_step.as_ref().and_then(position);
+    let focus = replay.path.last().and_then(position).or(latest).unwrap_or_default();
 
-    let tile_width = replay.given.iter().flatten().map(|tile| tile.width()).max().unwrap_or(1);
+    let tile_width = replay.tiles.iter().flatten().map(|tile| tile.width()).max().unwrap_or(1);
     let tile = |at: (usize, usize)| {
-        let given = replay.given.get(at.0).and_then(|row| row.get(at.1));
+        let given = replay.tiles.get(at.0).and_then(|row| row.get(at.1));
         let given = given.map_or(".", String::as_str);
         let (text, style) = match marks.get(&at) {
-            // A wall stays a wall, whatever was tried there.
+            // A wall is always drawn as a wall, even if a step tried to enter it.
             Some(step) if given == "#" => (given.into(), style_of(step, Some(at) == latest)),
             Some(step) => (escape_controls(&step.value), style_of(step, Some(at) == latest)),
             None if given == "." => (given.into(), ContentStyle::new().dim()),
@@ -64,31 +64,33 @@ fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
     window(replay.rows, height, focus.0).map(line).collect()
 }
 
-/// The part of `length` that is seen. It moves by half its size, so as not to jump at each step.
-fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
-    let stride = (room / 2).max(1);
-    let start = (focus.saturating_sub(room / 4) / stride * stride).min(length.saturating_sub(room));
-    start..length.min(start + room)
+/// The visible range of `0..length`. It scrolls by half its size, so that it does not move on
+/// every step.
+fn window(length: usize, capacity: usize, focus: usize) -> Range<usize> {
+    let stride = (capacity / 2).max(1);
+    let start =
+        (focus.saturating_sub(capacity / 4) / stride * stride).min(length.saturating_sub(capacity));
+    start..length.min(start + capacity)
 }
 
-/// Each kind of step differs in more than its colour, which may be off.
+/// Each kind of step has its own text attributes too, because colour may be turned off.
 fn style_of(step: &Step, is_latest: bool) -> ContentStyle {
-    let plain = ContentStyle::new();
+    let base = ContentStyle::new();
     let (style, colour) = match step.action() {
-        Action::Choose => (plain.bold().underlined(), Color::Green),
-        Action::Infer | Action::Unspecified => (plain.underlined(), Color::Cyan),
-        Action::Unchoose => (plain.crossed_out(), Color::Yellow),
-        Action::Reject => (plain, Color::Red),
+        Action::Choose => (base.bold().underlined(), Color::Green),
+        Action::Infer | Action::Unspecified => (base.underlined(), Color::Cyan),
+        Action::Unchoose => (base.crossed_out(), Color::Yellow),
+        Action::Reject => (base, Color::Red),
     };
     let style = if is_latest { style.reverse() } else { style };
     if has_colour() { style.with(colour) } else { style }
 }
 
-/// The latest choices that fit in a line.
+/// Lists as many of the latest choices as fit in a line.
 fn path(steps: &[Step], width: usize) -> String {
     const LABEL: &str = "Path ... ";
     let describe = |value: &str, cell: Option<Cell>| match cell {
-        Some(cell) => format!("{}({})", escape_controls(value), cells(&[cell])),
+        Some(cell) => format!("{}({})", escape_controls(value), format_cells(&[cell])),
         None => escape_controls(value).into_owned(),
     };
     let mut line = String::new();
@@ -107,12 +109,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_window_holds_the_focus_and_stays_on_the_board() {
-        for (length, room) in (1..40).flat_map(|length| (1..20).map(move |room| (length, room))) {
+    fn the_window_contains_the_focus_and_stays_on_the_board() {
+        for (length, capacity) in
+            (1..40).flat_map(|length| (1..20).map(move |capacity| (length, capacity)))
+        {
             for focus in 0..length {
-                let seen = window(length, room, focus);
-                assert!(seen.contains(&focus) && seen.end <= length, "{length} {room} {focus}");
-                assert_eq!(seen.len(), room.min(length));
+                let visible = window(length, capacity, focus);
+                assert!(
+                    visible.contains(&focus) && visible.end <= length,
+                    "{length} {capacity} {focus}"
+                );
+                assert_eq!(visible.len(), capacity.min(length));
             }
         }
     }

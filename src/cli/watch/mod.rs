@@ -1,6 +1,6 @@
 //! Animates a search in the terminal.
 //!
-//! The pace is set by reading the stream no faster than it is shown, which holds the search back.
+//! The stream is read no faster than it is shown, so backpressure slows the search to match.
 
 mod frame;
 mod replay;
@@ -20,125 +20,126 @@ use super::flags::Speed;
 use super::terminal;
 use crate::schema::solve_response::Event;
 
-const FRAME: Duration = Duration::from_millis(25);
+const FRAME_TIME: Duration = Duration::from_millis(25);
 
-/// How many steps' time a solution stays in view.
-const STEPS_A_SOLUTION: f64 = 10.0;
+/// How long a solution stays on the screen, in steps.
+const STEPS_PER_SOLUTION: f64 = 10.0;
 
-/// How many frames the end stays in view.
+/// How long the final state stays on the screen, in frames.
 const FINAL_FRAMES: usize = 40;
 
-/// Gives the terminal back when dropped.
-pub struct Watch {
+/// Restores the terminal when dropped.
+pub struct Animation {
     screen: Screen,
     replay: Replay,
     speed: Speed,
     is_paused: bool,
     /// How many steps may be shown before the next frame. Time and the step key add to it.
-    allowance: f64,
+    step_budget: f64,
     interrupt: CancellationToken,
 }
 
-/// Whether there is a terminal to draw on. If not, it says so.
-pub fn is_possible() -> bool {
+/// Returns whether there is a terminal to draw on, and prints a note if there is not.
+pub fn check_terminal() -> bool {
     if !terminal::can_animate() {
-        terminal::print_note("Standard error is no terminal, so the search is not shown.");
+        terminal::print_note("Standard error is not a terminal, so the search is not shown.");
     }
     terminal::can_animate()
 }
 
-impl Watch {
+impl Animation {
     pub fn open(speed: Speed, interrupt: &CancellationToken) -> io::Result<Self> {
         Ok(Self {
             screen: Screen::open()?,
             replay: Replay::default(),
             speed,
             is_paused: false,
-            allowance: 0.0,
+            step_budget: 0.0,
             interrupt: interrupt.clone(),
         })
     }
 
-    /// Returns when the event has had its time on the screen.
+    /// Returns once the event has been on the screen for long enough.
     pub async fn show(&mut self, event: &Event) -> io::Result<()> {
         match event {
             Event::Started(started) => self.replay = Replay::new(started),
             Event::Steps(batch) => {
                 for step in &batch.steps {
-                    self.wait_for_turn().await?;
-                    self.replay.take(step);
+                    self.wait_for_step_budget().await?;
+                    self.replay.apply(step);
                 }
             }
             Event::Progress(progress) if self.speed == Speed::Full => {
                 self.next_frame().await?;
-                self.wait_for_turn().await?;
+                self.wait_for_step_budget().await?;
                 self.replay.jump_to(progress);
             }
             Event::Progress(_) => {}
             Event::Solutions(batch) => {
-                batch.solutions.iter().for_each(|solution| self.replay.note_solution(solution));
+                batch.solutions.iter().for_each(|solution| self.replay.record_solution(solution));
                 if self.speed != Speed::Full && !self.is_paused {
-                    self.allowance -= STEPS_A_SOLUTION;
+                    self.step_budget -= STEPS_PER_SOLUTION;
                 }
             }
             Event::Summary(summary) => {
                 self.replay.end(summary, self.speed == Speed::Full);
-                self.allowance = 0.0;
+                self.step_budget = 0.0;
                 for _ in 0..FINAL_FRAMES {
                     if !self.interrupt.is_cancelled() {
                         self.next_frame().await?;
                     }
                 }
                 if self.is_paused {
-                    self.wait_for_turn().await?;
+                    self.wait_for_step_budget().await?;
                 }
             }
         }
         Ok(())
     }
 
-    async fn wait_for_turn(&mut self) -> io::Result<()> {
-        let is_free = |watch: &Self| {
-            watch.interrupt.is_cancelled() || (watch.speed == Speed::Full && !watch.is_paused)
+    async fn wait_for_step_budget(&mut self) -> io::Result<()> {
+        let is_unthrottled = |this: &Self| {
+            this.interrupt.is_cancelled() || (this.speed == Speed::Full && !this.is_paused)
         };
-        while self.allowance < 1.0 && !is_free(self) {
+        while self.step_budget < 1.0 && !is_unthrottled(self) {
             self.next_frame().await?;
         }
-        self.allowance = (self.allowance - 1.0).max(0.0);
+        self.step_budget = (self.step_budget - 1.0).max(0.0);
         Ok(())
     }
 
-    /// Draws, waits out a frame, and answers the keys.
+    /// Draws a frame, waits until the next one is due, and handles key presses.
     pub async fn next_frame(&mut self) -> io::Result<()> {
-        let pace = match self.speed {
+        let speed_label = match self.speed {
             _ if self.is_paused => "paused".to_owned(),
             Speed::Full => "full speed".to_owned(),
-            Speed::StepsASecond(steps) => {
-                terminal::format_count(steps.get().into(), "step") + " a second"
+            Speed::StepsPerSecond(steps) => {
+                terminal::format_count(steps.get().into(), "step") + " per second"
             }
         };
-        self.screen.draw(|size| frame::compose(&self.replay, &pace, size))?;
-        tokio::time::sleep(FRAME).await;
-        if let (Speed::StepsASecond(steps), false) = (self.speed, self.is_paused) {
-            // Time spent waiting for the server is not saved up for a burst.
-            self.allowance = self.allowance.min(1.0) + f64::from(steps.get()) * FRAME.as_secs_f64();
+        self.screen.draw(|size| frame::compose(&self.replay, &speed_label, size))?;
+        tokio::time::sleep(FRAME_TIME).await;
+        if let (Speed::StepsPerSecond(steps), false) = (self.speed, self.is_paused) {
+            // Time spent waiting for the server does not accumulate into a burst of steps.
+            self.step_budget =
+                self.step_budget.min(1.0) + f64::from(steps.get()) * FRAME_TIME.as_secs_f64();
         }
         while event::poll(Duration::ZERO)? {
             if let Some(key) = event::read()?.as_key_press_event() {
-                self.answer(key);
+                self.handle_key(key);
             }
         }
         Ok(())
     }
 
-    fn answer(&mut self, key: KeyEvent) {
+    fn handle_key(&mut self, key: KeyEvent) {
         match key.code {
-            // The terminal is raw, so Ctrl-C is a key like any other.
+            // In raw mode, Ctrl-C arrives as a key press rather than as a signal.
             KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => self.interrupt.cancel(),
             KeyCode::Char('q') | KeyCode::Esc => self.interrupt.cancel(),
-            KeyCode::Char(' ') => (self.is_paused, self.allowance) = (!self.is_paused, 0.0),
+            KeyCode::Char(' ') => (self.is_paused, self.step_budget) = (!self.is_paused, 0.0),
             KeyCode::Char('n') | KeyCode::Right => {
-                self.allowance = if self.is_paused { self.allowance + 1.0 } else { 1.0 };
+                self.step_budget = if self.is_paused { self.step_budget + 1.0 } else { 1.0 };
                 self.is_paused = true;
             }
             KeyCode::Char('+' | '=') | KeyCode::Up => {
@@ -150,7 +151,7 @@ impl Watch {
     }
 
     fn change_speed(&mut self, change: impl FnOnce(u32) -> u32) {
-        if let Speed::StepsASecond(steps) = &mut self.speed {
+        if let Speed::StepsPerSecond(steps) = &mut self.speed {
             *steps = NonZeroU32::new(change(steps.get())).unwrap_or(*steps);
         }
     }

@@ -1,6 +1,6 @@
-//! The state of a search, rebuilt from its events with one stack.
+//! The state of a search, rebuilt from its events.
 
-use crate::cli::describe::{cells, describe_summary};
+use crate::cli::describe::{describe_summary, format_cells};
 use crate::cli::terminal::escape_controls;
 use crate::schema::{Action, Progress, RejectReason, Solution, Started, Step, Summary};
 
@@ -8,13 +8,13 @@ use crate::schema::{Action, Progress, RejectReason, Solution, Started, Step, Sum
 pub struct Replay {
     pub rows: usize,
     pub columns: usize,
-    /// The tiles as given. Empty for a board too large to be sent.
-    pub given: Vec<Vec<String>>,
-    /// The choices and inferences that stand, oldest first.
+    /// The initial board. It is empty if the board was too large to be sent.
+    pub tiles: Vec<Vec<String>>,
+    /// The current choices and inferences, oldest first.
     pub path: Vec<Step>,
     pub last_step: Option<Step>,
-    /// What has happened since that step, if anything.
-    news: Option<String>,
+    /// Describes what has happened since `last_step`, if anything.
+    status: Option<String>,
     last_picture: Vec<String>,
     pub nodes: i64,
     pub solution_count: i64,
@@ -23,61 +23,61 @@ pub struct Replay {
 impl Replay {
     pub fn new(started: &Started) -> Self {
         let (rows, columns) = (started.rows as usize, started.columns as usize);
-        Self { rows, columns, given: tiles(&started.board), ..Self::default() }
+        Self { rows, columns, tiles: parse_tiles(&started.board), ..Self::default() }
     }
 
-    pub fn take(&mut self, step: &Step) {
+    pub fn apply(&mut self, step: &Step) {
         match step.action() {
             Action::Choose | Action::Infer => self.path.push(step.clone()),
             Action::Unchoose => {
-                self.path.truncate(self.path.partition_point(|write| write.depth < step.depth));
+                self.path.truncate(self.path.partition_point(|entry| entry.depth < step.depth));
             }
             Action::Reject | Action::Unspecified => {}
         }
         self.nodes += i64::from(step.action() == Action::Choose);
-        (self.last_step, self.news) = (Some(step.clone()), None);
+        (self.last_step, self.status) = (Some(step.clone()), None);
     }
 
-    /// For a search whose steps are not sent.
+    /// Shows a snapshot of a search whose steps are not sent.
     pub fn jump_to(&mut self, progress: &Progress) {
         self.path.clone_from(&progress.path);
         (self.nodes, self.solution_count) = (progress.nodes, progress.solution_count);
         self.last_step = progress.path.last().cloned();
-        self.news = progress.fraction_done.map(|done| format!("{:.1}% done", 100.0 * done));
+        self.status = progress.fraction_done.map(|done| format!("{:.1}% done", 100.0 * done));
     }
 
-    pub fn note_solution(&mut self, solution: &Solution) {
+    pub fn record_solution(&mut self, solution: &Solution) {
         self.solution_count = solution.index + 1;
-        self.news = Some(format!("Solution {}", self.solution_count));
+        self.status = Some(format!("Solution {}", self.solution_count));
         self.last_picture.clone_from(&solution.picture);
     }
 
-    /// If only glimpses were seen, the path is stale, and the last solution takes its place.
-    pub fn end(&mut self, summary: &Summary, was_glimpsed: bool) {
+    /// If only snapshots were shown, the path is out of date, so the last solution replaces it.
+    pub fn end(&mut self, summary: &Summary, was_sampled: bool) {
         (self.nodes, self.solution_count) = (summary.nodes, summary.solution_count);
-        (self.last_step, self.news) = (None, Some(describe_summary(summary)));
-        if was_glimpsed {
+        (self.last_step, self.status) = (None, Some(describe_summary(summary)));
+        if was_sampled {
             self.path.clear();
             if !self.last_picture.is_empty() {
-                self.given = tiles(&self.last_picture);
+                self.tiles = parse_tiles(&self.last_picture);
             }
         }
     }
 
-    /// What just happened, in words.
+    /// Describes the latest event.
     pub fn caption(&self) -> String {
-        let (None, Some(step)) = (&self.news, &self.last_step) else {
-            return self.news.clone().unwrap_or_default();
+        let (None, Some(step)) = (&self.status, &self.last_step) else {
+            return self.status.clone().unwrap_or_default();
         };
         let what = match step.cell {
-            Some(cell) => format!("{} at {}", step.value, cells(&[cell])),
+            Some(cell) => format!("{} at {}", step.value, format_cells(&[cell])),
             None => step.value.clone(),
         };
         match step.action() {
             Action::Choose => format!("Chose {what}"),
             Action::Infer => format!("Inferred {what}"),
             Action::Unchoose => format!("Undid {what}"),
-            Action::Reject => format!("Refused {what}: {}", explain(step.reason())),
+            Action::Reject => format!("Rejected {what}: {}", explain(step.reason())),
             Action::Unspecified => what,
         }
     }
@@ -93,7 +93,7 @@ fn explain(reason: RejectReason) -> &'static str {
     }
 }
 
-fn tiles(lines: &[String]) -> Vec<Vec<String>> {
+fn parse_tiles(lines: &[String]) -> Vec<Vec<String>> {
     lines
         .iter()
         .map(|line| line.split(' ').map(|tile| escape_controls(tile).into()).collect())
@@ -117,10 +117,10 @@ mod tests {
         ];
         for (action, depth, value) in steps {
             let (action, value) = (action.into(), value.to_owned());
-            replay.take(&Step { action, depth, value, ..Step::default() });
+            replay.apply(&Step { action, depth, value, ..Step::default() });
         }
-        let standing: String = replay.path.iter().map(|step| step.value.as_str()).collect();
-        assert_eq!((standing.as_str(), replay.nodes), ("ab", 2));
+        let values: String = replay.path.iter().map(|step| step.value.as_str()).collect();
+        assert_eq!((values.as_str(), replay.nodes), ("ab", 2));
         assert_eq!(replay.caption(), "Undid c");
     }
 }

@@ -1,4 +1,4 @@
-//! Borrows the terminal, and gives it back as it was.
+//! Switches the terminal to raw mode and the alternate screen, and restores it afterwards.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,46 +8,48 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
 
-/// For a terminal that does not know its own.
-const USUAL_SIZE: Size = Size { columns: 80, rows: 24 };
+/// Used if the terminal does not report its size.
+const DEFAULT_SIZE: ScreenSize = ScreenSize { columns: 80, rows: 24 };
 
-static IS_BORROWED: AtomicBool = AtomicBool::new(false);
+static IS_SCREEN_OPEN: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Size {
+pub struct ScreenSize {
     pub columns: usize,
     pub rows: usize,
 }
 
 pub struct Screen {
-    shown: Option<(Size, Vec<String>)>,
+    shown: Option<(ScreenSize, Vec<String>)>,
 }
 
 impl Screen {
     pub fn open() -> io::Result<Self> {
-        // A panic's message would vanish with the alternate screen.
-        let report = std::panic::take_hook();
+        // Restore the terminal first, or a panic's message would be lost with the alternate screen.
+        let previous_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore_terminal();
-            report(panic);
+            previous_hook(panic);
         }));
         terminal::enable_raw_mode()?;
-        IS_BORROWED.store(true, Ordering::SeqCst);
+        IS_SCREEN_OPEN.store(true, Ordering::SeqCst);
         let screen = Self { shown: None };
         execute!(io::stderr(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, Hide)?;
         Ok(screen)
     }
 
-    pub fn draw(&mut self, compose: impl FnOnce(Size) -> Vec<String>) -> io::Result<()> {
+    pub fn draw(&mut self, compose: impl FnOnce(ScreenSize) -> Vec<String>) -> io::Result<()> {
         let size = match terminal::size() {
-            Ok((columns @ 1.., rows @ 1..)) => Size { columns: columns.into(), rows: rows.into() },
-            _ => USUAL_SIZE,
+            Ok((columns @ 1.., rows @ 1..)) => {
+                ScreenSize { columns: columns.into(), rows: rows.into() }
+            }
+            _ => DEFAULT_SIZE,
         };
         let frame = (size, compose(size));
         if self.shown.as_ref() == Some(&frame) {
             return Ok(());
         }
-        // In one write, and over the last frame rather than a cleared screen, against flicker.
+        // To avoid flicker, overwrite the last frame in a single write instead of clearing it.
         let mut bytes = Vec::new();
         for (row, line) in (0..).zip(frame.1.iter().take(size.rows)) {
             queue!(bytes, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
@@ -64,9 +66,9 @@ impl Drop for Screen {
     }
 }
 
-/// Does nothing unless the terminal is borrowed. A terminal that is gone needs no restoring.
+/// Does nothing unless a screen is open. Errors are ignored: they mean that the terminal is gone.
 pub fn restore_terminal() {
-    if IS_BORROWED.swap(false, Ordering::SeqCst) {
+    if IS_SCREEN_OPEN.swap(false, Ordering::SeqCst) {
         let _ = terminal::disable_raw_mode();
         let _ =
             execute!(io::stderr(), Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);

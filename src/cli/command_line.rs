@@ -1,0 +1,107 @@
+//! The top-level command and its subcommands. Like the schema's names, their names never change.
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::commands::ProblemCommand;
+use super::flags::{ClusterFlags, DictionaryCommand, JobCommand, ServerFlags};
+
+const EXAMPLES: &str = "\
+Examples:
+  backtrack queens 8 --strategy textbook --watch
+  backtrack queens 14 --count
+  backtrack sudoku puzzles.csv --output solved.txt
+  backtrack word-search board.txt SEE --adjacency eight
+  backtrack crossword draft.puz --words list.txt --output filled.puz
+  backtrack queens 18 --count --server localhost:50051 --job queens-18
+  backtrack queens 22 --count --temporal localhost:7233 --shards 1000
+
+Exit codes: 0 solved, 1 unsolvable, 2 bad input or another error, 3 stopped before an answer.";
+
+/// Solves puzzles by backtracking, and shows the search as it goes.
+///
+/// No daemon is needed unless --server is given. A FILE of "-" is standard input, and a cell is ROW,COLUMN,
+/// counted from 0.
+#[derive(Debug, Parser)]
+#[command(name = "backtrack", version, after_help = EXAMPLES)]
+pub struct ClientFlags {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print each message as a line of proto JSON
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub server: ServerFlags,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Solve(Box<ProblemCommand>),
+
+    /// List, watch, cancel or delete a server's jobs
+    #[command(subcommand)]
+    Job(JobCommand),
+
+    /// List, upload or delete a server's word lists
+    #[command(subcommand)]
+    Dictionary(DictionaryCommand),
+
+    /// Serve, follow or cancel counts that Temporal spreads over many machines
+    Cluster(ClusterFlags),
+
+    /// Print a shell completion script
+    #[command(after_help = "Example:\n  source <(backtrack completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl ClientFlags {
+    /// Parses the process's arguments. If they are invalid, prints an error and exits.
+    pub fn read() -> Self {
+        let matches = Self::command().get_matches();
+        let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let is_for_cluster = match &flags.command {
+            Command::Solve(command) => command.search().spread.temporal.is_some(),
+            command => matches!(command, Command::Cluster(_)),
+        };
+        // This is not declared as a clap conflict, which would also apply to environment variables.
+        let is_on_command_line = |id| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let daemon_flags = ["address", "tls_ca", "tls_cert", "tls_key", "token_file"];
+        if is_for_cluster && daemon_flags.into_iter().any(is_on_command_line) {
+            let cause = "--server, --token-file and the --tls flags are for a backtrackd; \
+                         Temporal takes --temporal, and TLS from the TEMPORAL_TLS variables";
+            Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        flags
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_passes_claps_checks() {
+        ClientFlags::command().debug_assert();
+    }
+
+    #[test]
+    fn every_example_in_the_help_parses() {
+        let command = ClientFlags::command();
+        let helps = command.get_subcommands().chain([&command]).flat_map(|c| c.get_after_help());
+        let text: String = helps.map(|help| format!("{help}\n")).collect();
+        let examples: Vec<_> =
+            text.lines().filter(|line| line.starts_with("  backtrack")).collect();
+        assert!(examples.len() > 12);
+        for example in examples {
+            let words = example.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
+                0 => part.split_whitespace().collect(),
+                _ => vec![part],
+            });
+            assert!(ClientFlags::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
+}

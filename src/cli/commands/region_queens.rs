@@ -1,0 +1,37 @@
+//! The `region-queens` command.
+
+use super::spec::{CommandSpec, PictureMode, SolutionContext};
+use crate::cli::describe::format_numbers;
+use crate::cli::error::Result;
+use crate::cli::flags::FileFlags;
+use crate::cli::problem_input::{ProblemInput, SingleProblem};
+use crate::schema::{RegionQueens, RegionQueensSolution, problem};
+
+#[derive(Debug, clap::Args)]
+pub struct ProblemFlags {
+    #[command(flatten)]
+    file: FileFlags,
+}
+
+impl CommandSpec for ProblemFlags {
+    type Problem = RegionQueens;
+    type Solution = RegionQueensSolution;
+
+    const NAME: &str = "region-queens";
+    const ABOUT: &str = "Place a queen in each row, column and region, with no two touching";
+    const EXAMPLE: &str = "regions.txt --count";
+    const PICTURE: PictureMode = PictureMode::ReplacesText;
+
+    fn read(&self) -> Result<ProblemInput> {
+        let (regions, origin) = self.file.read_grid()?;
+        let kind = problem::Kind::RegionQueens(RegionQueens { regions });
+        Ok(SingleProblem::from_file(kind, origin).into())
+    }
+
+    fn format_solution(
+        solution: &RegionQueensSolution,
+        _: SolutionContext<'_, RegionQueens>,
+    ) -> Vec<String> {
+        vec![format_numbers(&solution.rows)]
+    }
+}

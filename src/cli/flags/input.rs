@@ -1,0 +1,124 @@
+//! Flags that several problems use to describe their input.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
+
+use crate::cli::error::CliError;
+use crate::cli::files::{InputFile, LocatedRows, Margins, TileGrid};
+use crate::schema::{Adjacency, Cell, Matching};
+
+#[derive(Debug, Args)]
+pub struct FileFlags {
+    /// The puzzle file, or "-" for standard input
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+
+    /// The encoding of FILE, such as latin1 [default: UTF-8 or UTF-16]
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Words")]
+pub struct WordListFlags {
+    /// A word list: one word per line, each with an optional score
+    #[arg(long, value_name = "FILE", required_unless_present = "dictionary")]
+    pub words: Option<PathBuf>,
+
+    /// The encoding of --words, such as latin1 [default: UTF-8 or UTF-16]
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding, requires = "words")]
+    pub words_encoding: Option<&'static Encoding>,
+
+    /// A dictionary on the server; --words adds words to it and overrides its scores
+    #[arg(long, value_name = "NAME")]
+    pub dictionary: Option<String>,
+
+    /// Words to exclude, separated by commas; may be repeated
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    pub exclude: Vec<String>,
+
+    /// Exclude words with a lower score
+    #[arg(long, value_name = "SCORE")]
+    pub min_score: Option<i32>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Words")]
+pub struct MatchingFlags {
+    /// Distinguish upper case from lower case
+    #[arg(long)]
+    case_sensitive: bool,
+
+    /// Ignore accents when comparing letters
+    #[arg(long)]
+    ignore_accents: bool,
+
+    /// Compare letters by the rules of this language, such as tr or de
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum AdjacencyChoice {
+    /// Cells that share a side
+    Four,
+    /// Cells that share a side or a corner
+    Eight,
+    /// Cells in a straight line, in any of eight directions
+    Straight,
+}
+
+impl FileFlags {
+    pub fn open(&self) -> Result<InputFile, CliError> {
+        InputFile::open(&self.path, self.encoding)
+    }
+
+    /// Reads the file as a rectangular grid of tiles.
+    pub fn read_grid(&self) -> Result<LocatedRows, CliError> {
+        TileGrid::read(self.open()?, Margins::Dropped)?.into_rows()
+    }
+}
+
+impl WordListFlags {
+    /// Fails if the list and the puzzle would both be read from standard input.
+    pub fn check_standard_input(&self, file: &FileFlags) -> Result<(), CliError> {
+        if file.path == *"-" && self.words.as_ref() == Some(&file.path) {
+            return Err(CliError::new("FILE and --words cannot both be standard input"));
+        }
+        Ok(())
+    }
+}
+
+impl From<&MatchingFlags> for Matching {
+    fn from(flags: &MatchingFlags) -> Self {
+        Self {
+            case_sensitive: flags.case_sensitive,
+            ignore_accents: flags.ignore_accents,
+            language: flags.language.clone().unwrap_or_default(),
+        }
+    }
+}
+
+impl AdjacencyChoice {
+    pub fn number(self) -> i32 {
+        i32::from(match self {
+            Self::Four => Adjacency::Four,
+            Self::Eight => Adjacency::Eight,
+            Self::Straight => Adjacency::Straight,
+        })
+    }
+}
+
+pub fn parse_cell(text: &str) -> Result<Cell, &'static str> {
+    let read = |(row, column): (&str, &str)| {
+        Some(Cell { row: row.trim().parse().ok()?, column: column.trim().parse().ok()? })
+    };
+    text.split_once(',').and_then(read).ok_or("it must be ROW,COLUMN, counted from 0, such as 3,1")
+}
+
+pub fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("it must be a WHATWG label, such as latin1 or utf-16le")
+}
