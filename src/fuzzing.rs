@@ -1,11 +1,13 @@
-//! What the targets in `fuzz/` call. It exists only under `cargo fuzz`, and in this crate's tests.
+//! The bodies of the targets in `fuzz/`. They are compiled only for `cargo fuzz` and for tests.
 //!
-//! Whatever a reader accepts is searched for a little too, since a fault in reading often shows
-//! only there.
+//! Every accepted problem is also searched briefly, since a parsing bug often shows only then.
 
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use prost::Message;
+use prost_reflect::{DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor};
+use serde_json::json;
 
 use crate::cli::files::{CrosswordFile, InputFile, Margins, SudokuReader, TileGrid, dlx, maze};
 use crate::problems::word_hunt::Trie;
@@ -15,6 +17,8 @@ use crate::schema::problem::Kind;
 use crate::schema::*;
 use crate::search::Simd;
 use crate::words::{DictionaryIndex, Entries, Folding};
+
+const LANGUAGES: [&str; 3] = ["", "tr", "de"];
 
 fn plan(kind: Kind, options: &Options) -> Option<Plan> {
     let planner = Planner { simd: Simd::detect(), indexes: ResolvedIndexes::default() };
@@ -29,51 +33,62 @@ fn options(choice: u8) -> Options {
 
 fn search(plan: Option<Plan>) {
     let Some(mut run) = plan.map(|plan| Run::new(plan, Instant::now(), 1)) else { return };
-    while let Some(shift) = run.check_out(|| false) {
-        run.check_in(shift.work(), |_, _| {});
+    while let Some(item) = run.check_out(|| false) {
+        run.check_in(item.work(), |_, _| {});
     }
     assert!(run.summary().encoded_len() < 1 << 20);
 }
 
-/// Two bytes pick the problem and the options. The rest is a word, a NUL, and a grid.
+/// The first byte selects the problem, by its field number in `Problem`, and the language. The
+/// second selects the options. The rest is a word, a NUL, and a grid.
 pub fn grids(bytes: &[u8]) {
-    let [problem, choice, rest @ ..] = bytes else { return };
-    let text = String::from_utf8_lossy(rest);
-    let (word, grid) = text.split_once('\0').unwrap_or(("a", &text));
-    let (grid, adjacency) = (vec![grid.to_owned()], i32::from(choice >> 4 & 3));
-    let language = ["", "tr", "de"][usize::from(problem >> 4) % 3].to_owned();
-    let matching = Some(Matching {
-        case_sensitive: choice & 64 != 0,
-        ignore_accents: choice & 128 != 0,
-        language,
-    });
-    let word_list = Some(WordList { words: vec![word.to_owned()], ..WordList::default() });
-    let names = |text: &str| text.split_whitespace().map(String::from).collect::<Vec<_>>();
-    let kind = match problem % 8 {
-        0 => {
-            Kind::WordSearch(WordSearch { board: grid, word: word.to_owned(), adjacency, matching })
-        }
-        1 => {
-            Kind::WordHunt(WordHunt { board: grid, word_list, adjacency, matching, min_length: 0 })
-        }
-        2 => Kind::RegionQueens(RegionQueens { regions: grid }),
-        3 => Kind::Maze(Maze { grid, start: None, goal: None }),
-        6 => Kind::Crossword(Crossword { grid, word_list, matching, ..Crossword::default() }),
-        4 => {
-            let (primary, secondary) = word.split_once('|').unwrap_or((word, ""));
-            let subsets = grid[0].lines().map(|line| Subset { items: names(line) }).collect();
-            Kind::ExactCover(ExactCover {
-                primary: names(primary),
-                secondary: names(secondary),
-                subsets,
-            })
-        }
-        _ => Kind::Sudoku(Sudoku { grid }),
-    };
-    search(plan(kind, &options(*choice)));
+    let [problem, choice, text @ ..] = bytes else { return };
+    let kind = grid_problem(*problem, *choice, &String::from_utf8_lossy(text));
+    search(kind.and_then(|kind| plan(kind, &options(*choice))));
 }
 
-/// One byte picks the encoding, and the rest is the file.
+/// Builds any problem whose first field is a list of strings, which is taken to be its grid.
+fn grid_problem(problem: u8, choice: u8, text: &str) -> Option<Kind> {
+    static PROBLEM: LazyLock<MessageDescriptor> = LazyLock::new(|| {
+        let schema = DescriptorPool::decode(BARE_DESCRIPTORS).expect("the descriptors are valid");
+        schema.get_message_by_name("backtrack.v1.Problem").expect("it is in the schema")
+    });
+    let field = PROBLEM.get_field(u32::from(problem % 32))?;
+    let message = field.kind().as_message()?.clone();
+    let grid_field = message.get_field(1)?;
+    if !grid_field.is_list() || grid_field.kind() != prost_reflect::Kind::String {
+        return None;
+    }
+
+    let (word, grid) = text.split_once('\0').unwrap_or(("a", text));
+    let language = LANGUAGES[usize::from(problem >> 5) % LANGUAGES.len()];
+    let mut values = json!({
+        grid_field.name(): [grid],
+        "word": word,
+        "word_list": {"words": [word]},
+        "adjacency": choice >> 4 & 3,
+        "matching": {
+            "case_sensitive": choice & 64 != 0,
+            "ignore_accents": choice & 128 != 0,
+            "language": language,
+        },
+    });
+    // Exact cover has no grid. The word lists its items, and each line of the grid is a subset.
+    if message.name() == "ExactCover" {
+        let names = |text: &str| json!(text.split_whitespace().collect::<Vec<_>>());
+        let (primary, secondary) = word.split_once('|').unwrap_or((word, ""));
+        let subsets: Vec<_> = grid.lines().map(|line| json!({"items": names(line)})).collect();
+        values =
+            json!({"primary": names(primary), "secondary": names(secondary), "subsets": subsets});
+    }
+    // Each problem takes the values for which it has a field.
+    let options = DeserializeOptions::new().deny_unknown_fields(false);
+    let json = json!({field.name(): values});
+    let problem = DynamicMessage::deserialize_with_options(PROBLEM.clone(), json, &options).ok()?;
+    problem.transcode_to::<Problem>().ok()?.kind
+}
+
+/// The first byte selects the encoding, and the rest is the file.
 pub fn word_lists(bytes: &[u8]) {
     let [choice, file @ ..] = bytes else { return };
     let encodings = [
@@ -92,17 +107,17 @@ pub fn word_lists(bytes: &[u8]) {
     let folding = Folding::new(
         choice & 4 != 0,
         choice & 8 != 0,
-        ["", "tr", "de"][usize::from(choice >> 4) % 3],
+        LANGUAGES[usize::from(choice >> 4) % LANGUAGES.len()],
     );
-    let folding = folding.expect("the tags are sound");
+    let folding = folding.expect("the language tags are valid");
     let trie = Trie::build(&entries, folding);
     assert!(
         entries.iter().all(|(word, _)| trie.find(word).is_some() || folding.fold(word).is_empty())
     );
 }
 
-/// One byte picks the options. The rest is tried as a token, and as the end of one whose checksum
-/// and fingerprint are right.
+/// The first byte selects the options. The rest is tried as a token, and as the payload of a
+/// token with a correct checksum and fingerprint.
 pub fn tokens(bytes: &[u8]) {
     let [choice, rest @ ..] = bytes else { return };
     let kind = || match choice >> 6 {
@@ -130,7 +145,7 @@ pub fn tokens(bytes: &[u8]) {
     }
 }
 
-/// One byte picks the options, and the rest is tried as a position of each game.
+/// The first byte selects the options, and the rest is tried as a position of each game.
 pub fn positions(bytes: &[u8]) {
     let [choice, rest @ ..] = bytes else { return };
     let fen = String::from_utf8_lossy(rest).into_owned();
@@ -138,7 +153,7 @@ pub fn positions(bytes: &[u8]) {
     search(plan(Kind::Checkers(Checkers { fen, plies: 3 }), &options(*choice)));
 }
 
-/// One byte picks a reader of the command line's, and the rest is the file.
+/// The first byte selects one of the command line's readers, and the rest is the file.
 pub fn files(bytes: &[u8]) {
     let [choice, file @ ..] = bytes else { return };
     let source = InputFile::from_bytes(file);
@@ -147,34 +162,51 @@ pub fn files(bytes: &[u8]) {
         1 => SudokuReader::new(source).into_iter().flatten().for_each(drop),
         2 => drop(maze::read(source)),
         3 => drop(dlx::read(source)),
-        _ => drop(CrosswordFile::read(source).and_then(|draft| {
-            // Its own grid stands in for a fill, and what is written is read again.
-            let (grid, _) = draft.board.clone().into_rows()?;
+        _ => drop(CrosswordFile::read(source).and_then(|crossword| {
+            // Write the file with its own grid as the fill, and read the result again.
+            let (grid, _) = crossword.board.clone().into_rows()?;
             let name = ["a", "a.puz", "a.ipuz", "a.txt"][usize::from(choice % 4)];
-            CrosswordFile::read(InputFile::from_bytes(&draft.filled(&grid, name.as_ref())?))
+            CrosswordFile::read(InputFile::from_bytes(&crossword.filled(&grid, name.as_ref())?))
         })),
     }
 }
 
-/// The seeds are what a fuzzer starts from, and what it has found.
-#[test]
-fn the_seeds_run() {
-    let targets = [
-        ("grids", grids as fn(&[u8])),
-        ("word_lists", word_lists),
-        ("tokens", tokens),
-        ("positions", positions),
-        ("files", files),
-    ];
-    for (name, target) in targets {
-        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/data/fuzz_seeds")
-            .join(name);
-        let seeds: Vec<_> = std::fs::read_dir(folder)
-            .unwrap()
-            .map(|seed| std::fs::read(seed.unwrap().path()).unwrap())
-            .collect();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The names and contents of a target's seeds: its initial corpus, and the crashes it has found.
+    fn seeds(target: &str) -> Vec<(String, Vec<u8>)> {
+        let folder = format!("{}/tests/data/fuzz_seeds/{target}", env!("CARGO_MANIFEST_DIR"));
+        let read = |seed: std::fs::DirEntry| {
+            (seed.file_name().into_string().unwrap(), std::fs::read(seed.path()).unwrap())
+        };
+        let seeds: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().map(read).collect();
         assert!(!seeds.is_empty());
-        seeds.iter().for_each(|seed| target(seed));
+        seeds
+    }
+
+    #[test]
+    fn no_seed_panics() {
+        let targets = [
+            ("grids", grids as fn(&[u8])),
+            ("word_lists", word_lists),
+            ("tokens", tokens),
+            ("positions", positions),
+            ("files", files),
+        ];
+        for (name, target) in targets {
+            seeds(name).iter().for_each(|(_, seed)| target(seed));
+        }
+    }
+
+    #[test]
+    fn each_grid_seed_is_a_valid_instance_of_the_problem_in_its_name() {
+        for (name, seed) in seeds("grids") {
+            let text = String::from_utf8_lossy(&seed[2..]);
+            let kind = grid_problem(seed[0], seed[1], &text).expect(&name);
+            let plan = plan(kind, &options(seed[1])).expect(&name);
+            assert!(name.starts_with(plan.capabilities.name), "{name}");
+        }
     }
 }
