@@ -1,4 +1,4 @@
-//! The files that people bring to the `backtrack` command.
+//! The file formats that the `backtrack` command reads and writes.
 
 use serde_json::{Value, json};
 
@@ -7,10 +7,12 @@ use crate::cli::run;
 const PUZZLE: &str =
     "1.3.5.7.9.5.7.9.2.7.9.2.4.6.3.5.7.9.5.7.9.2.4.9.2.4.6.3.5.7.9.2.7.9.2.4.9.2.4.6.8";
 
-/// The board as the solver understood it.
+/// The board as the solver parsed it, or the error message.
 fn board(line: &str, file: impl AsRef<[u8]>) -> Value {
     let ran = run(&format!("{line} --json"), file);
-    ran.events("started").pop().map_or_else(|| json!(ran.notes), |started| started["board"].clone())
+    ran.events("started")
+        .pop()
+        .map_or_else(|| json!(ran.stderr), |started| started["board"].clone())
 }
 
 fn rows(separator: &str) -> String {
@@ -19,7 +21,7 @@ fn rows(separator: &str) -> String {
 }
 
 #[test]
-fn every_form_of_a_board_reads_alike() {
+fn every_board_format_gives_the_same_board() {
     let files = [
         "\u{FEFF}WXYZ\r\n\r\nABCD\rEFGH",
         "3x4\nWXYZ\nABCD\nEFGH",
@@ -43,7 +45,7 @@ fn every_form_of_a_board_reads_alike() {
 }
 
 #[test]
-fn a_broken_file_is_refused_with_its_line() {
+fn the_error_for_a_malformed_file_names_the_line() {
     let cases: [(&str, &[u8], &str); 11] = [
         ("word-search - A", b"WXY\n\nABCD\nEFGH", "line 1: the row has a length of 3"),
         ("word-search - A", b"WX YZ\nABCD\nEFGH", "line 1"),
@@ -58,12 +60,12 @@ fn a_broken_file_is_refused_with_its_line() {
         ("sudoku -", b"", "has no Sudoku"),
     ];
     for (line, file, cause) in cases {
-        run(line, file).assert_refused(cause);
+        run(line, file).assert_fails(cause);
     }
 }
 
 #[test]
-fn every_form_of_a_maze_reads_alike() {
+fn every_maze_format_gives_the_same_maze() {
     for file in ["S.#  \n#.G \n", "Level one\n\nS #\n# G", "S,,#\n#,,G", r##"["S.#", "#.G"]"##] {
         assert_eq!(board("maze -", file), json!(["S . #", "# . G"]), "{file:?}");
     }
@@ -72,7 +74,7 @@ fn every_form_of_a_maze_reads_alike() {
 }
 
 #[test]
-fn every_form_of_a_sudoku_reads_alike() {
+fn every_sudoku_format_gives_the_same_grid() {
     let rule = |row: &str| format!("| {} | {} | {} |\n", &row[..3], &row[3..6], &row[6..]);
     let files = [
         format!("id,solution,puzzle\n,,\n7,{},{PUZZLE}\n,,\n", "123456789".repeat(9)),
@@ -89,8 +91,10 @@ fn every_form_of_a_sudoku_reads_alike() {
 }
 
 #[test]
-fn a_broken_sudoku_spoils_no_other() {
+fn a_malformed_sudoku_does_not_affect_the_others() {
     let grid = rows("");
+    let solution = run("sudoku -", PUZZLE).stdout.replace([' ', '\n'], "") + "\n";
+    assert_eq!(solution.len(), 82);
     let files = [
         (format!("{PUZZLE}\n{}\n{PUZZLE}", &PUZZLE[1..]), "line 2"),
         (format!("{PUZZLE}\nnonsense\n{PUZZLE}"), "line 2"),
@@ -99,8 +103,8 @@ fn a_broken_sudoku_spoils_no_other() {
     ];
     for (file, line) in files {
         let ran = run("sudoku -", &file);
-        ran.assert_refused(line);
-        assert_eq!(ran.output.lines().map(str::len).collect::<Vec<_>>(), [81, 81], "{file}");
+        ran.assert_fails(line);
+        assert_eq!(ran.stdout, solution.repeat(2), "{file}");
     }
 }
 
@@ -110,17 +114,17 @@ fn many_sudoku_are_answered_in_order_across_batches() {
         "sudoku - --count",
         "12343412214343..\n11..............\n................\n".repeat(200),
     );
-    assert_eq!((ran.code, ran.output), (1, "1\n0\n288\n".repeat(200)));
+    assert_eq!((ran.code, ran.stdout), (1, "1\n0\n288\n".repeat(200)));
 }
 
 #[test]
 fn solutions_that_overflow_a_batch_are_all_printed() {
     let ran = run("sudoku - --all --max-solutions 25000", (".".repeat(81) + "\n").repeat(2));
-    assert_eq!(ran.output.lines().filter(|line| line.len() == 81).count(), 50_000);
+    assert_eq!(ran.stdout.lines().filter(|line| line.len() == 81).count(), 50_000);
 }
 
 #[test]
-fn a_crossword_keeps_its_wording_through_every_format() {
+fn a_crossword_keeps_its_metadata_through_every_format() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).display().to_string();
     std::fs::write(path("words"), "hearty\nyen\n").unwrap();
@@ -137,14 +141,14 @@ fn a_crossword_keeps_its_wording_through_every_format() {
 
     for pair in ["draft.txt", "a.puz", "b.puz", "c.ipuz", "filled.txt"].windows(2) {
         let ran = fill(pair[0], pair[1]);
-        assert_eq!(ran.code, 0, "{}", ran.notes);
+        assert_eq!(ran.code, 0, "{}", ran.stderr);
     }
     let read = |name| std::fs::read(path(name)).unwrap();
     assert_eq!(String::from_utf8(read("filled.txt")).unwrap(), text("HEART Y\n# E\n# N"));
     assert_eq!(read("a.puz"), read("b.puz"));
 
     std::fs::write(path("short.puz"), &read("a.puz")[..70]).unwrap();
-    fill("short.puz", "never.puz").assert_refused("short.puz: the .puz file is cut short");
+    fill("short.puz", "never.puz").assert_fails("short.puz: the .puz file is cut short");
     std::fs::write(path("stuck.txt"), "Q..").unwrap();
     assert_eq!(fill("stuck.txt", "a.puz").code, 1);
     assert_eq!(read("a.puz"), read("b.puz"));
