@@ -14,7 +14,7 @@ use super::messages::{
 };
 use super::payload::ProblemPayload;
 use super::prepared::PreparedProblem;
-use super::{history, shard};
+use super::{history, panics, retry, shard};
 use crate::dictionaries::LocalFiles;
 use crate::error;
 use crate::runtime::Runtime;
@@ -24,9 +24,6 @@ pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// A worker that declined immediately would keep taking shards from those that can count them.
 const DECLINE_DELAY: Duration = Duration::from_secs(1);
-
-/// Another worker can take over a shard immediately, so retries do not back off.
-const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// Each cached problem may hold a dictionary index.
 const MAX_CACHED_PROBLEMS: usize = 4;
@@ -51,7 +48,7 @@ impl Activities {
         context: ActivityContext,
         request: CountRequest,
     ) -> Result<Preflight, ActivityError> {
-        match self.prepared_problem(&context, &request).await {
+        match panics::catch(self.prepared_problem(&context, &request)).await {
             Ok(problem) => Ok(problem.preflight.clone()),
             Err(status) => Err(ApplicationFailure::builder(self.report(&request, &status))
                 .non_retryable(status.code() != Code::Unavailable)
@@ -83,7 +80,7 @@ impl Activities {
             shard::count(&self.runtime, problem, &input, &checkpoint).await
         };
         let status = tokio::select! {
-            result = attempt => match result {
+            result = panics::catch(attempt) => match result {
                 Ok(subtotal) => return Ok(subtotal),
                 Err(status) => status,
             },
@@ -91,20 +88,14 @@ impl Activities {
             error = send_heartbeats => return Err(error.into()),
         };
 
+        let message = self.report(&input.spec.request, &status);
+        let failure =
+            retry::shard_failure(input.index, status.code(), message, &mut checkpoint.lock());
         heartbeat().await?;
-        let failure = ApplicationFailure::builder(self.report(&input.spec.request, &status))
-            .next_retry_delay(RETRY_DELAY);
-        Err(match status.code() {
-            Code::Unavailable => failure.build(),
-            Code::OutOfRange => failure.non_retryable(true).build(),
-            // The preflight found the request valid, so the error is specific to this worker. It
-            // must not discard what may be days of work by the others.
-            _ => {
-                tokio::time::sleep(DECLINE_DELAY).await;
-                failure.type_name(DECLINED.to_owned()).build()
-            }
+        if failure.type_name() == Some(DECLINED) {
+            tokio::time::sleep(DECLINE_DELAY).await;
         }
-        .into())
+        Err(failure.into())
     }
 }
 

@@ -102,6 +102,13 @@ pub struct ShardCheckpoint {
     /// The nodes visited before the token, over all attempts.
     pub nodes: i64,
     pub fraction_done: f64,
+    /// How many attempts have panicked. The first release ignores this field, and never writes it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub panics: u32,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 /// The sum of some finished shards.

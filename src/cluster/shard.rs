@@ -28,7 +28,7 @@ pub async fn count(
 ) -> Result<Subtotal, Status> {
     problem.check_can_build(&spec.tree)?;
 
-    let ShardCheckpoint { resume_token, nodes: nodes_before, fraction_done } =
+    let ShardCheckpoint { resume_token, nodes: nodes_before, fraction_done, .. } =
         checkpoint.lock().clone();
     let job = format!("{}/{index}", spec.request.id);
     if !resume_token.is_empty() {
