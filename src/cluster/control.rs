@@ -11,7 +11,7 @@ use temporalio_common::MemoValues;
 
 use super::client::{TemporalClient, cause};
 use super::history::read_chunks;
-use super::messages::{CountRequest, REQUEST_MEMO, WorkflowInput};
+use super::messages::{CANCELLED_WITHOUT_WORKER, CountRequest, REQUEST_MEMO, WorkflowInput};
 use super::payload::ProblemPayload;
 use super::workflow::CountWorkflow;
 use crate::input::quote;
@@ -80,8 +80,8 @@ impl TemporalClient {
                 return Ok(());
             }
             // Cancellation needs a worker, but termination does not.
-            let reason = "cancelled, and no worker answered";
-            workflow.terminate(WorkflowTerminateOptions::builder().reason(reason).build()).await
+            let options = WorkflowTerminateOptions::builder().reason(CANCELLED_WITHOUT_WORKER);
+            workflow.terminate(options.build()).await
         };
         match stopped.await {
             Ok(()) | Err(WorkflowInteractionError::NotFound(_)) => Ok(()),

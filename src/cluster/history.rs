@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use futures_util::StreamExt;
-use temporalio_client::{Client, UntypedWorkflow, WorkflowFetchHistoryOptions};
+use temporalio_client::{
+    Client, HistoryEventFilterType, UntypedWorkflow, WorkflowFetchHistoryOptions,
+};
 use temporalio_common::protos::temporal::api::history::v1::history_event::Attributes;
 
 use super::client::cause;
@@ -30,4 +32,18 @@ pub async fn read_chunks(
         }
     }
     Ok(chunks)
+}
+
+/// The reason that was given for terminating a workflow. The SDK's result for it omits that.
+pub async fn read_termination_reason(client: &Client, id: &str) -> Result<String, String> {
+    let options = WorkflowFetchHistoryOptions::builder()
+        .event_filter_type(HistoryEventFilterType::CloseEvent);
+    let mut history =
+        client.get_workflow_handle::<UntypedWorkflow>(id).fetch_history(options.build());
+    let event = history.next().await.transpose().map_err(|error| cause(&error))?;
+    Ok(match event.and_then(|event| event.attributes) {
+        Some(Attributes::WorkflowExecutionTerminatedEventAttributes(event)) => event.reason,
+        // A new count has reused the id since the termination.
+        _ => String::new(),
+    })
 }

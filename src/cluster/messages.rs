@@ -14,6 +14,9 @@ pub const SUBTOTAL_MEMO: &str = "tally";
 /// The failure type with which a worker leaves a shard to other workers.
 pub const DECLINED: &str = "Declined";
 
+/// The reason with which `cluster cancel` terminates a count that no worker has cancelled.
+pub const CANCELLED_WITHOUT_WORKER: &str = "cancelled, and no worker answered";
+
 /// The most shards that one workflow schedules at a time.
 pub const MAX_PENDING_SHARDS: usize = 100;
 

@@ -1,6 +1,7 @@
 //! Reads the progress and the outcome of a count. This needs only the server, and no worker.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use futures_util::future::try_join_all;
@@ -11,8 +12,10 @@ use temporalio_common::protos::temporal::api::failure::v1::Failure;
 use temporalio_common::protos::temporal::api::failure::v1::failure::FailureInfo;
 
 use super::client::{TemporalClient, cause};
+use super::history::read_termination_reason;
 use super::messages::{
-    CountRequest, CountResult, DECLINED, REQUEST_MEMO, SUBTOTAL_MEMO, ShardCheckpoint, Subtotal,
+    CANCELLED_WITHOUT_WORKER, CountRequest, CountResult, DECLINED, REQUEST_MEMO, SUBTOTAL_MEMO,
+    ShardCheckpoint, Subtotal,
 };
 use super::workflow::CountWorkflow;
 use crate::input::quote;
@@ -42,7 +45,22 @@ pub struct ShardProgress {
 pub enum CountOutcome {
     Counted(CountResult),
     Cancelled,
+    Terminated(Termination),
     Failed(String),
+}
+
+/// An operator stopped the workflow with Temporal's own tools.
+pub struct Termination {
+    reason: String,
+}
+
+impl fmt::Display for Termination {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reason.as_str() {
+            "" => write!(formatter, "terminated without a reason"),
+            reason => write!(formatter, "terminated with the reason {reason:?}"),
+        }
+    }
 }
 
 impl CountStatus {
@@ -89,15 +107,44 @@ impl TemporalClient {
         {
             Ok(result) => Ok(CountOutcome::Counted(result)),
             Err(WorkflowGetResultError::Failed(error)) => {
-                Ok(CountOutcome::Failed(root_failure_message(error.failure())))
+                Ok(CountOutcome::Failed(self.describe_failure(error.failure()).await?))
             }
-            Err(
-                WorkflowGetResultError::Cancelled { .. }
-                | WorkflowGetResultError::Terminated { .. },
-            ) => Ok(CountOutcome::Cancelled),
+            Err(WorkflowGetResultError::Cancelled { .. }) => Ok(CountOutcome::Cancelled),
+            Err(WorkflowGetResultError::Terminated { .. }) => {
+                Ok(match self.termination(id).await? {
+                    Termination { reason } if reason == CANCELLED_WITHOUT_WORKER => {
+                        CountOutcome::Cancelled
+                    }
+                    termination => CountOutcome::Terminated(termination),
+                })
+            }
             Err(WorkflowGetResultError::Rpc(status)) => Err(self.call_error(cause(&status))),
             Err(error) => Err(self.call_error(cause(&error))),
         }
+    }
+
+    /// Describes the root cause. The outer failures say only that an activity or a group failed.
+    async fn describe_failure(&self, mut failure: &Failure) -> Result<String, String> {
+        let mut group = None;
+        while let Some(cause) = &failure.cause {
+            if let Some(FailureInfo::ChildWorkflowExecutionFailureInfo(child)) =
+                &failure.failure_info
+            {
+                group = child.workflow_execution.as_ref().map(|child| &child.workflow_id);
+            }
+            failure = cause;
+        }
+        match (group, &failure.failure_info) {
+            (Some(group), Some(FailureInfo::TerminatedFailureInfo(_))) => {
+                Ok(format!("its group {group} was {}", self.termination(group).await?))
+            }
+            _ => Ok(failure.message.clone()),
+        }
+    }
+
+    async fn termination(&self, id: &str) -> Result<Termination, String> {
+        let reason = read_termination_reason(&self.client, id).await;
+        Ok(Termination { reason: reason.map_err(|cause| self.call_error(cause))? })
     }
 
     pub(super) async fn describe_count(
@@ -150,9 +197,4 @@ impl ShardProgress {
 
 fn subtotal(workflow: &WorkflowExecutionDescription) -> Option<Subtotal> {
     workflow.memo().get(SUBTOTAL_MEMO).ok()?
-}
-
-/// The outer failures say only that an activity or a child workflow failed.
-fn root_failure_message(failure: &Failure) -> String {
-    failure.cause.as_deref().map_or_else(|| failure.message.clone(), root_failure_message)
 }

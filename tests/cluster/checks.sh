@@ -11,6 +11,7 @@ checks=(
   other_dictionary_contents_are_never_summed
   a_bad_request_fails_at_once
   a_count_is_cancelled_with_or_without_workers
+  a_termination_is_reported_with_its_reason
   a_server_that_cannot_be_reached_is_named
 )
 
@@ -179,6 +180,8 @@ a_count_is_cancelled_with_or_without_workers() {
   assert_exits 0 "is cancelled" backtrack cluster cancel endless
   wait "$watcher" || code=$?
   assert_equal "the watcher's exit code and output" "$code$(<total.txt)" 3
+  # Without a worker, the cancellation is a termination, which must not be reported as one.
+  assert_exits 3 "The count endless was cancelled, and has no total." watch endless
 
   start_worker one
   count queens 30 --shards 1000000 --job endless 2>client.log
@@ -191,6 +194,22 @@ a_count_is_cancelled_with_or_without_workers() {
   assert_exits 3 "has no total" watch endless
   # The cancelled shards no longer occupy the worker.
   assert_total_matches 3 queens 8
+}
+
+a_termination_is_reported_with_its_reason() {
+  local group terminated='terminated with the reason "the machines are needed"'
+  count queens 30 --job terminated 2>client.log
+  temporal workflow terminate --workflow-id terminated --reason "the machines are needed" >/dev/null
+  assert_exits 3 "The count terminated was $terminated, and has no total." watch terminated
+  assert_exits 0 "The count terminated had already been $terminated." \
+    backtrack cluster cancel terminated
+
+  start_worker one
+  count queens 30 --shards 101 --job grouped 2>client.log
+  eventually describe grouped '.pendingChildren[0].runId // empty'
+  group=$(describe grouped '.pendingChildren[0].workflowId')
+  temporal workflow terminate --workflow-id "$group" --reason "the machines are needed" >/dev/null
+  assert_exits 2 "the count grouped failed: its group $group was $terminated" watch grouped
 }
 
 # This check stops the server, so it must run last.

@@ -39,6 +39,9 @@ pub async fn run(flags: ClusterFlags, is_json: bool) -> Result<Verdict> {
             temporal.cancel(&id).await.map_err(CliError::new)?;
             match temporal.outcome(&id).await.map_err(CliError::new)? {
                 CountOutcome::Cancelled => print_note(format_args!("The count {id} is cancelled.")),
+                CountOutcome::Terminated(termination) => {
+                    print_note(format_args!("The count {id} had already been {termination}."));
+                }
                 _ => print_note(format_args!("The count {id} had already ended.")),
             }
             Ok(Verdict::Success)

@@ -1,6 +1,7 @@
 //! Shows the progress of a count on a cluster, and then prints its total.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::io::Write;
 use std::pin::pin;
 use std::time::{Duration, Instant};
@@ -70,19 +71,8 @@ impl CountWatcher {
             CountOutcome::Failed(cause) => {
                 Err(CliError::about(format_args!("the count {id} failed"), cause))
             }
-            CountOutcome::Cancelled => {
-                if self.printer.is_json() {
-                    self.printer.print(Event::Summary(Summary {
-                        outcome: Outcome::Unknown.into(),
-                        stop_reason: StopReason::Cancelled.into(),
-                        elapsed: schema::duration(status.elapsed),
-                        ..Summary::default()
-                    }))?;
-                    self.printer.output.finish()?;
-                }
-                print_note(format_args!("The count {id} was cancelled, and has no total."));
-                Ok(Verdict::Unknown)
-            }
+            CountOutcome::Cancelled => self.print_stopped(id, "cancelled", &status),
+            CountOutcome::Terminated(termination) => self.print_stopped(id, termination, &status),
         }
     }
 
@@ -137,6 +127,26 @@ impl CountWatcher {
         });
         let Self { bar, printer, .. } = self;
         Ok(bar.suspend(|| printer.print(progress).and_then(|()| printer.output.flush()))?)
+    }
+
+    fn print_stopped(
+        mut self,
+        id: &str,
+        how: impl Display,
+        status: &CountStatus,
+    ) -> Result<Verdict> {
+        if self.printer.is_json() {
+            self.printer.print(Event::Summary(Summary {
+                outcome: Outcome::Unknown.into(),
+                // The schema has no separate stop reason for a termination.
+                stop_reason: StopReason::Cancelled.into(),
+                elapsed: schema::duration(status.elapsed),
+                ..Summary::default()
+            }))?;
+            self.printer.output.finish()?;
+        }
+        print_note(format_args!("The count {id} was {how}, and has no total."));
+        Ok(Verdict::Unknown)
     }
 
     fn print_total(
