@@ -20,8 +20,6 @@ use crate::error;
 use crate::runtime::Runtime;
 use crate::search::Simd;
 
-pub const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
-
 /// A worker that declined immediately would keep taking shards from those that can count them.
 const DECLINE_DELAY: Duration = Duration::from_secs(1);
 
@@ -32,6 +30,7 @@ pub struct Activities {
     /// This worker's name in error messages.
     pub identity: String,
     pub runtime: Arc<Runtime>,
+    pub heartbeat_interval: Duration,
     pub simd: Simd,
     pub files: LocalFiles,
     /// An LRU cache, with the most recently used problem first. It stays locked while a problem is
@@ -69,7 +68,7 @@ impl Activities {
         let heartbeat = || context.record_heartbeat(checkpoint.lock().clone());
         let send_heartbeats = async {
             loop {
-                tokio::time::sleep(HEARTBEAT_INTERVAL).await;
+                tokio::time::sleep(self.heartbeat_interval).await;
                 if let Err(error) = heartbeat().await {
                     return error;
                 }

@@ -8,7 +8,7 @@ use temporalio_sdk::runtime::RuntimeOptions;
 use temporalio_sdk::runtime::worker_tuner::{FixedSizeSlotSupplier, TunerHolder};
 use temporalio_sdk::{Runtime as SdkRuntime, WorkerOptions};
 
-use super::activities::{Activities, HEARTBEAT_INTERVAL};
+use super::activities::Activities;
 use super::client::TemporalClient;
 use super::workflow::CountWorkflow;
 use crate::dictionaries::LocalFiles;
@@ -33,6 +33,8 @@ pub struct WorkerConfig {
     pub threads: NonZeroUsize,
     /// How many shards run at a time. They share the threads.
     pub slots: NonZeroUsize,
+    /// How often each running shard sends its checkpoint to the server.
+    pub heartbeat_interval: Duration,
     pub simd: Simd,
     pub files: LocalFiles,
 }
@@ -49,7 +51,7 @@ impl Worker {
         task_queue: &str,
         config: WorkerConfig,
     ) -> Result<Self, String> {
-        let WorkerConfig { threads, slots, simd, files } = config;
+        let WorkerConfig { threads, slots, heartbeat_interval, simd, files } = config;
         let runtime = Runtime::new(threads, Arc::new(Metrics::new()));
         let runtime =
             Arc::new(runtime.map_err(|error| format!("cannot start {threads} threads: {error}"))?);
@@ -58,6 +60,7 @@ impl Worker {
         let activities = Activities {
             identity,
             runtime: runtime.clone(),
+            heartbeat_interval,
             simd,
             files,
             problems: Default::default(),
@@ -71,7 +74,8 @@ impl Worker {
         let options = WorkerOptions::new(task_queue)
             .tuner(tuner.build())
             .max_cached_workflows(CACHED_WORKFLOWS)
-            .max_heartbeat_throttle_interval(HEARTBEAT_INTERVAL)
+            // Otherwise the SDK would delay heartbeats for 80% of their timeout.
+            .max_heartbeat_throttle_interval(heartbeat_interval)
             .sticky_queue_schedule_to_start_timeout(STICKY_TIMEOUT)
             .register_activities(activities)
             .register_workflow::<CountWorkflow>()

@@ -39,7 +39,8 @@ use super::messages::{
 const MAX_PENDING_GROUPS: usize = 20;
 const MAX_GROUPS: u32 = 1_000;
 
-/// A shard is retried if its worker sends no heartbeat for this long.
+/// A shard is retried if its worker sends no heartbeat for this long. It must exceed the longest
+/// `--heartbeat-interval`.
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Temporal requires a limit. A shard that exceeds it resumes in a new attempt.

@@ -5,6 +5,7 @@
 checks=(
   a_killed_workers_shard_resumes_and_the_total_is_exact
   a_stopped_worker_hands_its_shard_back
+  heartbeats_are_sent_at_the_chosen_interval
   every_problem_that_shards_is_counted
   more_shards_than_may_be_pending_are_counted
   a_problem_larger_than_a_payload_is_counted
@@ -24,8 +25,8 @@ summary() {
 
 a_killed_workers_shard_resumes_and_the_total_is_exact() {
   local shard whole before after client code=0
-  start_worker doomed --slots 1
-  start_worker survivor --slots 1
+  start_worker doomed --slots 1 --heartbeat-interval 1s
+  start_worker survivor --slots 1 --heartbeat-interval 1s
   backtrack "${slow[@]}" --count --temporal "${address:?}" --task-queue "${queue:?}" --shards 4 \
     --job killed --watch >total.txt 2>client.log &
   client=$!
@@ -53,7 +54,7 @@ a_killed_workers_shard_resumes_and_the_total_is_exact() {
 
 a_stopped_worker_hands_its_shard_back() {
   local stopped_at
-  start_worker first --slots 1
+  start_worker first --slots 1 --heartbeat-interval 1s
   count queens 30 --shards 1 --job stopped 2>client.log
   eventually checkpointed stopped first
   stop_worker first TERM || fail "the worker exited with an error"
@@ -63,6 +64,31 @@ a_stopped_worker_hands_its_shard_back() {
   eventually logged second '.message == "shard resumed"'
   assert_equal "where the shard resumed" "$(logged second .nodes_before | jq .nodes_before)" "$stopped_at"
   backtrack cluster cancel stopped 2>command.log
+}
+
+# assert_first_heartbeat_after NAME SECONDS: load can only delay a heartbeat, so this is a minimum.
+assert_first_heartbeat_after() {
+  local shard seconds
+  eventually checkpointed paced "$1"
+  shard=$(checkpointed paced "$1")
+  seconds=$(describe paced "def seconds: .[:19] + \"Z\" | fromdate;
+    .pendingActivities[] | select(.activityId == \"$shard\")
+    | (.lastHeartbeatTime | seconds) - (.lastStartedTime | seconds)")
+  ((seconds >= $2)) || fail "the worker $1 sent a heartbeat after only $seconds s"
+}
+
+heartbeats_are_sent_at_the_chosen_interval() {
+  local interval
+  for interval in 999ms 11s soon; do
+    assert_exits 2 "expected a time from 1s to 10s" \
+      backtrack cluster worker --heartbeat-interval "$interval"
+  done
+  start_worker default --slots 1
+  start_worker slowest --slots 1 --heartbeat-interval 10s
+  count queens 30 --shards 2 --job paced 2>client.log
+  assert_first_heartbeat_after default 5
+  assert_first_heartbeat_after slowest 10
+  backtrack cluster cancel paced 2>command.log
 }
 
 # assert_total_matches SHARDS COMMAND...

@@ -109,11 +109,12 @@ async fn run_worker(
     connecting: impl Future<Output = Result<TemporalClient>>,
     is_json: bool,
 ) -> Result<Verdict> {
-    let WorkerFlags { task_queue, slots, machine } = flags;
+    let WorkerFlags { task_queue, slots, heartbeat_interval, machine } = flags;
     daemon::start_logging(if is_json { LogFormat::Json } else { LogFormat::Text });
     let config = WorkerConfig {
         threads: machine.threads(),
         slots,
+        heartbeat_interval,
         simd: machine.simd().map_err(CliError::new)?,
         files: LocalFiles::read(&machine.dictionaries).map_err(CliError::new)?,
     };

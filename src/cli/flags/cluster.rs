@@ -2,6 +2,8 @@
 //! explain how to enable it.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand};
@@ -10,6 +12,15 @@ use crate::daemon::MachineFlags;
 use crate::request::MAX_SHARDS;
 
 const DEFAULT_TASK_QUEUE: &str = "backtrack";
+
+/// Temporal Cloud counts a heartbeat as an action, and by default allows a namespace 500 a second
+/// (<https://docs.temporal.io/cloud/limits>). A count runs at most 2,000 shards at a time, which
+/// send 400 heartbeats a second at this interval.
+const DEFAULT_HEARTBEAT_INTERVAL: &str = "5s";
+
+/// The longest interval lets a heartbeat be 5 s late before the workflow's timeout of 15 s.
+const HEARTBEAT_INTERVALS: RangeInclusive<Duration> =
+    Duration::from_secs(1)..=Duration::from_secs(10);
 
 /// A count on a cluster always covers the whole tree, and uses all of the workers' threads.
 const UNSUPPORTED_FLAGS: [&str; 9] = [
@@ -80,6 +91,10 @@ pub struct WorkerFlags {
     #[arg(long, value_name = "COUNT", default_value = "2", value_parser = parse_slots)]
     pub slots: NonZeroUsize,
 
+    /// How often each running shard saves its progress to Temporal, from 1s to 10s
+    #[arg(long, value_name = "TIME", default_value = DEFAULT_HEARTBEAT_INTERVAL, value_parser = parse_heartbeat_interval)]
+    pub heartbeat_interval: Duration,
+
     #[command(flatten)]
     pub machine: MachineFlags,
 }
@@ -89,4 +104,11 @@ fn parse_slots(text: &str) -> Result<NonZeroUsize, &'static str> {
         .ok()
         .filter(|slots: &NonZeroUsize| slots.get() <= 1024)
         .ok_or("expected a number from 1 to 1024")
+}
+
+fn parse_heartbeat_interval(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|interval| HEARTBEAT_INTERVALS.contains(interval))
+        .ok_or("expected a time from 1s to 10s")
 }
