@@ -15,6 +15,11 @@ use crate::input::quote;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
+const HOST_VERIFICATION_REQUIRED: &str = "disable_host_verification \
+    (TEMPORAL_TLS_DISABLE_HOST_VERIFICATION) is not supported: remove it, and if the server's \
+    certificate is for another name or from a private authority, set TEMPORAL_TLS_SERVER_NAME or \
+    TEMPORAL_TLS_SERVER_CA_CERT_PATH";
+
 pub struct TemporalClient {
     pub(super) client: Client,
     /// This process's name in Temporal.
@@ -39,6 +44,13 @@ impl TemporalClient {
 
         if address.starts_with("https://") {
             profile.tls.get_or_insert_default();
+        }
+        // The SDK reads this setting, but verifies the host regardless.
+        if let Some(tls) = &profile.tls
+            && tls.disable_host_verification
+            && tls.disabled != Some(true)
+        {
+            return Err(connect_error(HOST_VERIFICATION_REQUIRED.to_owned()));
         }
         profile.address = Some(address.clone());
         let mut options = ConnectionOptions::try_from(profile)

@@ -13,6 +13,7 @@ checks=(
   a_bad_request_fails_at_once
   a_count_is_cancelled_with_or_without_workers
   a_termination_is_reported_with_its_reason
+  disabling_host_verification_is_refused
   a_server_that_cannot_be_reached_is_named
 )
 
@@ -236,6 +237,16 @@ a_termination_is_reported_with_its_reason() {
   group=$(describe grouped '.pendingChildren[0].workflowId')
   temporal workflow terminate --workflow-id "$group" --reason "the machines are needed" >/dev/null
   assert_exits 2 "the count grouped failed: its group $group was $terminated" watch grouped
+}
+
+disabling_host_verification_is_refused() {
+  local message="disable_host_verification (TEMPORAL_TLS_DISABLE_HOST_VERIFICATION) is not supported"
+  TEMPORAL_TLS_DISABLE_HOST_VERIFICATION=true assert_exits 2 "$message" count queens 8
+  printf '[profile.default.tls]\ndisable_host_verification = true\n' >unverified.toml
+  TEMPORAL_CONFIG_FILE=unverified.toml assert_exits 2 "$message" backtrack cluster worker
+  # Without TLS the setting means nothing, so the command reaches the server.
+  TEMPORAL_CONFIG_FILE=unverified.toml TEMPORAL_TLS=false \
+    assert_exits 2 'has no count "unheard-of"' watch unheard-of
 }
 
 # This check stops the server, so it must run last.
