@@ -1,15 +1,18 @@
 //! Access control: TLS, client certificates, bearer tokens, and which addresses are safe to listen on.
 
+use std::error::Error;
 use std::fmt;
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::sync::Arc;
 
-use tonic::transport::{Certificate, Identity, Server, ServerTlsConfig};
+use rustls::crypto::{CryptoProvider, ring};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::WebPkiClientVerifier;
+use rustls::{RootCertStore, ServerConfig};
+use tokio_rustls::TlsAcceptor;
 
-use crate::error::root_cause;
 use crate::rpc::BearerTokens;
-
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// By default, any caller is admitted, and so the daemon listens only on loopback.
 #[derive(Debug, Default, PartialEq)]
@@ -45,21 +48,41 @@ impl AccessConfig {
         ))
     }
 
-    /// A gRPC server builder, with TLS if that is configured.
-    pub(super) fn server(&self) -> Result<Server, String> {
-        let server = self.tls.as_ref().map_or_else(|| Ok(Server::builder()), TlsConfig::server);
-        server.map_err(|cause| format!("cannot set up TLS: {cause}"))
+    /// `None` if the daemon serves plain text.
+    pub(super) fn tls_acceptor(&self) -> Result<Option<TlsAcceptor>, String> {
+        let acceptor = self.tls.as_ref().map(TlsConfig::acceptor).transpose();
+        acceptor.map_err(|cause| format!("cannot set up TLS: {cause}"))
     }
 }
 
 impl TlsConfig {
-    pub(super) fn server(&self) -> Result<Server, String> {
-        let identity = Identity::from_pem(&self.certificate_chain, &self.private_key);
-        let mut tls = ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT);
-        if let Some(authorities) = &self.client_authorities {
-            tls = tls.client_ca_root(Certificate::from_pem(authorities));
-        }
-        Server::builder().tls_config(tls).map_err(|error| root_cause(&error))
+    pub(super) fn acceptor(&self) -> Result<TlsAcceptor, Box<dyn Error>> {
+        // A program that embeds the daemon may have installed its own provider.
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but tonic uses it too")]
+        let provider = CryptoProvider::get_default()
+            .map_or_else(|| Arc::new(ring::default_provider()), Arc::clone);
+        let verifier = match &self.client_authorities {
+            Some(authorities) => {
+                let mut roots = RootCertStore::empty();
+                for authority in CertificateDer::pem_slice_iter(authorities) {
+                    roots.add(authority?)?;
+                }
+                WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone())
+                    .build()?
+            }
+            None => WebPkiClientVerifier::no_client_auth(),
+        };
+        let chain =
+            CertificateDer::pem_slice_iter(&self.certificate_chain).collect::<Result<_, _>>()?;
+        // The parser's own error is dropped, because it may quote the key.
+        let key = PrivateKeyDer::from_pem_slice(&self.private_key)
+            .map_err(|_| "the private key is not in PEM form")?;
+        let mut config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_client_cert_verifier(verifier)
+            .with_single_cert(chain, key)?;
+        config.alpn_protocols = vec![b"h2".to_vec()];
+        Ok(Arc::new(config).into())
     }
 }
 

@@ -26,7 +26,7 @@ pub struct AccessFlags {
     #[arg(long, env = "BACKTRACKD_TLS_CLIENT_CA", value_name = "FILE", requires = "tls_cert")]
     tls_client_ca: Option<PathBuf>,
 
-    /// Require "authorization: Bearer TOKEN", where TOKEN is a line of this file
+    /// Require "authorization: Bearer TOKEN", where TOKEN is a line of this file; "#" starts a comment
     #[arg(long, env = "BACKTRACKD_TOKEN_FILE", value_name = "FILE")]
     token_file: Option<PathBuf>,
 
@@ -57,7 +57,7 @@ impl AccessFlags {
             client_authorities: self.tls_client_ca.as_deref().map(read_authorities).transpose()?,
         };
         // The daemon would find a mismatch too, but could not name the files.
-        tls.server().map_err(|cause| {
+        tls.acceptor().map_err(|cause| {
             let (key, certificate) = (key.display(), certificate.display());
             format!("--tls-key {key} does not match --tls-cert {certificate}: {cause}")
         })?;
@@ -74,7 +74,7 @@ fn read<T>(
     bytes.and_then(parse).map_err(|cause| format!("{flag} {}: {cause}", path.display()))
 }
 
-/// tonic would skip an invalid certificate, or fail without naming its file.
+/// The TLS setup would miss some invalid certificates, and report others without naming the file.
 fn check_certificates(pem: Vec<u8>) -> Result<Vec<u8>, String> {
     let found: Vec<_> =
         CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>().unwrap_or_default();

@@ -18,7 +18,7 @@ use clap::Parser;
 pub use config::DaemonConfig;
 pub use machine::MachineFlags;
 pub use process::run_daemon;
-use tonic::transport::Server;
+use tokio_rustls::TlsAcceptor;
 #[cfg(feature = "temporal")]
 pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
 
@@ -47,7 +47,7 @@ impl DaemonError {
 /// A daemon that is ready to serve.
 pub struct Daemon {
     config: DaemonConfig,
-    server: Server,
+    tls: Option<TlsAcceptor>,
     metrics: Arc<Metrics>,
     store: Arc<Store>,
     registry: Arc<DictionaryRegistry>,
@@ -66,7 +66,7 @@ impl Daemon {
 
     /// Opens the store, reads the word lists and starts the workers.
     pub(crate) fn new(config: DaemonConfig) -> Result<Self, DaemonError> {
-        let server = config.access.server().map_err(DaemonError::new)?;
+        let tls = config.access.tls_acceptor().map_err(DaemonError::new)?;
         let memory = config.memory_budget();
         let metrics = Arc::new(Metrics::new(memory.clone()));
         let store = Arc::new(Store::open(&config.storage).map_err(DaemonError::new)?);
@@ -80,7 +80,7 @@ impl Daemon {
         })?;
         let data_dir = config.storage.folder().map(tracing::field::debug);
         tracing::info!(threads, simd = config.simd.name(), data_dir, max_memory, "daemon opened");
-        Ok(Self { config, server, metrics, store, registry, runtime: Arc::new(runtime) })
+        Ok(Self { config, tls, metrics, store, registry, runtime: Arc::new(runtime) })
     }
 
     /// Serves on `listener` until `shutdown` completes. Then running solves send their summaries,
@@ -91,7 +91,7 @@ impl Daemon {
         listener: std::net::TcpListener,
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), DaemonError> {
-        let Self { config, server, metrics, store, registry, runtime } = self;
+        let Self { config, tls, metrics, store, registry, runtime } = self;
         let address = listener.local_addr().map_err(DaemonError::new)?;
         config.access.check_address(address).map_err(DaemonError::new)?;
         listener.set_nonblocking(true).map_err(DaemonError::new)?;
@@ -117,7 +117,7 @@ impl Daemon {
             metrics,
         };
         let options = ServerOptions {
-            server,
+            tls,
             tokens: config.access.tokens,
             shutdown: runtime.shutdown_token(),
             drain_timeout: config.drain_timeout,

@@ -1,16 +1,32 @@
-//! Reads a call's deadline. tonic enforces it only until the response's headers are sent.
+//! A call's start and deadline. tonic enforces a deadline only until the response's headers are sent.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use axum::http::HeaderMap;
+use tonic::Request;
 use tonic::metadata::MetadataMap;
 
 /// Building and sending the summary takes time. It gets a tenth of the timeout, within these bounds.
 const MIN_MARGIN: Duration = Duration::from_millis(50);
 const MAX_MARGIN: Duration = Duration::from_millis(500);
 
-/// How long the search may take if the caller is to get its summary in time.
+/// When the call's headers arrived. The middleware adds this to the request's extensions.
+#[derive(Clone, Copy)]
+pub struct CallStart(pub Instant);
+
+/// The instant from which the call's deadline and `time_limit` count.
+pub fn call_start<T>(request: &Request<T>) -> Instant {
+    request.extensions().get::<CallStart>().map_or_else(Instant::now, |start| start.0)
+}
+
+/// How long after the call's start the search must stop, if the caller is to get its summary in time.
 pub fn time_limit(metadata: &MetadataMap) -> Option<Duration> {
-    let timeout = parse(metadata.get("grpc-timeout")?.to_str().ok()?)?;
+    time_limit_in(metadata.as_ref())
+}
+
+/// The same, for a call that tonic has not yet read.
+pub fn time_limit_in(headers: &HeaderMap) -> Option<Duration> {
+    let timeout = parse(headers.get("grpc-timeout")?.to_str().ok()?)?;
     // gRPC's C core rounds the header up to three digits, so 120.001 s arrives as 121 s.
     let margin = timeout / 100 + (timeout / 10).clamp(MIN_MARGIN, MAX_MARGIN);
     Some(timeout - margin.min(timeout / 2))

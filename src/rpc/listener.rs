@@ -1,17 +1,48 @@
-//! Accepts TCP connections, and retries after errors.
+//! Accepts TCP connections, retrying after errors, and performs their TLS handshakes. tonic could
+//! do the handshakes, but then [`PrefaceTimeout`] could not see the decrypted bytes.
 
 use std::convert::Infallible;
+use std::io;
 use std::time::Duration;
 
+use futures_util::{Stream, StreamExt, stream};
 use tokio::net::{TcpListener, TcpStream};
-use tokio_stream::Stream;
+use tokio::time::{Instant, timeout_at};
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::preface::PrefaceTimeout;
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
-pub fn connections(listener: TcpListener) -> impl Stream<Item = Result<TcpStream, Infallible>> {
-    futures_util::stream::unfold(listener, async |listener| {
-        Some((Ok(accept(&listener).await), listener))
-    })
+/// How long a client has for the TLS handshake and the HTTP/2 preface together.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+
+type Connection = PrefaceTimeout<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
+
+pub fn connections(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+) -> impl Stream<Item = Result<Connection, Infallible>> {
+    stream::unfold(listener, async |listener| Some((accept(&listener).await, listener)))
+        .map(move |socket| AbortOnDropHandle::new(tokio::spawn(handshake(socket, tls.clone()))))
+        // With a limit, silent clients could keep the others out.
+        .buffer_unordered(usize::MAX)
+        .filter_map(async |joined| {
+            let log = |error: &io::Error| tracing::debug!(%error, "TLS handshake failed");
+            joined.ok()?.inspect_err(log).ok().map(Ok)
+        })
+}
+
+async fn handshake(socket: TcpStream, tls: Option<TlsAcceptor>) -> io::Result<Connection> {
+    let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
+    let stream = match tls {
+        Some(tls) => Either::Right(Box::new(timeout_at(deadline, tls.accept(socket)).await??)),
+        None => Either::Left(socket),
+    };
+    Ok(PrefaceTimeout::new(stream, deadline))
 }
 
 async fn accept(listener: &TcpListener) -> TcpStream {

@@ -2,9 +2,14 @@
 
 mod deadline;
 mod dictionaries;
+mod frame;
+mod health;
 mod jobs;
 mod listener;
 mod middleware;
+mod offload;
+mod preface;
+mod request_queue;
 mod server;
 mod solver;
 mod tokens;
@@ -12,6 +17,6 @@ mod tokens;
 pub use dictionaries::DictionaryHandler;
 pub use server::{ServerOptions, Services, serve};
 pub use solver::SolverHandler;
-pub use tokens::BearerTokens;
+pub use tokens::{BearerTokens, token_lines};
 
 type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
-use tonic::service::Routes;
+use tonic::codec::CompressionEncoding::Gzip;
+use tonic::server::NamedService;
+use tonic::service::RoutesBuilder;
 use tonic::transport::Server;
-use tonic_health::ServingStatus;
+use tonic_health::pb::health_server::HealthServer;
 
+use super::health::HealthHandler;
 use super::middleware::RequestGuard;
 use super::{BearerTokens, DictionaryHandler, SolverHandler, listener};
 use crate::jobs::JobManager;
@@ -26,14 +30,6 @@ const MAX_STREAMS_PER_CONNECTION: u32 = 1_024;
 /// For health and reflection, whose requests contain only a name.
 const MAX_SMALL_REQUEST_BYTES: usize = 16 << 10;
 
-/// In a health check, the empty name means the whole server.
-const SERVICE_NAMES: [&str; 4] = [
-    "",
-    solver_service_server::SERVICE_NAME,
-    job_service_server::SERVICE_NAME,
-    dictionary_service_server::SERVICE_NAME,
-];
-
 pub struct Services {
     pub solver: SolverHandler,
     pub jobs: Arc<JobManager>,
@@ -42,8 +38,7 @@ pub struct Services {
 }
 
 pub struct ServerOptions {
-    /// The builder, with any TLS already configured.
-    pub server: Server,
+    pub tls: Option<TlsAcceptor>,
     pub tokens: Option<BearerTokens>,
     /// Cancelling this starts a graceful shutdown.
     pub shutdown: CancellationToken,
@@ -55,45 +50,46 @@ pub struct ServerOptions {
 pub async fn serve(
     listener: TcpListener,
     Services { solver, jobs, dictionaries, metrics }: Services,
-    ServerOptions { server, tokens, shutdown, drain_timeout }: ServerOptions,
+    ServerOptions { tls, tokens, shutdown, drain_timeout }: ServerOptions,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let (health, health_service) = tonic_health::server::health_reporter();
-    let report = async |status| {
-        for name in SERVICE_NAMES {
-            health.set_service_status(name, status).await;
-        }
-    };
-    report(ServingStatus::Serving).await;
+    let (mut routes, mut services) = (RoutesBuilder::default(), Vec::new());
+    // Adds a service that accepts gzip and has a health status. This is a macro because no trait
+    // has `accept_compressed`.
+    macro_rules! add_service {
+        ($server:expr) => {
+            let server = $server.accept_compressed(Gzip);
+            services.push(name_of(&server));
+            routes.add_service(server);
+        };
+    }
+    add_service!(solver_service_server::SolverServiceServer::new(solver));
+    add_service!(job_service_server::JobServiceServer::new(jobs));
+    add_service!(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
 
     let small = MAX_SMALL_REQUEST_BYTES;
-    let routes = Routes::new(health_service.max_decoding_message_size(small))
-        .add_service(reflection(schema::DESCRIPTORS).build_v1()?.max_decoding_message_size(small))
-        // Python uses v1alpha. Its descriptor pool rejects a file with comments that is added twice,
-        // which happens when two files import it. grpcurl, which shows the comments, uses v1.
-        .add_service(
-            reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?.max_decoding_message_size(small),
-        )
-        .add_service(solver_service_server::SolverServiceServer::new(solver))
-        .add_service(job_service_server::JobServiceServer::new(jobs))
-        .add_service(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
+    add_service!(reflection(schema::DESCRIPTORS).build_v1()?.max_decoding_message_size(small));
+    // Python uses v1alpha. Its descriptor pool rejects a file with comments that is added twice,
+    // which happens when two files import it. grpcurl, which shows the comments, uses v1.
+    add_service!(
+        reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?.max_decoding_message_size(small)
+    );
+    let health = HealthServer::new(HealthHandler { services, shutdown: shutdown.clone() });
+    routes.add_service(health.accept_compressed(Gzip).max_decoding_message_size(small));
     let guard = axum::middleware::from_fn_with_state(
         Arc::new(RequestGuard::new(tokens, metrics)),
         RequestGuard::handle,
     );
 
     // There is no limit on a connection's age, since a count may stream for days.
-    let serving = server
+    let serving = Server::builder()
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .http2_keepalive_timeout(Some(PING_TIMEOUT))
         .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
         // By default, 20 calls cancelled at once are treated as an attack, and the connection's
         // other calls are dropped.
         .http2_max_pending_accept_reset_streams(Some(MAX_STREAMS_PER_CONNECTION as usize))
-        .add_routes(routes.into_axum_router().layer(guard).into())
-        .serve_with_incoming_shutdown(listener::connections(listener), async {
-            shutdown.cancelled().await;
-            report(ServingStatus::NotServing).await;
-        });
+        .add_routes(routes.routes().into_axum_router().layer(guard).into())
+        .serve_with_incoming_shutdown(listener::connections(listener, tls), shutdown.cancelled());
     let drained = async {
         shutdown.cancelled().await;
         tokio::time::sleep(drain_timeout).await;
@@ -103,6 +99,10 @@ pub async fn serve(
         () = drained => tracing::warn!("closing the connections that are still open"),
     }
     Ok(())
+}
+
+fn name_of<S: NamedService>(_: &S) -> &'static str {
+    S::NAME
 }
 
 fn reflection(schema: &'static [u8]) -> tonic_reflection::server::Builder<'static> {

@@ -30,7 +30,7 @@ impl SolverService for SolverHandler {
     type SolveStream = BoxStream<SolveResponse>;
 
     async fn solve(&self, request: Request<SolveRequest>) -> Reply<Self::SolveStream> {
-        let began = Instant::now();
+        let began = deadline::call_start(&request);
         let ticket = self.admission.admit().inspect_err(log_refusal)?;
         let time_left = deadline::time_limit(request.metadata());
         let plan =
@@ -44,7 +44,7 @@ impl SolverService for SolverHandler {
     }
 
     async fn batch_solve(&self, request: Request<BatchSolveRequest>) -> Reply<BatchSolveResponse> {
-        let began = Instant::now();
+        let began = deadline::call_start(&request);
         let time_left = deadline::time_limit(request.metadata());
         let _ticket = self.admission.admit().inspect_err(log_refusal)?;
         let BatchSolveRequest { problems, options } = request.into_inner();

@@ -8,6 +8,19 @@ use tonic::Status;
 
 use crate::text::lines;
 
+/// The tokens of a token file, with their line numbers. A `#` starts a comment at the start of a
+/// line or after white space. Elsewhere it is part of the token.
+pub fn token_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(lines(text).map(without_comment)).filter(|(_, token)| !token.is_empty())
+}
+
+fn without_comment(line: &str) -> &str {
+    let mut before_each_hash = line.match_indices('#').map(|(index, _)| &line[..index]);
+    let before_comment =
+        before_each_hash.find(|before| before.is_empty() || before.ends_with(char::is_whitespace));
+    before_comment.unwrap_or(line).trim()
+}
+
 #[derive(PartialEq)]
 pub struct BearerTokens {
     hashes: Vec<[u8; 32]>,
@@ -29,9 +42,7 @@ impl BearerTokens {
     pub fn parse(file: &[u8]) -> Result<Self, String> {
         let (text, _, _) = encoding_rs::UTF_8.decode(file);
         let mut tokens = Vec::new();
-        for (number, token) in
-            (1..).zip(lines(&text).map(str::trim)).filter(|(_, token)| !token.is_empty())
-        {
+        for (number, token) in token_lines(&text) {
             if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
                 return Err(format!(
                     "line {number} is not a valid token: expected printable ASCII without spaces"
@@ -40,7 +51,7 @@ impl BearerTokens {
             tokens.push(token);
         }
         if tokens.is_empty() {
-            Err("the file contains no token".to_owned())
+            Err("the file contains no token, only comments or blank lines".to_owned())
         } else {
             Ok(Self::new(tokens))
         }

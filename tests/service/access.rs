@@ -54,11 +54,20 @@ impl Credentials {
 #[tokio::test]
 async fn every_service_except_health_requires_a_token_which_is_never_logged() {
     let files = Credentials::new();
-    let tokens = files.write("tokens", "\u{FEFF}first-secret\r\n\r\n second-secret \r\n");
+    let tokens = files.write(
+        "tokens",
+        "\u{FEFF}first-secret\r\n\r\n second-secret \r\n# Zoë's team\n#\n #retired-secret\n\
+         third#secret\t# until May #2\n",
+    );
     let daemon = Process::start(files.path("data").as_ref(), &["--token-file", &tokens]).await;
     for (header, is_admitted) in [
         ("Bearer first-secret", true),
         ("bearer second-secret", true),
+        ("Bearer third#secret", true),
+        ("Bearer third", false),
+        ("Bearer #", false),
+        ("Bearer #retired-secret", false),
+        ("Bearer retired-secret", false),
         ("Bearer first-secre", false),
         ("Bearer ", false),
         ("first-secret", false),
@@ -122,11 +131,14 @@ fn an_invalid_access_file_is_named_in_the_startup_error() {
         files.write("broken", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n");
     let (empty, missing, other_key) =
         (files.write("empty", "\n"), files.path("missing"), others.path("key"));
+    let comments = files.write("comments", "#\n#retired\n  # the team's tokens\n");
+    let no_token = "the file contains no token, only comments or blank lines";
     let not_certificates = "expected X.509 v3 certificates in PEM form";
     let (tls, client_ca) = (["--tls-cert", &certificate, "--tls-key", &key], "--tls-client-ca");
-    let cases: [(&[&str], &str, &str, &str); 7] = [
+    let cases: [(&[&str], &str, &str, &str); 8] = [
         (&[], "--token-file", &missing, "No such file or directory (os error 2)"),
-        (&[], "--token-file", &empty, "the file contains no token"),
+        (&[], "--token-file", &empty, no_token),
+        (&[], "--token-file", &comments, no_token),
         (
             &[],
             "--token-file",

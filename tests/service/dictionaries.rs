@@ -69,8 +69,8 @@ async fn a_cancelled_upload_changes_nothing() {
     server.upload("mine", "", b"cat\n").await.unwrap();
     let first = UploadDictionaryRequest {
         name: "mine".into(),
-        encoding: String::new(),
         chunk: b"dog\n".into(),
+        ..Default::default()
     };
     let unfinished = tokio_stream::once(first).chain(tokio_stream::pending());
     let mut client = server.dictionaries();
@@ -83,6 +83,40 @@ async fn a_cancelled_upload_changes_nothing() {
     // Uploads are stored in order, so a wrongly accepted one would be stored before this one.
     server.upload("later", "", b"ox\n").await.unwrap();
     assert_eq!(hunt(&server, "mine").await.unwrap(), ["cat"]);
+}
+
+#[tokio::test]
+async fn an_upload_is_stored_only_if_it_has_the_given_hash() {
+    let server = Server::start(&[]).await;
+    let hash = server.upload("other", "", b"cat\ndog\n").await.unwrap().sha256;
+    server.upload("mine", "", b"ox\n").await.unwrap();
+    let part = |sha256: &str, chunk: &str| UploadDictionaryRequest {
+        name: "mine".into(),
+        chunk: chunk.into(),
+        sha256: sha256.into(),
+        ..Default::default()
+    };
+    let assert_rejected = |status: tonic::Status, cause: &str| {
+        let details = tonic_types::StatusExt::get_details_bad_request(&status).unwrap();
+        let violation = &details.field_violations[0];
+        assert_eq!((status.code(), violation.field.as_str()), (Code::InvalidArgument, "sha256"));
+        assert!(violation.description.contains(cause), "{status}");
+    };
+    let mut client = server.dictionaries();
+
+    for malformed in [&hash[1..], &"g".repeat(64)] {
+        let endless = tokio_stream::once(part(malformed, "")).chain(tokio_stream::pending());
+        assert_rejected(client.upload_dictionary(endless).await.unwrap_err(), "64 hexadecimal");
+    }
+    let truncated = tokio_stream::once(part(&hash, "cat\n"));
+    assert_rejected(client.upload_dictionary(truncated).await.unwrap_err(), "the bytes received");
+    assert_eq!(hunt(&server, "mine").await.unwrap(), ["ox"]);
+
+    for given in [hash.to_uppercase(), hash.clone()] {
+        let whole = tokio_stream::iter([part(&given, "cat\n"), part("ignored", "dog\n")]);
+        let stored = client.upload_dictionary(whole).await.unwrap().into_inner().dictionary;
+        assert_eq!(stored.unwrap().sha256, hash);
+    }
 }
 
 #[tokio::test]

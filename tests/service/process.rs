@@ -1,9 +1,11 @@
 //! The daemon as a process: flags, signals, logs, health and reflection.
 
+use futures_util::FutureExt;
 use prost::Message;
 use prost_types::FileDescriptorProto;
-use rustix::process::Signal;
+use rustix::process::{Signal, kill_process};
 use serde_json::json;
+use tonic::Code;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
@@ -71,6 +73,23 @@ async fn every_service_is_healthy() {
         let reply = HealthClient::new(server.channel.clone()).check(request).await.unwrap();
         assert_eq!(reply.get_ref().status(), ServingStatus::Serving);
     }
+}
+
+#[tokio::test]
+async fn a_health_watch_follows_a_known_service_and_stays_open_for_an_unknown_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let daemon = Process::start(folder.path(), &["--drain-timeout", "1h"]).await;
+    let mut health = HealthClient::new(daemon.channel.clone());
+    let request = |service: &str| HealthCheckRequest { service: service.into() };
+    assert_eq!(health.check(request("other")).await.unwrap_err().code(), Code::NotFound);
+
+    let mut unknown = health.watch(request("other")).await.unwrap().into_inner();
+    let mut known = health.watch(request("")).await.unwrap().into_inner();
+    assert_eq!(unknown.message().await.unwrap().unwrap().status(), ServingStatus::ServiceUnknown);
+    assert_eq!(known.message().await.unwrap().unwrap().status(), ServingStatus::Serving);
+    kill_process(daemon.pid(), Signal::TERM).unwrap();
+    assert_eq!(known.message().await.unwrap().unwrap().status(), ServingStatus::NotServing);
+    assert!(unknown.message().now_or_never().is_none());
 }
 
 /// Asks one version of reflection for the file that defines a symbol.

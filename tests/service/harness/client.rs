@@ -60,7 +60,7 @@ impl Client {
         let first = UploadDictionaryRequest {
             name: name.into(),
             encoding: encoding.into(),
-            chunk: Vec::new(),
+            ..Default::default()
         };
         let chunks = file.chunks(if file.len() < 100 { 3 } else { 1 << 20 });
         let chunks = chunks

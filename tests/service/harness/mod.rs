@@ -8,7 +8,7 @@ use std::net::TcpListener;
 use std::ops::Deref;
 
 pub use client::{Client, SCHEMA, message};
-pub use process::Process;
+pub use process::{Process, processor_time};
 use serde_json::{Value, json};
 pub use stream::Stream;
 use tempfile::TempDir;

@@ -78,13 +78,7 @@ impl Process {
 
     /// The processor time of the threads whose name starts with `prefix`.
     pub fn processor_time_of(&self, prefix: &str) -> Duration {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
-        let nanoseconds = threads.filter_map(|thread| {
-            let read = |file| std::fs::read_to_string(thread.as_ref().ok()?.path().join(file)).ok();
-            read("comm").filter(|name| name.starts_with(prefix))?;
-            read("schedstat")?.split(' ').next()?.parse::<u64>().ok()
-        });
-        Duration::from_nanos(nanoseconds.sum())
+        processor_time(self.child.id(), prefix)
     }
 
     /// The peak resident memory. Linux only.
@@ -98,6 +92,17 @@ impl Process {
         let line = status.lines().find(|line| line.starts_with(field)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
     }
+}
+
+/// The processor time of the threads of process `id` whose name starts with `prefix`. Linux only.
+pub fn processor_time(id: u32, prefix: &str) -> Duration {
+    let threads = std::fs::read_dir(format!("/proc/{id}/task")).unwrap();
+    let nanoseconds = threads.filter_map(|thread| {
+        let read = |file| std::fs::read_to_string(thread.as_ref().ok()?.path().join(file)).ok();
+        read("comm").filter(|name| name.starts_with(prefix))?;
+        read("schedstat")?.split(' ').next()?.parse::<u64>().ok()
+    });
+    Duration::from_nanos(nanoseconds.sum())
 }
 
 /// Reads without seeking, because the daemon shares the file's offset.
