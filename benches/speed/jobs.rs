@@ -1,14 +1,18 @@
-//! The cost of checkpoints, shards and stored solutions.
+//! The cost of checkpoints, shards and stored solutions, and the time to start with a large store.
 
+use std::os::unix::fs::MetadataExt;
+
+use rustix::process::Signal;
 use serde_json::json;
 
-use crate::harness::{Stream, queens, with};
+use crate::harness::{Process, Stream, queens, with};
 use crate::measure::*;
 
 pub async fn run() {
     checkpoints().await;
     shards().await;
     many_solutions().await;
+    startup().await;
 }
 
 /// Two runs of the same count differ by more than checkpoints cost, so this reports two figures
@@ -76,5 +80,30 @@ async fn many_solutions() {
         .await;
         let peak = format!("s, peak {:.0} MiB", daemon.peak_mebibytes());
         report(&format!("a job that stores {solutions} solutions, watched"), seconds, &peak);
+    }
+}
+
+/// The store is in the page cache, so this times the checksums and not the disk.
+async fn startup() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    // The file is sparse, so its length says little.
+    let store_bytes = || folder.path().join("store.redb").metadata().unwrap().blocks() * 512;
+    let mut daemon = Process::start(folder.path(), &[]).await;
+    let options = json!({"goal": "GOAL_ALL", "pictures": true, "max_solutions": 100_000});
+    while store_bytes() < 1 << 30 {
+        let id = daemon.create_job("", &queens(16), options.clone()).await.unwrap().id;
+        daemon.watch(&id, i64::MAX).await.unwrap();
+    }
+    for (signal, after) in [(Signal::KILL, "kill -9"), (Signal::TERM, "a clean stop")] {
+        let mut best = f64::INFINITY;
+        for _ in 0..3 {
+            daemon.stop(signal).await;
+            let seconds;
+            (seconds, daemon) = wall_seconds(Process::start(folder.path(), &[])).await;
+            best = best.min(seconds);
+        }
+        let passes = daemon.bytes_read() as f64 / store_bytes() as f64;
+        let unit = format!("s, reading it {passes:.2} times");
+        report(&format!("startup with a store of 1 GiB, after {after}"), best, &unit);
     }
 }

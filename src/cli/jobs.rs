@@ -45,6 +45,10 @@ pub async fn run(command: JobCommand, connection: &Connection, is_json: bool) ->
             let job = service.cancel_job(CancelJobRequest { id }).await?.into_inner().job;
             print(job.as_slice(), is_json)?;
         }
+        JobCommand::Retry { id } => {
+            let job = service.retry_job(RetryJobRequest { id }).await?.into_inner().job;
+            print(job.as_slice(), is_json)?;
+        }
         JobCommand::Delete { id } => drop(service.delete_job(DeleteJobRequest { id }).await?),
         JobCommand::Watch { id, from_solution, watch } => {
             let watcher = JobWatcher { from_solution, is_json, animates: watch };

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::runtime::MAX_TOKEN_BYTES;
-use crate::schema::{self, Failure, JobState, Progress, Summary};
+use crate::schema::{self, JobState, Progress, Summary};
 use crate::store::JobRecord;
 
 pub struct JobHandle {
@@ -19,16 +19,20 @@ pub struct JobStatus {
     /// The progress may be newer than the stored record's, but every solution is already stored.
     pub record: JobRecord,
     pub is_running: bool,
-    /// This is never stored. The usual cause is a full disk, so after a restart the job should
-    /// continue instead of remaining failed.
-    pub failure: Option<Failure>,
+    /// The disk space of the solutions in a checkpoint that could not be stored.
+    pub failed_checkpoint_bytes: u64,
     /// Incremented whenever watchers should be sent a `Progress` event.
     pub progress_reports: u64,
 }
 
 impl JobHandle {
     pub fn new(record: JobRecord) -> Arc<Self> {
-        let status = JobStatus { record, is_running: false, failure: None, progress_reports: 0 };
+        let status = JobStatus {
+            record,
+            is_running: false,
+            failed_checkpoint_bytes: 0,
+            progress_reports: 0,
+        };
         Arc::new(Self {
             status: watch::Sender::new(Arc::new(status)),
             cancelled: CancellationToken::new(),
@@ -50,7 +54,7 @@ impl JobHandle {
 
 impl JobStatus {
     pub fn is_finished(&self) -> bool {
-        self.record.summary.is_some() || self.failure.is_some()
+        self.record.summary.is_some() || self.record.failure.is_some()
     }
 
     pub fn progress(&self) -> Progress {
@@ -60,12 +64,14 @@ impl JobStatus {
 
     pub fn summary(&self) -> Option<Summary> {
         let summary = self.record.summary.clone()?;
-        Some(Summary { resume_token: omit_if_too_long(summary.resume_token), ..summary })
+        // A summary's token is always that of the last checkpoint, and may be stored only there.
+        let resume_token = omit_if_too_long(self.record.progress.resume_token.clone());
+        Some(Summary { resume_token, ..summary })
     }
 
     pub fn to_message(&self) -> schema::Job {
         let state = match self {
-            Self { failure: Some(_), .. } => JobState::Failed,
+            _ if self.record.failure.is_some() => JobState::Failed,
             _ if self.is_finished() => JobState::Done,
             Self { is_running: true, .. } => JobState::Running,
             _ => JobState::Queued,
@@ -76,7 +82,7 @@ impl JobStatus {
             create_time: self.record.create_time,
             progress: Some(self.progress()),
             summary: self.summary(),
-            error: self.failure.clone(),
+            error: self.record.failure.clone(),
         }
     }
 }

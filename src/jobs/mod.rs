@@ -5,6 +5,7 @@
 //! from the store, and are only notified that there are more, so they cannot slow a job down or
 //! make it buffer.
 
+mod failure;
 mod handle;
 mod planning;
 mod queue;
@@ -14,7 +15,7 @@ mod watcher;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use prost::Message;
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
@@ -54,7 +55,8 @@ pub struct JobManager {
     simd: Simd,
     limits: JobLimits,
     queue: Mutex<JobQueue>,
-    /// Held while a job is looked up on disk or deleted, so that no job is queued twice.
+    /// Held while a job is looked up on disk, or is failed, retried or deleted, so that memory and the
+    /// store agree and no job is queued twice.
     lookup: Mutex<()>,
     /// Held while a new job is validated with more memory than the budget has free.
     overdraft_lock: tokio::sync::Mutex<()>,
@@ -85,10 +87,7 @@ impl JobManager {
             runners,
             shutdown,
         });
-        jobs.update_metrics(&jobs.queue.lock());
-        for record in jobs.blocking(|jobs| Ok(jobs.store.unfinished_jobs()?)).await? {
-            jobs.enqueue(record);
-        }
+        jobs.blocking(Self::load_unfinished_jobs).await?;
         Ok(jobs)
     }
 
@@ -139,35 +138,37 @@ impl JobManager {
     }
 
     pub async fn cancel(self: &Arc<Self>, id: String) -> Result<schema::Job, Status> {
-        let job = self.find(id).await?;
-        job.cancelled.cancel();
-        self.start_if_waiting(&job);
-        let mut updates = job.subscribe();
-        let finished = updates.wait_for(|status| status.is_finished());
-        match self.shutdown.run_until_cancelled(finished).await {
-            Some(Ok(status)) => Ok(status.to_message()),
-            _ => Err(error::shutting_down()),
+        let mut job = self.find(id.clone()).await?;
+        loop {
+            job.cancelled.cancel();
+            self.start_if_waiting(&job);
+            let mut updates = job.subscribe();
+            let finished = updates.wait_for(|status| status.is_finished());
+            let status = match self.shutdown.run_until_cancelled(finished).await {
+                Some(Ok(status)) => status.clone(),
+                _ => return Err(error::shutting_down()),
+            };
+            if status.record.failure.is_none() {
+                return Ok(status.to_message());
+            }
+            // If another call has retried the job meanwhile, the next round cancels that run.
+            job = self.cancel_if_failed(id.clone()).await?;
         }
     }
 
     pub async fn delete(self: &Arc<Self>, id: String) -> Result<(), Status> {
-        let status = self.find(id).await?.status();
-        if !status.is_finished() {
-            let id = quote(&status.record.id);
-            return Err(Status::failed_precondition(format!(
-                "job {id} is unfinished: cancel it first"
-            )));
-        }
+        check_name("id", &id)?;
         self.blocking(move |jobs| {
-            let (_lookup, record) = (jobs.lookup.lock(), &status.record);
-            // Since the lookup, the job may have been deleted and its id reused.
-            if jobs.store.job(&record.id)?.is_none_or(|stored| stored.number != record.number) {
-                return Err(not_found(&record.id));
+            let lookup = jobs.lookup.lock();
+            let status = jobs.look_up_locked(&lookup, &id)?.ok_or_else(|| not_found(&id))?.status();
+            if !status.is_finished() {
+                let id = quote(&id);
+                return Err(Status::failed_precondition(format!(
+                    "job {id} is unfinished: cancel it first"
+                )));
             }
-            jobs.store.delete_job(record)?;
-            let mut queue = jobs.queue.lock();
-            queue.remove(record);
-            jobs.update_metrics(&queue);
+            jobs.store.delete_job(&status.record)?;
+            jobs.update_queue(|queue| queue.remove_finished(&status.record));
             Ok(())
         })
         .await
@@ -212,14 +213,24 @@ impl JobManager {
 
     /// Looks in memory and then in the store. An unfinished job that is only in the store is queued.
     fn look_up(self: &Arc<Self>, id: &str) -> Result<Option<Arc<JobHandle>>, Status> {
-        let _lookup = self.lookup.lock();
+        self.look_up_locked(&self.lookup.lock(), id)
+    }
+
+    fn look_up_locked(
+        self: &Arc<Self>,
+        _lookup: &MutexGuard<'_, ()>,
+        id: &str,
+    ) -> Result<Option<Arc<JobHandle>>, Status> {
         if let Some(job) = self.queue.lock().get(id) {
             return Ok(Some(job));
         }
-        let to_handle = |record: JobRecord| {
-            if record.summary.is_some() { JobHandle::new(record) } else { self.enqueue(record) }
-        };
-        Ok(self.store.job(id)?.map(to_handle))
+        Ok(self.store.job(id)?.map(|record| self.handle_of_stored(record)))
+    }
+
+    /// The handle of a job that is not in memory. The job is queued unless it is done or failed.
+    fn handle_of_stored(self: &Arc<Self>, record: JobRecord) -> Arc<JobHandle> {
+        let is_finished = record.summary.is_some() || record.failure.is_some();
+        if is_finished { JobHandle::new(record) } else { self.enqueue(record) }
     }
 
     /// Runs `work` on a thread that may block on the disk.

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use tonic::Status;
 
 use super::handle::JobHandle;
-use super::{JobManager, MAX_UNFINISHED_JOBS, not_found};
+use super::{JobManager, not_found};
 use crate::dictionaries::{DictionarySource, LoadError, LoadedFile};
 use crate::input::{InputError, ReaderVersion};
 use crate::memory::{MemoryBudget, OutOfMemory};
@@ -52,11 +52,7 @@ impl JobManager {
             let cause = "is TRACE_STEPS, but a job does not store steps: use Solve";
             return Err(InputError::new("options.trace", cause).into());
         }
-        if self.queue.lock().len() >= MAX_UNFINISHED_JOBS {
-            let message =
-                format!("the daemon has {MAX_UNFINISHED_JOBS} unfinished jobs, which is its limit");
-            return Err(Status::resource_exhausted(message));
-        }
+        self.queue.lock().check_capacity()?;
         record.create_time = Some(SystemTime::now().into());
         record.progress = plan.progress_at_start();
         record.initial_solutions = record.progress.solution_count as u64;

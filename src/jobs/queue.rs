@@ -3,35 +3,51 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use tokio::task::spawn_blocking;
+use tonic::Status;
+
 use super::handle::JobHandle;
-use super::{JobManager, runner};
+use super::{JobManager, MAX_UNFINISHED_JOBS, runner};
 use crate::error;
-use crate::schema::Failure;
 use crate::store::JobRecord;
 
 #[derive(Default)]
 pub struct JobQueue {
-    /// Every job that is not done, by id. Jobs that are done are only in the store.
+    /// The unfinished jobs, by id. A job is only in the store once its summary or failure is stored.
     live: HashMap<String, Arc<JobHandle>>,
     /// Oldest first.
     waiting: VecDeque<Arc<JobHandle>>,
     running: usize,
+    /// The number of failed jobs that are only in the store.
+    pub stored_failures: usize,
 }
 
 impl JobQueue {
-    pub fn len(&self) -> usize {
-        self.live.len()
+    /// Fails if there is no room for another unfinished job.
+    pub fn check_capacity(&self) -> Result<(), Status> {
+        if self.live.len() < MAX_UNFINISHED_JOBS {
+            return Ok(());
+        }
+        Err(Status::resource_exhausted(format!(
+            "the daemon has {MAX_UNFINISHED_JOBS} unfinished jobs, which is its limit"
+        )))
     }
 
     pub fn get(&self, id: &str) -> Option<Arc<JobHandle>> {
         self.live.get(id).cloned()
     }
 
-    /// Does nothing if the id now belongs to a newer job.
-    pub fn remove(&mut self, record: &JobRecord) {
-        if self.get(&record.id).is_some_and(|job| job.status().record.number == record.number) {
-            self.live.remove(&record.id);
+    /// Stops counting a job that was done or failed, because it was deleted or has a new state.
+    pub fn remove_finished(&mut self, record: &JobRecord) {
+        if !self.remove(record) && record.failure.is_some() {
+            self.stored_failures = self.stored_failures.saturating_sub(1);
         }
+    }
+
+    /// Returns whether the job was in memory. Does nothing if the id now belongs to a newer job.
+    fn remove(&mut self, record: &JobRecord) -> bool {
+        self.get(&record.id).is_some_and(|job| job.status().record.number == record.number)
+            && self.live.remove(&record.id).is_some()
     }
 }
 
@@ -64,8 +80,16 @@ impl JobManager {
         self.update_metrics(queue);
     }
 
-    pub(super) fn update_metrics(&self, queue: &JobQueue) {
-        let failed = queue.live.len().saturating_sub(queue.running + queue.waiting.len());
+    pub(super) fn update_queue(&self, change: impl FnOnce(&mut JobQueue)) {
+        let mut queue = self.queue.lock();
+        change(&mut queue);
+        self.update_metrics(&queue);
+    }
+
+    fn update_metrics(&self, queue: &JobQueue) {
+        let unstored_failures =
+            queue.live.len().saturating_sub(queue.running + queue.waiting.len());
+        let failed = queue.stored_failures + unstored_failures;
         for (state, count) in
             [("queued", queue.waiting.len()), ("running", queue.running), ("failed", failed)]
         {
@@ -80,20 +104,27 @@ impl JobManager {
         self.runners.spawn(async move {
             // The inner task turns even a panic into a failure, after which the next job can start.
             let result = tokio::spawn(runner::run(jobs.clone(), job.clone())).await;
-            if let Err(error) = result.unwrap_or_else(|_| Err(error::internal())) {
-                tracing::error!(
-                    job = job.status().record.id,
-                    cause = error.message(),
-                    "job failed"
-                );
-                job.update(|status| status.failure = Some(Failure::from(&error)));
+            match result.unwrap_or_else(|_| Err(error::internal())) {
+                Ok(()) => jobs.end_run(&job, None),
+                Err(error) => {
+                    drop(spawn_blocking(move || jobs.record_failure(&job, &error)).await);
+                }
             }
-            let (mut queue, status) = (jobs.queue.lock(), job.status());
-            if status.record.summary.is_some() {
-                queue.remove(&status.record);
-            }
-            queue.running -= 1;
-            jobs.start_waiting_jobs(&mut queue);
         });
+    }
+
+    /// Gives a running job's place to the next job. `stored` is the job's final record, if it was
+    /// stored on behalf of the runner.
+    pub(super) fn end_run(self: &Arc<Self>, job: &JobHandle, stored: Option<JobRecord>) {
+        let mut queue = self.queue.lock();
+        if let Some(record) = stored {
+            queue.remove(&record);
+            queue.stored_failures += usize::from(record.failure.is_some());
+            job.update(|status| status.record = record);
+        } else if job.status().record.summary.is_some() {
+            queue.remove(&job.status().record);
+        }
+        queue.running -= 1;
+        self.start_waiting_jobs(&mut queue);
     }
 }

@@ -32,7 +32,7 @@ pub async fn run(jobs: Arc<JobManager>, job: Arc<JobHandle>) -> Result<(), Statu
     let plan = tokio::select! {
         biased;
         () = cancelled.cancelled() => {
-            return runner.finish(cancelled_summary(&runner.record.progress)).await;
+            return runner.finish(cancelled_summary(&runner.record)).await;
         }
         () = shutdown.cancelled() => return Ok(()),
         plan = runner.plan() => plan?,
@@ -181,15 +181,7 @@ impl JobRunner {
 
     /// Stores `summary`, with the whole job's totals in place of this run's.
     async fn finish(&mut self, summary: Summary) -> Result<(), Status> {
-        let Progress { nodes, elapsed, solution_count, .. } = self.record.progress;
-        self.record.summary = Some(Summary {
-            outcome: if solution_count > 0 { Outcome::Solved.into() } else { summary.outcome },
-            solution_count,
-            nodes,
-            elapsed,
-            points: summary.points.max(self.record.score_sum),
-            ..summary
-        });
+        self.record.summary = Some(with_totals(summary, &self.record));
         self.checkpoint().await?;
         self.publish(false);
         Ok(())
@@ -199,7 +191,14 @@ impl JobRunner {
     async fn checkpoint(&mut self) -> Result<(), Status> {
         let (mut record, solutions) = (self.record.clone(), std::mem::take(&mut self.pending));
         record.progress.path.clear();
-        self.jobs.blocking(move |jobs| Ok(jobs.store.update_job(&record, &solutions)?)).await
+        // `redb` rounds each allocation up to a power of two.
+        let bytes =
+            solutions.iter().map(|chunk| chunk.bytes.len().next_power_of_two() as u64).sum();
+        let stored =
+            self.jobs.blocking(move |jobs| Ok(jobs.store.update_job(&record, &solutions)?));
+        stored
+            .await
+            .inspect_err(|_| self.job.update(|status| status.failed_checkpoint_bytes = bytes))
     }
 
     /// Shows the record to clients. If `report_progress` is set, watchers get a `Progress` event.
@@ -239,12 +238,25 @@ fn record_if_new(
     true
 }
 
-/// The summary of a job that is cancelled before its search starts.
-fn cancelled_summary(checkpoint: &Progress) -> Summary {
+fn with_totals(summary: Summary, record: &JobRecord) -> Summary {
+    let Progress { nodes, elapsed, solution_count, .. } = record.progress;
     Summary {
+        outcome: if solution_count > 0 { Outcome::Solved.into() } else { summary.outcome },
+        solution_count,
+        nodes,
+        elapsed,
+        points: summary.points.max(record.score_sum),
+        ..summary
+    }
+}
+
+/// The summary of a job that is cancelled at its last checkpoint. It does not repeat the
+/// checkpoint's token, so that cancelling needs very little disk space.
+pub fn cancelled_summary(checkpoint: &JobRecord) -> Summary {
+    let summary = Summary {
         outcome: Outcome::Unknown.into(),
         stop_reason: StopReason::Cancelled.into(),
-        resume_token: checkpoint.resume_token.clone(),
         ..Summary::default()
-    }
+    };
+    with_totals(summary, checkpoint)
 }

@@ -70,7 +70,7 @@ impl JobWatcher {
             if let Some(summary) = self.status.summary() {
                 return Ok(Event::Summary(summary));
             }
-            if let Some(failure) = &self.status.failure {
+            if let Some(failure) = &self.status.record.failure {
                 return Err(Status::new(failure.code.into(), &failure.message));
             }
             if self.progress_reports_seen < self.status.progress_reports {

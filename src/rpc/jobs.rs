@@ -35,6 +35,11 @@ impl JobService for Arc<JobManager> {
         }))
     }
 
+    async fn retry_job(&self, request: Request<RetryJobRequest>) -> Reply<RetryJobResponse> {
+        let job = self.retry(request.into_inner().id).await?;
+        Ok(Response::new(RetryJobResponse { job: Some(job) }))
+    }
+
     async fn delete_job(&self, request: Request<DeleteJobRequest>) -> Reply<DeleteJobResponse> {
         self.delete(request.into_inner().id).await?;
         Ok(Response::new(DeleteJobResponse {}))

@@ -7,7 +7,7 @@
 use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 
-use super::{Store, StoreError};
+use super::{Priority, Store, StoreError};
 use crate::input::ReaderVersion;
 use crate::request::ContentsKey;
 use crate::schema::Dictionary;
@@ -72,25 +72,27 @@ pub(super) fn retain_file(
 }
 
 /// Removes `holder`, and also the file if it has no other holder. An empty `key` means no file.
+/// Returns whether the file was removed.
 pub(super) fn release_file(
     transaction: &WriteTransaction,
     key: &[u8],
     holder: &str,
-) -> Result<(), StoreError> {
-    let Ok(key) = ContentsKey::try_from(key) else { return Ok(()) };
+) -> Result<bool, StoreError> {
+    let Ok(key) = ContentsKey::try_from(key) else { return Ok(false) };
     let mut holders = transaction.open_table(HOLDERS)?;
     holders.remove((key, holder))?;
     let next = holders.range((key, "")..)?.next().transpose()?;
-    if next.is_none_or(|(held, _)| held.value().0 != key) {
+    let is_unused = next.is_none_or(|(held, _)| held.value().0 != key);
+    if is_unused {
         transaction.open_table(CHUNKS)?.retain_in((key, 0)..=(key, u32::MAX), |_, _| false)?;
     }
-    Ok(())
+    Ok(is_unused)
 }
 
-/// Removes the dictionary `name`, if it exists, and releases its file.
-fn remove(transaction: &WriteTransaction, name: &str) -> Result<(), StoreError> {
+/// Removes the dictionary `name`, if it exists. Returns whether its file was removed too.
+fn remove(transaction: &WriteTransaction, name: &str) -> Result<bool, StoreError> {
     let mut records = transaction.open_table(RECORDS)?;
-    let Some(bytes) = records.remove(name)? else { return Ok(()) };
+    let Some(bytes) = records.remove(name)? else { return Ok(false) };
     release_file(transaction, &DictionaryRecord::decode(bytes.value())?.contents, name)
 }
 
@@ -110,17 +112,24 @@ impl Store {
             contents: file.key.to_vec(),
             reader_version: ReaderVersion::CURRENT as u32,
         };
-        self.write(|transaction| {
-            remove(transaction, &dictionary.name)?;
+        let removed_file = self.write(Priority::Normal, |transaction| {
+            let removed_file = remove(transaction, &dictionary.name)?;
             transaction
                 .open_table(RECORDS)?
                 .insert(dictionary.name.as_str(), &*record.encode_to_vec())?;
-            retain_file(transaction, file, &dictionary.name)
-        })
+            retain_file(transaction, file, &dictionary.name)?;
+            Ok(removed_file)
+        })?;
+        if removed_file {
+            self.note_deletion();
+        }
+        Ok(())
     }
 
     pub fn delete_dictionary(&self, name: &str) -> Result<(), StoreError> {
-        self.write(|transaction| remove(transaction, name))
+        self.write(Priority::Cleanup, |transaction| remove(transaction, name))?;
+        self.note_deletion();
+        Ok(())
     }
 
     /// The size of a file in bytes. Only its last chunk is read.

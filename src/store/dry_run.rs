@@ -5,31 +5,70 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use redb::backends::FileBackend;
-use redb::{BackendError, Database, StorageBackend};
+use redb::{BackendError, StorageBackend};
 
-use super::StoreError;
+const PAGE_BYTES: u64 = 4096;
 
-/// Checks every page's checksum, and returns the database as a real open would find it.
-pub fn dry_run_open(path: &Path, mut builder: redb::Builder) -> Result<Database, StoreError> {
-    let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    if length == 0 {
-        // `redb` would treat an empty file as a new database.
-        return Err(io::Error::new(ErrorKind::InvalidData, "the database file is empty").into());
+/// A set of a file's pages, as a bitmap.
+#[derive(Debug, Default)]
+pub struct PageSet(Vec<u64>);
+
+impl PageSet {
+    /// Adds every page that overlaps `bytes`.
+    fn insert(&mut self, bytes: Range<u64>) {
+        for page in bytes.start / PAGE_BYTES..bytes.end.div_ceil(PAGE_BYTES) {
+            let word = (page / 64) as usize;
+            self.0.resize(self.0.len().max(word + 1), 0);
+            self.0[word] |= 1 << (page % 64);
+        }
     }
-    let changes = Mutex::new(OverlayChanges { length, file_prefix: length, writes: Vec::new() });
-    let overlay = Overlay { file: FileBackend::new(file), changes };
-    Ok(builder.set_check_integrity_on_open(true).create_with_backend(overlay)?)
+
+    fn contains(&self, page: u64) -> bool {
+        self.0.get((page / 64) as usize).is_some_and(|word| word & (1 << (page % 64)) != 0)
+    }
+
+    /// The byte ranges of the pages that are not in the set, in a file of `length` bytes.
+    pub fn gaps(&self, length: u64) -> impl Iterator<Item = Range<u64>> {
+        let page_count = length / PAGE_BYTES;
+        let mut pages = 0..page_count;
+        std::iter::from_fn(move || {
+            let start = pages.find(|&page| !self.contains(page))?;
+            let end = pages.find(|&page| self.contains(page)).unwrap_or(page_count);
+            Some(start * PAGE_BYTES..end * PAGE_BYTES)
+        })
+    }
 }
 
 #[derive(Debug)]
-struct Overlay {
+pub struct Overlay {
     file: FileBackend,
     changes: Mutex<OverlayChanges>,
+    pages_read: Arc<Mutex<PageSet>>,
+}
+
+impl Overlay {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        if length == 0 {
+            // `redb` would treat an empty file as a new database.
+            return Err(io::Error::new(ErrorKind::InvalidData, "the database file is empty"));
+        }
+        let changes =
+            Mutex::new(OverlayChanges { length, file_prefix: length, writes: Vec::new() });
+        Ok(Self { file: FileBackend::new(file), changes, pages_read: Arc::default() })
+    }
+
+    /// The set is shared, because `redb` takes ownership of the overlay.
+    pub fn pages_read(&self) -> Arc<Mutex<PageSet>> {
+        self.pages_read.clone()
+    }
 }
 
 #[derive(Debug)]
@@ -52,6 +91,7 @@ impl StorageBackend for Overlay {
         if end > changes.length {
             return Err(io::Error::from(ErrorKind::UnexpectedEof).into());
         }
+        self.pages_read.lock().insert(offset..end);
         let (stored, grown) =
             out.split_at_mut(end.min(changes.file_prefix).saturating_sub(offset) as usize);
         self.file.read(offset, stored)?;

@@ -3,6 +3,7 @@
 //! ```text
 //! format       "backtrack data format 1\n"; a running daemon holds a lock on it
 //! store.redb   the database
+//! reserve      filler that is given up when the disk is full; it is recreated if it is missing
 //! ```
 //!
 //! The version is outside the database, so that it stays readable even if a later release changes
@@ -12,22 +13,26 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use redb::Database;
 
 use super::StoreError;
+use super::reserve::Reserve;
 
 const FORMAT_VERSION: u32 = 1;
 const FORMAT_PREFIX: &str = "backtrack data format ";
 
 const FORMAT_FILE: &str = "format";
 const DATABASE_FILE: &str = "store.redb";
+const RESERVE_FILE: &str = "reserve";
 const TEMPORARY_FILE: &str = "store.redb.draft";
 
 /// A data folder of the current format, locked until this is dropped.
 pub struct DataFolder {
     path: PathBuf,
     format_file: File,
+    pub reserve: Arc<Reserve>,
 }
 
 impl DataFolder {
@@ -57,7 +62,8 @@ impl DataFolder {
             }
             TryLockError::Error(error) => unusable(error),
         })?;
-        let folder = Self { path: path.to_owned(), format_file };
+        let reserve = Arc::new(Reserve::new(path.join(RESERVE_FILE), path.join(DATABASE_FILE)));
+        let folder = Self { path: path.to_owned(), format_file, reserve };
 
         let mut format = Vec::new();
         (&folder.format_file).take(256).read_to_end(&mut format).map_err(unusable)?;

@@ -6,8 +6,8 @@
 use prost::Message;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 
-use super::{Store, StoreError, WordFile, dictionaries};
-use crate::schema::{Progress, SolutionBatch, SolveRequest, Started, Summary};
+use super::{Priority, Store, StoreError, WordFile, dictionaries};
+use crate::schema::{Failure, Progress, SolutionBatch, SolveRequest, Started, Summary};
 
 const LAST_NUMBER: TableDefinition<(), u64> = TableDefinition::new("last_job_number");
 const NUMBERS: TableDefinition<&str, u64> = TableDefinition::new("job_numbers");
@@ -56,9 +56,19 @@ pub struct JobRecord {
     /// The `ReaderVersion` of the word list file, or 0 for version 1.
     #[prost(uint32, tag = "13")]
     pub dictionary_reader_version: u32,
+    /// Set while the job is failed. The rest of the record is its last checkpoint.
+    #[prost(message, optional, tag = "14")]
+    pub failure: Option<Failure>,
+    /// If the cause of the failure was a full disk, the free space that the job needs to continue.
+    #[prost(uint64, optional, tag = "15")]
+    pub needed_disk_bytes: Option<u64>,
 }
 
 impl JobRecord {
+    pub fn clear_failure(&mut self) {
+        (self.failure, self.needed_disk_bytes) = (None, None);
+    }
+
     /// The job's name as a holder of a word list file.
     fn holder(&self) -> String {
         format!("job {}", self.number)
@@ -71,6 +81,17 @@ pub struct SolutionChunk {
     pub bytes: Vec<u8>,
 }
 
+/// The jobs that are not done, oldest first.
+#[derive(Default)]
+pub struct UnfinishedJobs {
+    /// The jobs that have not failed.
+    pub runnable: Vec<JobRecord>,
+    /// The oldest of the jobs that failed because the disk was full.
+    pub out_of_disk: Vec<JobRecord>,
+    /// The number of failed jobs, whatever the cause.
+    pub failed: usize,
+}
+
 pub(super) fn create_tables(transaction: &WriteTransaction) -> Result<(), StoreError> {
     transaction.open_table(LAST_NUMBER)?;
     transaction.open_table(NUMBERS)?;
@@ -81,13 +102,30 @@ pub(super) fn create_tables(transaction: &WriteTransaction) -> Result<(), StoreE
     Ok(())
 }
 
-pub(super) fn unfinished(transaction: &ReadTransaction) -> Result<Vec<JobRecord>, StoreError> {
-    let mut records = Vec::new();
+pub(super) fn unfinished(
+    transaction: &ReadTransaction,
+    max_out_of_disk: usize,
+) -> Result<UnfinishedJobs, StoreError> {
+    let mut jobs = UnfinishedJobs::default();
     for entry in transaction.open_table(RECORDS)?.iter()? {
         let record = JobRecord::decode(entry?.1.value())?;
-        records.extend(record.summary.is_none().then_some(record));
+        if record.failure.is_some() {
+            jobs.failed += 1;
+            if record.needed_disk_bytes.is_some() && jobs.out_of_disk.len() < max_out_of_disk {
+                jobs.out_of_disk.push(record);
+            }
+        } else if record.summary.is_none() {
+            jobs.runnable.push(record);
+        }
     }
-    Ok(records)
+    Ok(jobs)
+}
+
+/// Replaces a job's record. Returns whether that removed a word list file.
+fn put_record(transaction: &WriteTransaction, record: &JobRecord) -> Result<bool, StoreError> {
+    transaction.open_table(RECORDS)?.insert(record.number, &*record.encode_to_vec())?;
+    Ok(record.summary.is_some()
+        && dictionaries::release_file(transaction, &record.dictionary_key, &record.holder())?)
 }
 
 fn get<M: Message + Default>(
@@ -108,7 +146,7 @@ impl Store {
         started: &Started,
         dictionary: Option<&WordFile>,
     ) -> Result<(), StoreError> {
-        self.write(|transaction| {
+        self.write(Priority::Normal, |transaction| {
             let mut numbers = transaction.open_table(NUMBERS)?;
             if numbers.get(record.id.as_str())?.is_some() {
                 return Ok(());
@@ -139,21 +177,44 @@ impl Store {
         record: &JobRecord,
         solutions: &[SolutionChunk],
     ) -> Result<(), StoreError> {
-        self.write(|transaction| {
+        let removed_file = self.write(Priority::Normal, |transaction| {
             let mut table = transaction.open_table(SOLUTIONS)?;
             for chunk in solutions {
                 table.insert((record.number, chunk.last_index), &*chunk.bytes)?;
             }
-            if record.summary.is_some() {
-                dictionaries::release_file(transaction, &record.dictionary_key, &record.holder())?;
-            }
-            transaction.open_table(RECORDS)?.insert(record.number, &*record.encode_to_vec())?;
-            Ok(())
-        })
+            put_record(transaction, record)
+        })?;
+        if removed_file {
+            self.note_deletion();
+        }
+        Ok(())
+    }
+
+    /// Applies `change` to a job's stored record, and returns the result. After a failed write, only
+    /// the stored record is sure to match the stored solutions.
+    pub fn amend_job(
+        &self,
+        number: u64,
+        priority: Priority,
+        change: impl Fn(&mut JobRecord),
+    ) -> Result<Option<JobRecord>, StoreError> {
+        let (record, removed_file) = self.write(priority, |transaction| {
+            let mut record = match transaction.open_table(RECORDS)?.get(number)? {
+                Some(bytes) => JobRecord::decode(bytes.value())?,
+                None => return Ok((None, false)),
+            };
+            change(&mut record);
+            let removed_file = put_record(transaction, &record)?;
+            Ok((Some(record), removed_file))
+        })?;
+        if removed_file {
+            self.note_deletion();
+        }
+        Ok(record)
     }
 
     pub fn delete_job(&self, record: &JobRecord) -> Result<(), StoreError> {
-        self.write(|transaction| {
+        self.write(Priority::Cleanup, |transaction| {
             dictionaries::release_file(transaction, &record.dictionary_key, &record.holder())?;
             transaction.open_table(NUMBERS)?.remove(record.id.as_str())?;
             for table in [RECORDS, REQUESTS, STARTED] {
@@ -161,7 +222,9 @@ impl Store {
             }
             let all = (record.number, 0)..=(record.number, u64::MAX);
             Ok(transaction.open_table(SOLUTIONS)?.retain_in(all, |_, _| false)?)
-        })
+        })?;
+        self.note_deletion();
+        Ok(())
     }
 
     pub fn job(&self, id: &str) -> Result<Option<JobRecord>, StoreError> {
@@ -180,9 +243,9 @@ impl Store {
         })
     }
 
-    /// Oldest first.
-    pub fn unfinished_jobs(&self) -> Result<Vec<JobRecord>, StoreError> {
-        self.read(unfinished)
+    /// The number of failed jobs has no limit, so at most `max_out_of_disk` of them are loaded.
+    pub fn unfinished_jobs(&self, max_out_of_disk: usize) -> Result<UnfinishedJobs, StoreError> {
+        self.read(|transaction| unfinished(transaction, max_out_of_disk))
     }
 
     pub fn job_request(&self, number: u64) -> Result<Option<SolveRequest>, StoreError> {

@@ -2,26 +2,37 @@
 //!
 //! Every method blocks. In a data folder, a write is durable when it returns.
 
+mod backend;
 mod dictionaries;
 mod dry_run;
 mod folder;
+mod integrity;
 mod jobs;
+mod reclaim;
+mod reserve;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use dictionaries::WordFile;
 pub use jobs::{JobRecord, SolutionChunk};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use redb::backends::InMemoryBackend;
 use redb::{Database, ReadTransaction, ReadableDatabase, WriteTransaction};
-use tonic::Status;
+pub use reserve::Priority;
+use tonic::{Code, Status};
 
-use self::dry_run::dry_run_open;
+use self::backend::ReserveBackend;
+use self::dry_run::Overlay;
 use self::folder::DataFolder;
+use self::reserve::Reserve;
 
 /// Solutions are written once and read in order, so a larger cache would only waste memory.
 const CACHE_BYTES: usize = 8 << 20;
+
+const DISK_FULL: &str = "the disk of the daemon's data folder is full";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -51,21 +62,28 @@ database_errors!(
     std::io::Error
 );
 
+impl StoreError {
+    /// The I/O error, if its cause is a lack of space.
+    fn as_disk_full(&self) -> Option<&std::io::Error> {
+        use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let Self::Database(redb::Error::Io(cause)) = self else { return None };
+        matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge).then_some(cause)
+    }
+}
+
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
-        use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match &error {
-            StoreError::Database(redb::Error::Io(cause))
-                if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
-            {
-                Self::resource_exhausted(format!(
-                    "the disk of the daemon's data folder is full: {cause}"
-                ))
-            }
-            StoreError::Closed => crate::error::shutting_down(),
+        match (error.as_disk_full(), &error) {
+            (Some(cause), _) => Self::resource_exhausted(format!("{DISK_FULL}: {cause}")),
+            (None, StoreError::Closed) => crate::error::shutting_down(),
             _ => Self::internal(format!("the daemon's data folder failed: {error}")),
         }
     }
+}
+
+/// Whether `status` comes from a write that did not fit on the disk.
+pub fn is_disk_full(status: &Status) -> bool {
+    status.code() == Code::ResourceExhausted && status.message().starts_with(DISK_FULL)
 }
 
 /// Where a store keeps its database.
@@ -88,6 +106,10 @@ impl Storage {
 
 pub struct Store {
     handles: RwLock<StoreHandles>,
+    /// Held during a write, so that no other write uses or refills the reserve meanwhile.
+    writing: Mutex<()>,
+    /// Whether anything may have been deleted since the free pages were last reclaimed.
+    has_deletions: AtomicBool,
 }
 
 #[derive(Default)]
@@ -109,13 +131,13 @@ impl StoreHandles {
     /// An error is the rest of a sentence that starts "the data folder PATH".
     fn in_folder(path: &Path) -> Result<Self, String> {
         let folder = DataFolder::open(path, create_tables)?;
-        let checked = dry_run_open(&folder.database_path(), builder()).and_then(|database| {
-            let transaction = database.begin_read()?;
-            jobs::unfinished(&transaction).and(dictionaries::records(&transaction))
-        });
-        checked.map_err(|error| format!("is damaged, and was left as it is: {error}"))?;
-        let database = builder().open(folder.database_path());
-        let database = database.map_err(|error| format!("cannot be opened: {error}"))?;
+        check_database(&folder.database_path())
+            .map_err(|error| format!("is damaged, and was left as it is: {error}"))?;
+        let database =
+            open_database(&folder).map_err(|error| format!("cannot be opened: {error}"))?;
+        if let Err(error) = folder.reserve.refill() {
+            tracing::warn!(cause = %error, "cannot reserve disk space for deletions");
+        }
         Ok(Self { database: Some(database), folder: Some(folder) })
     }
 }
@@ -129,12 +151,24 @@ impl Store {
             Storage::Memory => StoreHandles::in_memory()
                 .map_err(|error| format!("cannot create the in-memory store: {error}")),
         };
-        Ok(Self { handles: RwLock::new(handles?) })
+        // An earlier run may have deleted something.
+        let has_deletions = AtomicBool::new(true);
+        Ok(Self { handles: RwLock::new(handles?), writing: Mutex::default(), has_deletions })
     }
 
     /// Waits for the calls in progress, and unlocks the folder for another daemon.
     pub fn close(&self) {
+        let _writing = self.writing.lock();
         *self.handles.write() = StoreHandles::default();
+    }
+
+    /// The space for new data, including that of deleted data, measured up to `limit` bytes.
+    pub fn free_space(&self, limit: u64) -> u64 {
+        let _writing = self.writing.lock();
+        let Some(reserve) = self.reserve() else { return limit };
+        let measure = || reserve.free_space(limit).unwrap_or(0);
+        let free = measure();
+        if free < limit && self.reclaim_deleted() { measure() } else { free }
     }
 
     fn read<T>(
@@ -144,16 +178,70 @@ impl Store {
         self.with_database(|database| read(&database.begin_read()?))
     }
 
+    /// Commits `write`. It runs a second time if the disk was full and space could be reclaimed.
     fn write<T>(
         &self,
+        priority: Priority,
         write: impl Fn(&WriteTransaction) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.with_database(|database| {
-            let transaction = begin_write(database)?;
-            let result = write(&transaction)?;
-            transaction.commit()?;
-            Ok(result)
-        })
+        let commit = || {
+            self.with_database(|database| {
+                let transaction = begin_write(database)?;
+                let result = write(&transaction)?;
+                transaction.commit()?;
+                Ok(result)
+            })
+        };
+        let _writing = self.writing.lock();
+        let Some(reserve) = self.reserve() else { return commit() };
+        // The reserve gets free space before new data does. If it stays short, the write may still
+        // fit in the database's own free pages.
+        if priority == Priority::Normal && reserve.refill().is_err() {
+            self.reclaim_deleted();
+        }
+        match reserve.with_priority(priority, commit) {
+            Err(error) if error.as_disk_full().is_some() => {
+                // With the reserve used up, even the pages that failed writes left are needed.
+                let reclaimed = match priority {
+                    Priority::Cleanup => self.reclaim(),
+                    _ => self.reclaim_deleted(),
+                };
+                if reclaimed { reserve.with_priority(priority, commit) } else { Err(error) }
+            }
+            result => result,
+        }
+    }
+
+    /// `None` if the store is closed or in memory.
+    fn reserve(&self) -> Option<Arc<Reserve>> {
+        self.handles.read().folder.as_ref().map(|folder| folder.reserve.clone())
+    }
+
+    fn note_deletion(&self) {
+        self.has_deletions.store(true, Ordering::Relaxed);
+    }
+
+    /// Reclaiming reads the whole database, so it is not repeated for every write that fails.
+    fn reclaim_deleted(&self) -> bool {
+        self.has_deletions.load(Ordering::Relaxed) && self.reclaim()
+    }
+
+    /// Returns the free pages to the file system, where the reserve gets them first. Returns whether
+    /// that was possible. The caller must hold `writing`.
+    fn reclaim(&self) -> bool {
+        self.has_deletions.store(false, Ordering::Relaxed);
+        let mut handles = self.handles.write();
+        let StoreHandles { database, folder } = &mut *handles;
+        let Some(folder) = folder.as_ref().filter(|_| reclaim::IS_SUPPORTED) else { return false };
+        // The next call reopens the database.
+        *database = None;
+        if let Err(error) = reclaim::reclaim_free_pages(&folder.database_path()) {
+            tracing::warn!(cause = %error, "cannot return the store's free space to the disk");
+            return false;
+        }
+        // If the disk is still too full for the whole reserve, the next write tries again.
+        drop(folder.reserve.refill());
+        true
     }
 
     /// After an I/O error, `redb` fails every operation until it is reopened. So the call that
@@ -167,10 +255,26 @@ impl Store {
             Some(result) => return result,
         }
         let mut handles = self.handles.write();
-        let path = handles.folder.as_ref().ok_or(StoreError::Closed)?.database_path();
-        handles.database = None;
-        work(handles.database.insert(builder().open(path)?))
+        let StoreHandles { database, folder } = &mut *handles;
+        let folder = folder.as_ref().ok_or(StoreError::Closed)?;
+        *database = None;
+        work(database.insert(open_database(folder)?))
     }
+}
+
+/// Finds any damage, without changing the file.
+fn check_database(path: &Path) -> Result<(), StoreError> {
+    integrity::verify(path)?;
+    let database = builder().create_with_backend(Overlay::open(path)?)?;
+    let transaction = database.begin_read()?;
+    jobs::unfinished(&transaction, 0)?;
+    dictionaries::records(&transaction)?;
+    Ok(())
+}
+
+fn open_database(folder: &DataFolder) -> Result<Database, StoreError> {
+    let backend = ReserveBackend::open(&folder.database_path(), folder.reserve.clone())?;
+    Ok(builder().create_with_backend(backend)?)
 }
 
 fn builder() -> redb::Builder {

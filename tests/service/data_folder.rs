@@ -85,6 +85,29 @@ async fn a_damaged_or_newer_folder_is_rejected_and_left_unchanged() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn startup_reads_the_store_once() {
+    // With debug assertions, `redb` also reads every page whenever it opens a database, which
+    // happens twice after the check.
+    let passes = if cfg!(debug_assertions) { 3.0 } else { 1.0 };
+    let folder = tempfile::tempdir().unwrap();
+    let mut daemon = Process::start(folder.path(), &[]).await;
+    // Three times the size of the store's cache. Each request takes 2 MiB.
+    let padded = word_search(&["x"], &("x".to_owned() + &" ".repeat(2_000_000)));
+    for number in 0..12 {
+        daemon.create_job(&number.to_string(), &padded, json!({})).await.unwrap();
+        daemon.watch(&number.to_string(), 0).await.unwrap();
+    }
+    for signal in [Signal::KILL, Signal::TERM] {
+        daemon.stop(signal).await;
+        daemon = Process::start(folder.path(), &[]).await;
+        assert_eq!(daemon.job("0").await.unwrap().state(), JobState::Done);
+        let read = daemon.bytes_read() as f64 / f64::from(24 << 20);
+        assert!((1.0..passes + 0.3).contains(&read), "the store was read {read} times");
+    }
+}
+
 #[tokio::test]
 async fn an_interrupted_initialization_is_completed() {
     let complete = tempfile::tempdir().unwrap();

@@ -83,6 +83,7 @@ async fn invalid_calls_are_rejected_and_store_nothing() {
     }
     assert_eq!(server.job("job").await.unwrap_err().code(), Code::NotFound);
     assert_eq!(server.cancel_job("job").await.unwrap_err().code(), Code::NotFound);
+    assert_eq!(server.retry_job("job").await.unwrap_err().code(), Code::NotFound);
     assert_eq!(server.delete_job("job").await.unwrap_err().code(), Code::NotFound);
     assert_eq!(server.watch("job", -1).await.unwrap_err().code(), Code::InvalidArgument);
     for (page_size, page_token) in [(-1, ""), (0, "next")] {

@@ -22,6 +22,9 @@ mod crossword;
 mod data_folder;
 mod dictionaries;
 mod exact_cover;
+mod failed_jobs;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod jobs;
 mod large_requests;
 mod limits;

@@ -55,6 +55,9 @@ pub enum JobCommand {
     /// Stop a job, and keep what it has found
     Cancel { id: String },
 
+    /// Continue a failed job from its last checkpoint
+    Retry { id: String },
+
     /// Remove a finished job and its solutions
     Delete { id: String },
 }

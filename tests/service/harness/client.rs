@@ -142,6 +142,11 @@ impl Client {
             .unwrap())
     }
 
+    pub async fn retry_job(&self, id: &str) -> Result<Job, Status> {
+        let response = self.jobs().retry_job(RetryJobRequest { id: id.into() }).await?;
+        Ok(response.into_inner().job.unwrap())
+    }
+
     pub async fn delete_job(&self, id: &str) -> Result<(), Status> {
         self.jobs().delete_job(DeleteJobRequest { id: id.into() }).await.map(drop)
     }

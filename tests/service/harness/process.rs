@@ -81,6 +81,12 @@ impl Process {
         processor_time(self.child.id(), prefix)
     }
 
+    /// The total that it has read from files. Linux only.
+    pub fn bytes_read(&self) -> u64 {
+        let counters = std::fs::read_to_string(format!("/proc/{}/io", self.child.id())).unwrap();
+        counters.split_whitespace().nth(1).unwrap().parse().unwrap()
+    }
+
     /// The peak resident memory. Linux only.
     pub fn peak_mebibytes(&self) -> f64 {
         self.mebibytes("VmHWM:")
