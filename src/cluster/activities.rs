@@ -35,8 +35,11 @@ pub struct Activities {
     pub files: LocalFiles,
     /// An LRU cache, with the most recently used problem first. It stays locked while a problem is
     /// being opened, so that two shards never open the same one.
-    pub problems: tokio::sync::Mutex<VecDeque<(PayloadRef, Arc<PreparedProblem>)>>,
+    pub problems: tokio::sync::Mutex<VecDeque<(ProblemKey, Arc<PreparedProblem>)>>,
 }
+
+/// A payload, and the tree version that it was opened for. `None` stands for the newest.
+type ProblemKey = (PayloadRef, Option<u32>);
 
 #[activities]
 impl Activities {
@@ -47,7 +50,7 @@ impl Activities {
         context: ActivityContext,
         request: CountRequest,
     ) -> Result<Preflight, ActivityError> {
-        match panics::catch(self.prepared_problem(&context, &request)).await {
+        match panics::catch(self.prepared_problem(&context, &request, None)).await {
             Ok(problem) => Ok(problem.preflight.clone()),
             Err(status) => Err(ApplicationFailure::builder(self.report(&request, &status))
                 .non_retryable(status.code() != Code::Unavailable)
@@ -75,7 +78,9 @@ impl Activities {
             }
         };
         let attempt = async {
-            let problem = self.prepared_problem(&context, &input.spec.request).await?;
+            let problem = self
+                .prepared_problem(&context, &input.spec.request, Some(input.spec.tree.tree_version))
+                .await?;
             shard::count(&self.runtime, problem, &input, &checkpoint).await
         };
         let status = tokio::select! {
@@ -103,23 +108,27 @@ impl Activities {
         self: &Arc<Self>,
         context: &ActivityContext,
         request: &CountRequest,
+        tree_version: Option<u32>,
     ) -> Result<Arc<PreparedProblem>, Status> {
         let mut problems = self.problems.lock().await;
-        let position = problems.iter().position(|(reference, _)| *reference == request.payload);
-        let problem = match position.and_then(|position| problems.remove(position)) {
-            Some((_, problem)) => problem,
+        let position = problems.iter().position(|((payload, opened_for), problem)| {
+            let versions = [*opened_for, Some(problem.preflight.tree.tree_version)];
+            *payload == request.payload && versions.contains(&tree_version)
+        });
+        let (key, problem) = match position.and_then(|position| problems.remove(position)) {
+            Some(cached) => cached,
             None => {
                 let chunks = history::read_chunks(&context.client(), request).await;
                 let chunks = chunks.map_err(Status::unavailable)?;
                 let (reference, worker) = (request.payload.clone(), self.clone());
                 let open = move || {
                     let payload = ProblemPayload::from_chunks(&reference, &chunks)?;
-                    PreparedProblem::open(payload, &worker.files, worker.simd)
+                    PreparedProblem::open(payload, &worker.files, worker.simd, tree_version)
                 };
-                Arc::new(error::blocking(open).await?)
+                ((request.payload.clone(), tree_version), Arc::new(error::blocking(open).await?))
             }
         };
-        problems.push_front((request.payload.clone(), problem.clone()));
+        problems.push_front((key, problem.clone()));
         problems.truncate(MAX_CACHED_PROBLEMS);
         Ok(problem)
     }

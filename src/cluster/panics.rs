@@ -102,7 +102,7 @@ mod tests {
         let plan = |options, _| {
             Ok(Plan { tree: Some(Arc::new(PanickingSearch)), ..plan_queens(&options)? })
         };
-        let problem = Arc::new(PreparedProblem::new(plan, None).unwrap());
+        let problem = Arc::new(PreparedProblem::new(plan, None, None).unwrap());
         assert_eq!(panic_text(count_shards(problem, 1)).await, "in the search");
 
         let opening = error::blocking::<()>(|| panic!("while opening"));

@@ -19,6 +19,7 @@ use tonic::Status;
 
 use super::messages::{PayloadChunk, PayloadRef};
 use crate::schema::{Problem, Strategy};
+use crate::text::hex;
 
 /// In base64, a chunk stays under the 512 KiB at which Temporal warns about a message's size.
 const CHUNK_BYTES: usize = 360 << 10;
@@ -86,7 +87,7 @@ impl ProblemPayload {
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(bytes))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use tonic::Status;
 use super::messages::{Preflight, TreeIdentity};
 use super::payload::ProblemPayload;
 use crate::dictionaries::{LocalFile, LocalFiles};
-use crate::input::{InputError, quote};
+use crate::input::{InputError, ReaderVersion, quote};
 use crate::request::{self, IndexHandle, Planner, Purpose, ResolvedIndexes};
 use crate::runtime::Plan;
 use crate::schema::{self, Goal, Options, Shard};
@@ -23,32 +23,38 @@ type PlanFn = dyn Fn(Options, Option<u32>) -> Result<Plan, Status> + Send + Sync
 
 pub struct PreparedProblem {
     plan: Box<PlanFn>,
-    /// Its tree version is the newest that this worker has.
     pub preflight: Preflight,
 }
 
 /// Finds the errors that a client can detect without reading a dictionary.
 pub fn validate(payload: &ProblemPayload) -> Result<(), Status> {
     let mut indexes = ResolvedIndexes::default();
-    if let Some(index_request) = request::index_request(&payload.problem) {
-        indexes.add(index_request, Ok(IndexHandle { contents: Default::default(), index: None }));
+    if let Some(index_request) = request::index_request(&payload.problem, None) {
+        let unbuilt =
+            IndexHandle { contents: Default::default(), has_older_reader: false, index: None };
+        indexes.add(index_request, Ok(unbuilt));
     }
     let options = Options { strategy: payload.strategy, ..count_options(WHOLE) };
     Planner { simd: Simd::Off, indexes }.plan(&payload.problem, &options, Purpose::Batch).map(drop)
 }
 
 impl PreparedProblem {
-    /// This may build an index, so it should run on a thread that may block.
+    /// Reads the problem as `tree_version` does, or else as the newest version that this worker
+    /// has. This may build an index, so it should run on a thread that may block.
     pub fn open(
         payload: ProblemPayload,
         local_files: &LocalFiles,
         simd: Simd,
+        tree_version: Option<u32>,
     ) -> Result<Self, Status> {
+        let newest = request::capabilities(&payload.problem).map(|problem| problem.tree_version);
+        let tree_version = tree_version.filter(|&version| Some(version) <= newest);
         let (mut indexes, mut dictionary_sha256) = (ResolvedIndexes::default(), None);
-        if let Some(index_request) = request::index_request(&payload.problem) {
+        if let Some(index_request) = request::index_request(&payload.problem, tree_version) {
             let name = index_request.dictionary;
             let missing = || Status::not_found(format!("there is no dictionary {}", quote(name)));
-            let file = attached_file(&payload)?.or_else(|| local_files.get(name));
+            let file = attached_file(&payload, index_request.kind.reader_version())?;
+            let file = file.or_else(|| local_files.get(name));
             let file = file.ok_or_else(missing)?;
             indexes.add(index_request, Ok(file.resolve(index_request.kind)?));
             dictionary_sha256 = Some(file.dictionary.sha256.clone());
@@ -59,14 +65,15 @@ impl PreparedProblem {
             let options = Options { strategy, ..options };
             planner.plan_at_version(&problem, &options, Purpose::Batch, tree_version)
         };
-        Self::new(plan, dictionary_sha256)
+        Self::new(plan, dictionary_sha256, tree_version)
     }
 
     pub fn new(
         plan: impl Fn(Options, Option<u32>) -> Result<Plan, Status> + Send + Sync + 'static,
         dictionary_sha256: Option<String>,
+        tree_version: Option<u32>,
     ) -> Result<Self, Status> {
-        let Plan { started, tree, infeasibility, .. } = plan(count_options(WHOLE), None)?;
+        let Plan { started, tree, infeasibility, .. } = plan(count_options(WHOLE), tree_version)?;
         let (explanation, cells) =
             infeasibility.map(|found| (found.explanation, found.cells)).unwrap_or_default();
         let conflict = schema::cells(cells.into_iter().take(MAX_CONFLICT_CELLS));
@@ -115,9 +122,12 @@ fn count_options(shard: Shard) -> Options {
     Options { goal: Goal::Count.into(), shard: Some(shard), ..Options::default() }
 }
 
-fn attached_file(payload: &ProblemPayload) -> Result<Option<Arc<LocalFile>>, Status> {
+fn attached_file(
+    payload: &ProblemPayload,
+    reader_version: ReaderVersion,
+) -> Result<Option<Arc<LocalFile>>, Status> {
     let Some(bytes) = payload.word_file.clone() else { return Ok(None) };
-    let file = LocalFile::of_bytes(bytes, &payload.encoding);
+    let file = LocalFile::from_bytes(bytes, &payload.encoding, reader_version);
     Ok(Some(Arc::new(file.map_err(|cause| InputError::new("word_list", cause))?)))
 }
 
@@ -132,6 +142,10 @@ mod tests {
     const WORDS: &str = "ab\ncd\nac\nbd";
 
     fn crossword(words: Option<&str>) -> Result<PreparedProblem, Status> {
+        crossword_at(words, None)
+    }
+
+    fn crossword_at(words: Option<&str>, version: Option<u32>) -> Result<PreparedProblem, Status> {
         let crossword = json!({"grid": ["..", ".."], "word_list": {"dictionary": "list"}});
         let payload = ProblemPayload {
             problem: message("Problem", json!({"crossword": crossword})),
@@ -139,7 +153,7 @@ mod tests {
             ..ProblemPayload::default()
         };
         validate(&payload).unwrap();
-        PreparedProblem::open(payload, &LocalFiles::default(), Simd::Off)
+        PreparedProblem::open(payload, &LocalFiles::default(), Simd::Off, version)
     }
 
     #[test]
@@ -160,10 +174,10 @@ mod tests {
 
     #[test]
     fn the_planner_receives_the_version_of_the_count() {
-        let problem = crossword(Some(WORDS)).unwrap();
+        let problem = crossword_at(Some(WORDS), Some(1)).unwrap();
         let plan = |tree_version| problem.plan_shard(WHOLE, tree_version, String::new());
         assert_eq!(plan(1).unwrap().started.tree_version, 1);
-        let unknown = plan(problem.preflight.tree.tree_version + 1);
+        let unknown = plan(u32::MAX);
         assert_eq!(unknown.err().map(|status| status.code()), Some(Code::FailedPrecondition));
     }
 }

@@ -1,5 +1,6 @@
 //! Runs one attempt at a shard, and keeps its checkpoint up to date.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,10 @@ use tonic::Status;
 use super::messages::{MAX_PENDING_SHARDS, ShardCheckpoint, ShardInput, Subtotal, overflow_error};
 use super::prepared::PreparedProblem;
 use crate::error;
+use crate::memory::MemoryBudget;
+use crate::metrics::Metrics;
 use crate::runtime::{Event, Runtime};
+use crate::runtime::{MemoryEstimate, SearchMemory};
 use crate::schema::{Shard, StopReason};
 
 /// How often the checkpoint in memory is updated. A heartbeat sends the latest one.
@@ -18,6 +22,12 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A workflow may have 8 MiB of state, and most of it is the heartbeats of its pending shards.
 const MAX_TOKEN_BYTES: usize = (6 << 20) / MAX_PENDING_SHARDS;
+
+/// A worker has no memory budget, because its slots already bound the number of searches.
+pub fn runtime(threads: NonZeroUsize) -> std::io::Result<Runtime> {
+    let memory = MemoryBudget::new(usize::MAX);
+    Runtime::new(threads, memory.clone(), Arc::new(Metrics::new(memory)))
+}
 
 /// Resumes from `checkpoint`, and returns the subtotal of the whole shard, over all its attempts.
 pub async fn count(
@@ -36,8 +46,9 @@ pub async fn count(
     }
     let shard = Shard { index: *index as i32, count: spec.request.shards as i32 };
     let tree_version = spec.tree.tree_version;
-    let mut plan =
-        runtime.prepare(move || problem.plan_shard(shard, tree_version, resume_token)).await?;
+    let memory = SearchMemory::reserve(&runtime.memory, MemoryEstimate::default())?;
+    let plan = move || problem.plan_shard(shard, tree_version, resume_token);
+    let mut plan = runtime.prepare(memory, plan).await?;
     plan.job = Some(job);
     plan.reporting.progress_interval = Some(CHECKPOINT_INTERVAL);
 
@@ -76,14 +87,11 @@ pub async fn count(
 
 #[cfg(test)]
 pub(super) mod tests {
-    use std::num::NonZeroUsize;
-
     use serde_json::json;
     use tonic::Code;
 
     use super::*;
     use crate::cluster::messages::{CountRequest, CountSpec, PayloadRef, TreeIdentity};
-    use crate::metrics::Metrics;
     use crate::request::{Planner, Purpose, ResolvedIndexes};
     use crate::runtime::Plan;
     use crate::schema::{Options, Strategy};
@@ -108,7 +116,7 @@ pub(super) mod tests {
             plan.started.tree_version = tree_version as i32;
             Ok(plan)
         };
-        Arc::new(PreparedProblem::new(plan, None).unwrap())
+        Arc::new(PreparedProblem::new(plan, None, None).unwrap())
     }
 
     /// The number of solutions in each shard of a count that started with `tree_version`.
@@ -116,7 +124,7 @@ pub(super) mod tests {
         problem: Arc<PreparedProblem>,
         tree_version: u32,
     ) -> Result<Vec<i64>, Status> {
-        let runtime = Runtime::new(NonZeroUsize::MIN, Arc::new(Metrics::new())).unwrap();
+        let runtime = runtime(NonZeroUsize::MIN).unwrap();
         let payload = PayloadRef { sha256: String::new(), chunks: 0 };
         let spec = CountSpec {
             request: CountRequest { id: "test".to_owned(), shards: SHARDS, payload },

@@ -10,9 +10,9 @@ use temporalio_sdk::{Runtime as SdkRuntime, WorkerOptions};
 
 use super::activities::Activities;
 use super::client::TemporalClient;
+use super::shard;
 use super::workflow::CountWorkflow;
 use crate::dictionaries::LocalFiles;
-use crate::metrics::Metrics;
 use crate::runtime::Runtime;
 use crate::search::Simd;
 
@@ -52,7 +52,7 @@ impl Worker {
         config: WorkerConfig,
     ) -> Result<Self, String> {
         let WorkerConfig { threads, slots, heartbeat_interval, simd, files } = config;
-        let runtime = Runtime::new(threads, Arc::new(Metrics::new()));
+        let runtime = shard::runtime(threads);
         let runtime =
             Arc::new(runtime.map_err(|error| format!("cannot start {threads} threads: {error}"))?);
         let identity = temporal.identity.clone();

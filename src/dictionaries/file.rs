@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::input::{MAX_FILE_BYTES, ReaderVersion, quote};
 use crate::schema::Dictionary;
 use crate::store::WordFile;
+use crate::text::hex;
 use crate::words::{Entries, Folding};
 
 /// The peak memory of validating a file, and of indexing it, for each of its bytes. Both are
@@ -46,13 +47,14 @@ pub fn validate(
     name: &str,
     bytes: Vec<u8>,
     encoding: &'static Encoding,
+    reader_version: ReaderVersion,
 ) -> Result<(Dictionary, WordFile), String> {
-    let entries = Entries::from_file(&bytes, encoding, ReaderVersion::CURRENT)?;
+    let entries = Entries::from_file(&bytes, encoding, reader_version)?;
     let digest = Sha256::digest(&bytes);
     let dictionary = Dictionary {
         name: name.to_owned(),
         word_count: count_distinct(&entries) as i64,
-        sha256: digest.iter().map(|byte| format!("{byte:02x}")).collect(),
+        sha256: hex(&digest),
     };
     let key = Sha256::new().chain_update(digest).chain_update(encoding.name()).finalize().into();
     Ok((dictionary, WordFile { key, encoding: encoding.name().to_owned(), bytes }))

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::file;
+use crate::input::ReaderVersion;
 use crate::schema::Dictionary;
 use crate::store::WordFile;
 
@@ -49,8 +50,13 @@ impl LocalFiles {
 /// For a cluster worker, which has neither a store nor a `DictionaryRegistry`.
 #[cfg(feature = "temporal")]
 impl LocalFile {
-    pub fn of_bytes(bytes: Vec<u8>, encoding: &str) -> Result<Self, String> {
-        let (dictionary, file) = file::validate("", bytes, file::encoding(encoding)?)?;
+    pub fn from_bytes(
+        bytes: Vec<u8>,
+        encoding: &str,
+        reader_version: ReaderVersion,
+    ) -> Result<Self, String> {
+        let (dictionary, file) =
+            file::validate("", bytes, file::encoding(encoding)?, reader_version)?;
         Ok(Self { dictionary, file: Arc::new(file) })
     }
 
@@ -71,7 +77,8 @@ impl LocalFile {
 }
 
 fn read(name: &str, path: &Path) -> Result<(String, Arc<LocalFile>), String> {
-    let validated = file::read_path(path).and_then(|bytes| file::validate(name, bytes, UTF_8));
+    let validated = file::read_path(path)
+        .and_then(|bytes| file::validate(name, bytes, UTF_8, ReaderVersion::CURRENT));
     let (dictionary, file) =
         validated.map_err(|cause| format!("dictionary {name}: {}: {cause}", path.display()))?;
     Ok((name.to_owned(), Arc::new(LocalFile { dictionary, file: Arc::new(file) })))

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use tonic::Status;
 
 use super::{DictionaryRegistry, MAX_UPLOADED, file, read_only};
-use crate::input::{InputError, MAX_FILE_BYTES, check_name};
+use crate::input::{InputError, MAX_FILE_BYTES, ReaderVersion, check_name};
 use crate::memory::{MemoryUse, Reservation};
 use crate::schema::Dictionary;
 
@@ -53,7 +53,7 @@ impl Upload {
         let (queue_owner, file_bytes) = (registry.clone(), bytes.len());
         let validate = move || {
             memory.resize(file::VALIDATION_FACTOR * file_bytes)?;
-            let (dictionary, file) = file::validate(&name, bytes, encoding)
+            let (dictionary, file) = file::validate(&name, bytes, encoding, ReaderVersion::CURRENT)
                 .map_err(|cause| InputError::new("chunk", cause))?;
             registry.change(|store| {
                 let uploaded = registry.uploaded.read();
