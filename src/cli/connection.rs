@@ -1,23 +1,21 @@
 //! Connects to a daemon, with TLS and a bearer token if the flags ask for them.
 
 use std::path::Path;
-use std::time::Duration;
 
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Identity};
 use tonic::{Request, Status};
 
 use super::error::{CliError, Result};
 use super::flags::ServerFlags;
 use super::own_daemon::OwnDaemon;
-use crate::error::root_cause;
+use super::transport::{self, TlsSettings};
+use crate::rpc::token_lines;
 use crate::schema::dictionary_service_client::DictionaryServiceClient;
 use crate::schema::job_service_client::JobServiceClient;
 use crate::schema::solver_service_client::SolverServiceClient;
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub type AuthorizedChannel = InterceptedService<Channel, TokenInterceptor>;
 
@@ -37,7 +35,7 @@ impl Connection {
             return Self::remote(flags, "a search").await;
         }
         let daemon = OwnDaemon::start()?;
-        let channel = connect(&daemon.address.to_string(), None).await?;
+        let channel = transport::connect_locally(daemon.address).await?;
         let interceptor = TokenInterceptor::new(Some(&daemon.token))?;
         Ok(Self {
             channel: AuthorizedChannel::new(channel, interceptor),
@@ -49,7 +47,7 @@ impl Connection {
     pub async fn remote(flags: &ServerFlags, subject: &str) -> Result<Self> {
         let address = flags.address.as_deref().ok_or_else(|| needs_server(subject))?;
         let interceptor = TokenInterceptor::new(token(flags)?.as_deref())?;
-        let channel = connect(address, tls(flags, address)?).await?;
+        let channel = transport::connect(address, tls(flags, address)?).await?;
         Ok(Self { channel: AuthorizedChannel::new(channel, interceptor), _own_daemon: None })
     }
 
@@ -70,30 +68,7 @@ pub fn needs_server(subject: &str) -> CliError {
     CliError::new(format!("{subject} needs a running backtrackd: name one with --server ADDRESS"))
 }
 
-async fn connect(address: &str, tls: Option<ClientTlsConfig>) -> Result<Channel> {
-    let failure =
-        |cause: String| CliError::about(format_args!("cannot connect to {address}"), cause);
-    let url = match (address.split_once("://"), &tls) {
-        (None, None) => format!("http://{address}"),
-        (None, Some(_)) => format!("https://{address}"),
-        (Some(("http", _)), None) | (Some(("https", _)), _) => address.to_owned(),
-        (Some(("http", _)), Some(_)) => return Err(failure("the --tls flags need https".into())),
-        (Some(_), _) => return Err(failure("it must be HOST:PORT or https://HOST:PORT".into())),
-    };
-    let connecting = async {
-        let endpoint = Endpoint::from_shared(url)?;
-        match tls {
-            Some(tls) => endpoint.tls_config(tls)?.connect().await,
-            None => endpoint.connect().await,
-        }
-    };
-    match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
-        Ok(connected) => connected.map_err(|error| failure(root_cause(&error))),
-        Err(_) => Err(failure(format!("no answer in {CONNECT_TIMEOUT:?}"))),
-    }
-}
-
-fn tls(flags: &ServerFlags, address: &str) -> Result<Option<ClientTlsConfig>> {
+fn tls(flags: &ServerFlags, address: &str) -> Result<Option<TlsSettings>> {
     let identity = match (&flags.tls_cert, &flags.tls_key) {
         (Some(certificate), Some(key)) => {
             Some(Identity::from_pem(read_pem(certificate)?, read_pem(key)?))
@@ -108,7 +83,9 @@ fn tls(flags: &ServerFlags, address: &str) -> Result<Option<ClientTlsConfig>> {
         }
         None => return Ok(None),
     };
-    Ok(Some(identity.into_iter().fold(tls, ClientTlsConfig::identity)))
+    let has_identity = identity.is_some();
+    let config = identity.into_iter().fold(tls, ClientTlsConfig::identity);
+    Ok(Some(TlsSettings { config, has_identity }))
 }
 
 fn read_pem(path: &Path) -> Result<String> {
@@ -126,8 +103,9 @@ fn token(flags: &ServerFlags) -> Result<Option<String>> {
         return Ok(std::env::var("BACKTRACK_TOKEN").ok().filter(|token| !token.is_empty()));
     };
     let text = read_text(path)?;
-    let token = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-    Ok(Some(token.ok_or_else(|| CliError::about(path.display(), "has no token"))?.to_owned()))
+    let missing = || CliError::about(path.display(), "has no token, only comments or blank lines");
+    let (_, token) = token_lines(&text).next().ok_or_else(missing)?;
+    Ok(Some(token.to_owned()))
 }
 
 fn read_text(path: &Path) -> Result<String> {

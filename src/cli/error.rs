@@ -51,10 +51,9 @@ impl From<Status> for CliError {
             (Code::Unauthenticated, _) => {
                 format!("{message} (give a token with --token-file or BACKTRACK_TOKEN)")
             }
-            (_, Some(cause)) => format!(
-                "the connection to the server failed: {} (if it uses TLS, see the --tls flags)",
-                root_cause(cause)
-            ),
+            (_, Some(cause)) => {
+                format!("the connection to the server failed: {}", root_cause(cause))
+            }
             (code, None) if message.is_empty() => code.description().to_owned(),
             (_, None) => message.to_owned(),
         })

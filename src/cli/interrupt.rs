@@ -30,7 +30,7 @@ pub fn listen() -> Result<CancellationToken> {
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 4]);
+struct Signals(Vec<tokio::signal::unix::Signal>);
 
 #[cfg(windows)]
 struct Signals([tokio::signal::windows::CtrlC; 1]);
@@ -45,12 +45,24 @@ impl Signals {
 #[cfg(unix)]
 fn signals() -> io::Result<Signals> {
     use tokio::signal::unix::{SignalKind, signal};
-    Ok(Signals([
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::hangup())?,
-        signal(SignalKind::quit())?,
-    ]))
+    let hangup = (!is_hangup_ignored()).then(SignalKind::hangup);
+    let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
+    kinds.into_iter().chain(hangup).map(signal).collect::<io::Result<_>>().map(Signals)
+}
+
+/// Whether the process was started to ignore SIGHUP, as by `nohup`. A handler would undo that.
+#[cfg(target_os = "linux")]
+fn is_hangup_ignored() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u128::from_str_radix(digits.trim(), 16).ok());
+    mask.is_none_or(|mask| mask >> (libc::SIGHUP - 1) & 1 == 1)
+}
+
+/// Other systems have no safe way to ask, but `nohup` always redirects a terminal's output.
+#[cfg(all(unix, not(target_os = "linux")))]
+fn is_hangup_ignored() -> bool {
+    !io::IsTerminal::is_terminal(&io::stderr())
 }
 
 #[cfg(windows)]

@@ -27,6 +27,7 @@ mod request_error;
 mod session;
 mod solve;
 mod terminal;
+mod transport;
 mod verdict;
 mod watch;
 mod word_list;

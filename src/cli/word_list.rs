@@ -15,6 +15,7 @@ use super::files::{InputFile, sniff_encoding};
 use super::flags::WordListFlags;
 use crate::input::ReaderVersion;
 use crate::schema::{DeleteDictionaryRequest, Dictionary, UploadDictionaryRequest, WordList};
+use crate::text::hex;
 use crate::words::Entries;
 
 const CHUNK_BYTES: usize = 1 << 20;
@@ -75,7 +76,8 @@ impl WordListFile {
     }
 
     fn entries(&self) -> Result<Entries> {
-        Entries::from_file(&self.bytes, self.encoding, ReaderVersion::CURRENT).map_err(|cause| self.error(&cause))
+        Entries::from_file(&self.bytes, self.encoding, ReaderVersion::CURRENT)
+            .map_err(|cause| self.error(&cause))
     }
 
     /// Validates the list, and returns its bytes and the name of their encoding.
@@ -101,8 +103,7 @@ impl WordListFile {
     /// jobs identify a request partly by its dictionary's name.
     fn temporary_name(&self) -> String {
         let digest = Sha256::new().chain_update(self.encoding.name()).chain_update(&self.bytes);
-        let digits = digest.finalize().into_iter().take(16).map(|byte| format!("{byte:02x}"));
-        format!("temporary-{}", digits.collect::<String>())
+        format!("temporary-{}", hex(&digest.finalize()[..16]))
     }
 
     /// Uploads the list, runs `call` to start a search, and deletes the list. A running search
@@ -135,6 +136,7 @@ impl WordListFile {
             name: name.to_owned(),
             encoding: self.encoding.name().to_owned(),
             chunk: Vec::new(),
+            sha256: hex(&Sha256::digest(&self.bytes)),
         };
         let bytes = self.bytes.clone();
         let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {

@@ -18,9 +18,14 @@ async fn the_client_trusts_only_the_given_certificate_authority() {
 
     count(&format!("{address} --tls-ca {ca}")).assert_prints("4\n");
     count(&format!("https://{address} --tls-ca {ca}")).assert_prints("4\n");
-    count(&format!("{address} --tls-ca {}", others.path("ca")))
-        .assert_fails(&format!("cannot connect to {address}: invalid peer certificate"));
-    count(address).assert_fails("see the --tls flags");
+    count(&format!("{address} --tls-ca {}", others.path("ca"))).assert_fails(&format!(
+        "cannot connect to {address}: the server's certificate is from an unknown authority"
+    ));
+    count(address).assert_fails("the server expects TLS, not plain text");
+    count(&format!("{} --tls-ca {ca}", address.replace("127.0.0.1", "localhost")))
+        .assert_fails("is for another host name");
+    let plain = Process::start(others.path("data").as_ref(), &[]).await;
+    count(&format!("{} --tls-ca {ca}", plain.address)).assert_fails("the server does not use TLS");
     count(&format!("http://{address} --tls-ca {ca}")).assert_fails("the --tls flags need https");
     count(&format!("{address} --tls-ca {}", ours.write("text", "no certificate")))
         .assert_fails("is not a PEM file");
@@ -28,14 +33,13 @@ async fn the_client_trusts_only_the_given_certificate_authority() {
     // Without --tls-ca, https uses the system's authorities, which SSL_CERT_FILE replaces.
     let mut https = command(&format!("queens 6 --count --server https://{address}"));
     run_command(https.env("SSL_CERT_FILE", &ca)).assert_prints("4\n");
-    run_command(https.env("SSL_CERT_FILE", others.path("ca")))
-        .assert_fails("invalid peer certificate");
+    run_command(https.env("SSL_CERT_FILE", others.path("ca"))).assert_fails("unknown authority");
 }
 
 #[tokio::test]
 async fn the_client_presents_its_certificate_and_its_token() {
     let (ours, others) = (Credentials::new(), Credentials::new());
-    let (ca, tokens) = (ours.path("ca"), ours.write("tokens", "secret\n"));
+    let (ca, tokens) = (ours.path("ca"), ours.write("tokens", "# ours\nsecret # until May\n"));
     let daemon = start_tls_daemon(&ours, &["--tls-client-ca", &ca, "--token-file", &tokens]).await;
     let line = format!("queens 6 --count --server {} --tls-ca {ca}", daemon.address);
     let count = |flags: &[&str]| run(&format!("{line} {}", flags.join(" ")), "");
@@ -46,9 +50,10 @@ async fn the_client_presents_its_certificate_and_its_token() {
 
     count(&[&identity(&ours), &token]).assert_prints("4\n");
     count(&[&identity(&ours)]).assert_fails("give a token with --token-file");
-    // With TLS 1.3, the rejection may arrive while connecting or during the first call.
-    count(&[&token]).assert_fails("connect");
-    count(&[&identity(&others), &token]).assert_fails("connect");
+    count(&[&token]).assert_fails("requires a client certificate");
+    count(&[&identity(&others), &token]).assert_fails("does not accept the client certificate");
+    let comments = format!("--token-file {}", others.write("tokens", "#secret\n # secret\n"));
+    count(&[&identity(&ours), &comments]).assert_fails("has no token, only comments");
 
     let variables = [
         ("BACKTRACK_SERVER", daemon.address.clone()),
