@@ -1,7 +1,8 @@
 //! Time and memory with the largest allowed inputs, and with many concurrent calls.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use futures_util::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 
 use crate::harness::schema::SolveRequest;
@@ -63,6 +64,13 @@ pub async fn run() {
         );
     }
 
+    many_callers().await;
+    jobs_on_one_dictionary().await;
+    solves_beyond_the_budget().await;
+    small_solves_beside_large_requests().await;
+}
+
+async fn many_callers() {
     let (daemon, mut callers) = (Daemon::start(&[]).await, tokio::task::JoinSet::new());
     for _ in 0..200 {
         let client = Client::clone(&daemon);
@@ -89,4 +97,63 @@ pub async fn run() {
         daemon.processor_seconds(tokio::time::sleep(Duration::from_secs(1))).await.0 * 1e3,
         "ms",
     );
+}
+
+async fn daemon_with_dictionary(flags: &[&str]) -> Daemon {
+    let daemon = Daemon::start(flags).await;
+    daemon.upload("list", "", random_words(200_000, 3..=21).join("\n").as_bytes()).await.unwrap();
+    daemon
+}
+
+async fn jobs_on_one_dictionary() {
+    let daemon = daemon_with_dictionary(&[]).await;
+    let hunt = word_hunt(&["CAT", "SER"], json!({"dictionary": "list"}));
+    try_join_all((0..500).map(|_| daemon.create_job("", &hunt, json!({})))).await.unwrap();
+    report("500 CreateJob calls at once on one dictionary", daemon.peak_mebibytes(), "MiB peak");
+}
+
+async fn solves_beyond_the_budget() {
+    let grid: Vec<String> = (0..21)
+        .map(|row| {
+            (0..21).map(|column| if (column + 3 * row) % 7 == 0 { '#' } else { '.' }).collect()
+        })
+        .collect();
+    let crossword = json!({"crossword": {"grid": grid, "word_list": {"dictionary": "list"}}});
+    let checkers = json!({"checkers": {"plies": 40}});
+    for (name, problem) in [("21x21 crosswords", crossword), ("checkers searches", checkers)] {
+        let daemon = daemon_with_dictionary(&["--max-memory", "256MiB"]).await;
+        let options = json!({"goal": "GOAL_BEST", "trace": "TRACE_NONE"});
+        let calls = join_all((0..300).map(|_| daemon.open(&problem, options.clone()))).await;
+        tokio::time::sleep(Duration::from_secs(10)).await;
+        let unit = format!("MiB peak, {} admitted", calls.iter().flatten().count());
+        report(&format!("300 {name} under --max-memory 256MiB"), daemon.peak_mebibytes(), &unit);
+    }
+}
+
+async fn small_solves_beside_large_requests() {
+    let (daemon, mut callers) = (Daemon::start(&[]).await, tokio::task::JoinSet::new());
+    let problem = word_hunt(&["CAT", "SER"], json!({"words": random_words(600_000, 3..=5)}));
+    let request: SolveRequest = message(json!({"problem": problem}));
+    for _ in 0..4 {
+        let (address, request) = (daemon.address.clone(), request.clone());
+        // Each caller has a thread, so that encoding its request does not delay the small solves.
+        callers.spawn_blocking(move || {
+            tokio::runtime::Runtime::new().unwrap().block_on(async {
+                let (mut solver, began) =
+                    (Client::connect(&address).await.solver(), Instant::now());
+                while began.elapsed() < Duration::from_secs(6) {
+                    let stream = solver.solve(request.clone()).await.unwrap().into_inner();
+                    Stream::read(stream).await.unwrap();
+                }
+            });
+        });
+    }
+    let mut waits = Vec::new();
+    for _ in 0..100 {
+        tokio::time::sleep(Duration::from_millis(30)).await;
+        waits.push(wall_seconds(daemon.count(&queens(8), json!({}))).await.0);
+    }
+    callers.join_all().await;
+    waits.sort_by(f64::total_cmp);
+    report("a small solve beside four callers with 3.5 MiB of words", waits[90] * 1e3, "ms at p90");
 }

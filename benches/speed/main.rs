@@ -1,5 +1,6 @@
-//! Measures the release daemon through gRPC, beside plain baselines. Linux only; it wants an idle
-//! machine. `cargo bench -- queens` runs one group. `docs/performance.md` gives the method.
+//! Measures the release daemon through gRPC, and compares it with simple baselines. It needs Linux
+//! and an idle machine. `cargo bench -- queens` runs one group, and
+//! `docs/performance.md` gives the method.
 
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/service/harness/mod.rs"]

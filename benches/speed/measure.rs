@@ -1,4 +1,4 @@
-//! Daemons to measure, clocks, and the report.
+//! Starts daemons, times them and prints the results.
 
 use std::ops::Deref;
 use std::time::Instant;
@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::harness::Process;
 pub use crate::harness::simd_choices;
 
-/// A daemon of its own process, with a data folder of its own.
+/// A daemon in a separate process, with its own data folder.
 pub struct Daemon {
     process: Process,
     _folder: TempDir,
@@ -43,7 +43,7 @@ pub async fn wall_seconds<T>(work: impl Future<Output = T>) -> (f64, T) {
     (began.elapsed().as_secs_f64(), result)
 }
 
-/// The least of some runs: whatever else the machine does can only add to a time.
+/// The minimum of several runs, because other load on the machine can only increase a time.
 pub async fn best_of(runs: usize, mut seconds: impl AsyncFnMut() -> f64) -> f64 {
     let mut best = f64::INFINITY;
     for _ in 0..runs {
@@ -52,7 +52,7 @@ pub async fn best_of(runs: usize, mut seconds: impl AsyncFnMut() -> f64) -> f64 
     best
 }
 
-/// A file of the user's own to measure with, named by an environment variable.
+/// The contents of an optional input file, whose path is in an environment variable.
 pub fn outside_file(variable: &str) -> Option<String> {
     let path = std::env::var_os(variable)?;
     Some(

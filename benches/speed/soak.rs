@@ -1,5 +1,5 @@
-//! A soak test. It mixes solves, stalled readers, cancellations, jobs and kills, checks every
-//! answer, and samples the daemon's memory.
+//! A soak test. It mixes solves, stalled readers, cancellations, jobs, a full memory budget and
+//! kills, checks every answer, and samples the daemon's memory.
 //!
 //! `SOAK_SECONDS` sets how long each of its three daemons runs. The default is 15.
 
@@ -9,10 +9,13 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use tonic::Code;
 
 use crate::harness::schema::Solution;
 use crate::harness::*;
 use crate::measure::report;
+
+const FLAGS: [&str; 2] = ["--max-memory", "256MiB"];
 
 struct Soak {
     /// Each problem with its expected solutions, which come from an idle daemon.
@@ -29,7 +32,7 @@ impl Soak {
         let case = self.random.usize(..self.cases.len());
         let ((problem, solutions), all) = (&self.cases[case], json!({"goal": "GOAL_ALL"}));
         self.calls += 1;
-        match self.random.u8(..20) {
+        match self.random.u8(..21) {
             0 => {
                 let options = json!({"strategy": "STRATEGY_TEXTBOOK", "trace": "TRACE_STEPS"});
                 self.stalled.push_front(
@@ -55,8 +58,25 @@ impl Soak {
                     .all(|answer| answer.solutions == *solutions)
             ),
             7..=12 => assert_eq!(client.count(problem, json!({})).await, solutions.len() as i64),
+            13 => self.exhaust_memory(client).await,
             _ => assert!(client.solve(problem, all).await.solutions == *solutions),
         }
+    }
+
+    /// Opens searches with large tables until one is refused, and creates a job that has to wait.
+    async fn exhaust_memory(&mut self, client: &Client) {
+        let (checkers, mut searches) = (json!({"checkers": {"plies": 40}}), Vec::new());
+        let refusal = loop {
+            match client.open(&checkers, json!({})).await {
+                Ok(search) => searches.push(search),
+                Err(status) => break status,
+            }
+        };
+        assert_eq!(refusal.code(), Code::ResourceExhausted);
+        let job = client.create_job("", &checkers, json!({"node_limit": 1})).await.unwrap();
+        drop(searches);
+        client.watch(&job.id, 0).await.unwrap();
+        client.delete_job(&job.id).await.unwrap();
     }
 
     async fn check_jobs(&mut self, client: &Client, keep: usize) {
@@ -72,7 +92,7 @@ pub async fn run() {
         std::env::var("SOAK_SECONDS").map_or(15, |seconds| seconds.parse().unwrap()),
     );
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let mut daemon = Process::start(folder.path(), &[]).await;
+    let mut daemon = Process::start(folder.path(), &FLAGS).await;
     let mut soak = Soak {
         cases: Vec::new(),
         jobs: VecDeque::new(),
@@ -100,7 +120,7 @@ pub async fn run() {
             &unit,
         );
         daemon.stop(Signal::KILL).await;
-        daemon = Process::start(folder.path(), &[]).await;
+        daemon = Process::start(folder.path(), &FLAGS).await;
     }
     soak.check_jobs(&daemon, 0).await;
 }

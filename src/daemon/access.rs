@@ -58,7 +58,10 @@ impl AccessConfig {
 impl TlsConfig {
     pub(super) fn acceptor(&self) -> Result<TlsAcceptor, Box<dyn Error>> {
         // A program that embeds the daemon may have installed its own provider.
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but tonic uses it too")]
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but tonic uses it too"
+        )]
         let provider = CryptoProvider::get_default()
             .map_or_else(|| Arc::new(ring::default_provider()), Arc::clone);
         let verifier = match &self.client_authorities {

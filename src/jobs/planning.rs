@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use tonic::Status;
 
 use super::handle::JobHandle;
+use super::queue::MemoryWait;
 use super::{JobManager, not_found};
 use crate::dictionaries::{DictionarySource, LoadError, LoadedFile};
 use crate::input::{InputError, ReaderVersion};
@@ -117,7 +118,7 @@ impl JobManager {
         let key = record.dictionary_key.as_slice().try_into().ok();
         let source = key.map(|key| DictionarySource::stored(key, reader_version));
 
-        let memory = &self.runtime.memory;
+        let (memory, mut wait) = (&self.runtime.memory, None);
         let (planner, reserved) = loop {
             let planner = self.planner(&request, source.clone(), tree_version, memory).await;
             let reserved = planner.and_then(|(planner, estimate)| {
@@ -125,13 +126,13 @@ impl JobManager {
             });
             match reserved {
                 Err(LoadError::OutOfMemory(OutOfMemory::Busy { .. })) => {
-                    job.update(|status| status.is_running = false);
+                    wait.get_or_insert_with(|| MemoryWait::begin(self, job));
                 }
                 reserved => break reserved?,
             }
             tokio::time::sleep(MEMORY_RETRY_INTERVAL).await;
         };
-        job.update(|status| status.is_running = true);
+        drop(wait);
         let plan = move || {
             let (problem, options) = parts(&request);
             planner.plan_at_version(problem, options, Purpose::Stream, tree_version)

@@ -18,6 +18,8 @@ pub struct JobQueue {
     /// Oldest first.
     waiting: VecDeque<Arc<JobHandle>>,
     running: usize,
+    /// How many of the running jobs are waiting for memory. They are reported as queued.
+    waiting_for_memory: usize,
     /// The number of failed jobs that are only in the store.
     pub stored_failures: usize,
 }
@@ -48,6 +50,24 @@ impl JobQueue {
     fn remove(&mut self, record: &JobRecord) -> bool {
         self.get(&record.id).is_some_and(|job| job.status().record.number == record.number)
             && self.live.remove(&record.id).is_some()
+    }
+}
+
+/// Reports a running job as queued until this is dropped.
+pub struct MemoryWait<'a>(&'a JobManager, &'a JobHandle);
+
+impl<'a> MemoryWait<'a> {
+    pub fn begin(jobs: &'a JobManager, job: &'a JobHandle) -> Self {
+        jobs.update_queue(|queue| queue.waiting_for_memory += 1);
+        job.update(|status| status.is_running = false);
+        Self(jobs, job)
+    }
+}
+
+impl Drop for MemoryWait<'_> {
+    fn drop(&mut self) {
+        self.0.update_queue(|queue| queue.waiting_for_memory -= 1);
+        self.1.update(|status| status.is_running = true);
     }
 }
 
@@ -90,9 +110,9 @@ impl JobManager {
         let unstored_failures =
             queue.live.len().saturating_sub(queue.running + queue.waiting.len());
         let failed = queue.stored_failures + unstored_failures;
-        for (state, count) in
-            [("queued", queue.waiting.len()), ("running", queue.running), ("failed", failed)]
-        {
+        let queued = queue.waiting.len() + queue.waiting_for_memory;
+        let running = queue.running - queue.waiting_for_memory;
+        for (state, count) in [("queued", queued), ("running", running), ("failed", failed)] {
             self.runtime.metrics.set_jobs(state, count);
         }
     }

@@ -31,14 +31,14 @@ impl SolverService for SolverHandler {
 
     async fn solve(&self, request: Request<SolveRequest>) -> Reply<Self::SolveStream> {
         let began = deadline::call_start(&request);
-        let ticket = self.admission.admit().inspect_err(log_refusal)?;
+        let permit = self.admission.admit().inspect_err(log_refusal)?;
         let time_left = deadline::time_limit(request.metadata());
         let plan =
             self.plan(request.into_inner(), began, time_left).await.inspect_err(log_refusal)?;
         let events = self.runtime.start(
             plan,
             began,
-            Some(Caller { ticket, idle_timeout: self.idle_timeout }),
+            Some(Caller { permit, idle_timeout: self.idle_timeout }),
         );
         Ok(Response::new(Box::pin(events.map(|event| Ok(SolveResponse { event: Some(event?) })))))
     }
@@ -46,7 +46,7 @@ impl SolverService for SolverHandler {
     async fn batch_solve(&self, request: Request<BatchSolveRequest>) -> Reply<BatchSolveResponse> {
         let began = deadline::call_start(&request);
         let time_left = deadline::time_limit(request.metadata());
-        let _ticket = self.admission.admit().inspect_err(log_refusal)?;
+        let _permit = self.admission.admit().inspect_err(log_refusal)?;
         let BatchSolveRequest { problems, options } = request.into_inner();
         let options = options.unwrap_or_default();
         let threads = request::check_batch(&problems, &options)

@@ -35,7 +35,7 @@ pub struct Events {
 
 /// The client that waits for a solve. A job has none.
 pub struct Caller {
-    pub ticket: Permit,
+    pub permit: Permit,
     pub idle_timeout: Duration,
 }
 
@@ -73,7 +73,7 @@ impl Events {
         let run = Run::new(plan, began, runtime.pool.threads());
         let deadline = run.deadline();
         let (permit, idle_timeout) =
-            caller.map(|caller| (caller.ticket, caller.idle_timeout)).unzip();
+            caller.map(|caller| (caller.permit, caller.idle_timeout)).unzip();
         let state = SolveState {
             run: Some(run),
             permit,

@@ -31,7 +31,7 @@ impl Alphabet {
     }
 
     /// The letters of folded text, or `None` if the alphabet lacks one.
-    pub fn spell(&self, folded: &str) -> Option<Vec<Letter>> {
+    pub fn encode(&self, folded: &str) -> Option<Vec<Letter>> {
         letters(folded).map(|letter| self.numbers.get(letter).copied()).collect()
     }
 

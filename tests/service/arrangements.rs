@@ -33,7 +33,7 @@ async fn a_count_is_exact_until_it_saturates_at_the_int64_limit() {
     for problem in [distinct(21), distinct(1_000), halves] {
         let stream = server.solve(&problem, json!({"goal": "GOAL_COUNT"})).await;
         assert_eq!(
-            (stream.ending(), stream.summary.solution_count),
+            (stream.outcome_and_reason(), stream.summary.solution_count),
             ((Outcome::Solved, StopReason::SolutionLimit), i64::MAX)
         );
     }

@@ -232,7 +232,7 @@ async fn two_kings_force_a_win_against_one() {
 async fn the_lines_do_not_depend_on_goal_trace_or_depth() {
     let (server, problem) = (Server::start(&[]).await, checkers("", 8));
     let best = server.solve(&problem, json!({})).await;
-    assert_eq!(best.ending(), (Outcome::Solved, StopReason::Exhausted));
+    assert_eq!(best.outcome_and_reason(), (Outcome::Solved, StopReason::Exhausted));
     let first = server.solve(&problem, json!({"goal": "GOAL_FIRST"})).await;
     assert_eq!(lines(&first), lines(&best)[7..]);
     let deeper = server.solve(&checkers("", 40), json!({"max_solutions": 8, "threads": 1})).await;
@@ -283,7 +283,7 @@ async fn a_side_that_cannot_move_gets_an_explanation() {
     ] {
         for goal in ["GOAL_BEST", "GOAL_FIRST", "GOAL_ALL", "GOAL_COUNT"] {
             let stream = server.solve(&checkers(fen, 3), json!({"goal": goal})).await;
-            assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
+            assert_eq!(stream.outcome_and_reason(), (Outcome::Unsolvable, StopReason::Exhausted));
             assert_eq!(stream.summary.explanation, cause);
             assert_eq!(pairs(&stream.summary.conflict), conflict);
         }

@@ -139,7 +139,7 @@ async fn a_long_mate_is_proved_shortest() {
     found.moves.iter().for_each(|text| board.play(text.parse().unwrap()));
     assert!(board.status() == GameStatus::Won && found.mate_in > 4, "{found:?}");
     let shorter = server.solve(&mate(fen, found.mate_in - 1), json!({})).await;
-    assert_eq!(shorter.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
+    assert_eq!(shorter.outcome_and_reason(), (Outcome::Unsolvable, StopReason::Exhausted));
 }
 
 #[tokio::test]
@@ -180,7 +180,7 @@ async fn an_endless_search_shows_its_moves_and_respects_its_time_limit() {
     assert_eq!((progress.fraction_done, &*progress.resume_token), (None, ""));
 
     let stopped = server.solve(&problem, json!({"time_limit": "0.05s"})).await;
-    assert_eq!(stopped.ending(), (Outcome::Unknown, StopReason::TimeLimit));
+    assert_eq!(stopped.outcome_and_reason(), (Outcome::Unknown, StopReason::TimeLimit));
 }
 
 #[tokio::test]
@@ -206,7 +206,7 @@ async fn a_position_that_can_never_mate_is_explained() {
         ("7k/8/8/8/8/8/1K6/N7 w - -", "cannot mate a lone king", (6, 1)),
     ] {
         let stream = server.solve(&mate(fen, 20), json!({})).await;
-        assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
+        assert_eq!(stream.outcome_and_reason(), (Outcome::Unsolvable, StopReason::Exhausted));
         assert!(stream.summary.explanation.contains(cause), "{:?}", stream.summary);
         assert_eq!(pairs(&stream.summary.conflict), [king]);
     }

@@ -58,7 +58,7 @@ async fn goals_and_traces_agree() {
     for (problem, options) in cases() {
         let whole = server.solve(&problem, options.clone()).await;
         assert!(whole.solutions.len() > 10 && whole.solutions[0].index == 0, "{problem}");
-        assert_eq!(whole.ending(), (Outcome::Solved, StopReason::Exhausted));
+        assert_eq!(whole.outcome_and_reason(), (Outcome::Solved, StopReason::Exhausted));
         assert_eq!(whole.summary.resume_token, "");
 
         let first = server.solve(&problem, with(&options, json!({"goal": "GOAL_FIRST"}))).await;
@@ -124,7 +124,7 @@ async fn a_resumed_trace_replays_its_path_and_continues() {
         let tail = server
             .solve(&problem, with(&options, json!({"resume_token": head.summary.resume_token})))
             .await;
-        let replayed = head.standing[2].len();
+        let replayed = head.assignments[2].len();
         assert_eq!([&head.steps, &tail.steps[replayed..]].concat(), whole.steps, "{problem}");
         assert_eq!(head.summary.nodes + tail.summary.nodes, whole.summary.nodes);
     }

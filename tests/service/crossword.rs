@@ -84,7 +84,7 @@ fn ideographs(count: usize) -> Vec<char> {
 fn replay_steps(pattern: &[&str], stream: &Stream, solution: usize) -> Vec<String> {
     let mut rows: Vec<Vec<_>> =
         pattern.iter().map(|row| row.chars().map(String::from).collect()).collect();
-    for (cell, letter) in &stream.standing[solution] {
+    for (cell, letter) in &stream.assignments[solution] {
         let (row, column) = cell.unwrap();
         assert_eq!(
             std::mem::replace(&mut rows[row as usize][column as usize], letter.clone()),
@@ -174,7 +174,7 @@ async fn best_is_proven_across_restarts() {
     for seed in 0..4 {
         let options = json!({"goal": "GOAL_BEST", "seed": seed, "trace": "TRACE_STEPS"});
         let best = server.solve(&problem, options).await;
-        assert_eq!(best.ending(), (Outcome::Solved, StopReason::Exhausted));
+        assert_eq!(best.outcome_and_reason(), (Outcome::Solved, StopReason::Exhausted));
         assert!(has_restarted(&best), "seed {seed}");
         let last = checked_fills(&pattern, &best, &scores, false).pop().map(|fill| fill.0);
         assert_eq!(last, listed.iter().map(|fill| fill.score).max());
@@ -201,7 +201,7 @@ async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time()
     let traced = server.solve(&problem, with(&options, json!({"trace": "TRACE_STEPS"}))).await;
     let better = checked_fills(&pattern, &traced, &scores, false);
     assert!(better.len() > 3 && better.is_sorted_by(|one, later| one.0 < later.0));
-    assert_eq!(traced.ending(), (Outcome::Solved, StopReason::NodeLimit));
+    assert_eq!(traced.outcome_and_reason(), (Outcome::Solved, StopReason::NodeLimit));
     assert_eq!(traced.count_steps(Action::Choose), 5_000);
     assert_eq!(server.solve(&problem, options).await.solutions, traced.solutions);
 }
@@ -349,7 +349,7 @@ async fn infeasibility_is_explained_with_its_cells() {
     ];
     for (grid, cause, conflict) in cases {
         let stream = server.solve(&crossword(grid, &["CAT", "COW"], json!({})), json!({})).await;
-        assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
+        assert_eq!(stream.outcome_and_reason(), (Outcome::Unsolvable, StopReason::Exhausted));
         assert_eq!(stream.summary.explanation, cause);
         assert_eq!(pairs(&stream.summary.conflict), conflict, "{grid:?}");
     }
@@ -361,7 +361,7 @@ async fn the_largest_grid_stops_at_its_limit_as_unknown() {
     let words = entries(&random_words(&mut random, &['A', 'B'], 50, 5_000));
     let problem = crossword(&vec![".".repeat(50); 50], &words, json!({}));
     let stream = server.solve(&problem, json!({"node_limit": 300})).await;
-    assert_eq!(stream.ending(), (Outcome::Unknown, StopReason::NodeLimit));
+    assert_eq!(stream.outcome_and_reason(), (Outcome::Unknown, StopReason::NodeLimit));
 }
 
 #[tokio::test]

@@ -1,8 +1,5 @@
 //! A job's failure is stored, and the job can then be retried, cancelled or deleted.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-use std::path::Path;
 use std::process::Command;
 
 use rustix::process::Signal;
@@ -12,52 +9,29 @@ use tonic::Code;
 use crate::harness::schema::{JobState, StopReason};
 use crate::harness::*;
 
-async fn start(folder: &Path, flags: &[&str]) -> Process {
-    let metrics = ["--metrics-listen", "127.0.0.1:0", "--log-format", "json"];
-    Process::start(folder, &[&metrics, flags].concat()).await
-}
-
-/// Waits until the `backtrack_jobs` metric has these numbers of queued, running and failed jobs.
-async fn expect_metric(daemon: &Process, expected: [usize; 3]) {
-    let address = json_lines(&daemon.log()).find_map(|line| Some(line["address"].as_str()?.into()));
-    let address: String = address.unwrap();
-    until(async || {
-        let (mut connection, mut page) = (TcpStream::connect(&address).unwrap(), String::new());
-        connection.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        connection.read_to_string(&mut page).unwrap();
-        let mut states = ["queued", "running", "failed"].into_iter().zip(expected);
-        states
-            .all(|(state, jobs)| {
-                page.contains(&format!("backtrack_jobs{{state=\"{state}\"}} {jobs}\n"))
-            })
-            .then_some(())
-    })
-    .await;
-}
-
 #[tokio::test]
 async fn a_failed_job_stays_failed_until_it_is_retried_cancelled_or_deleted() {
     let folder = tempfile::tempdir().unwrap();
     let (ids, all) = (["retried", "cancelled", "deleted"], json!({"goal": "GOAL_ALL"}));
-    let daemon = start(folder.path(), &["--max-running-jobs", "1"]).await;
+    let daemon = Process::start_with_metrics(folder.path(), &["--max-running-jobs", "1"]).await;
     daemon.create_job("blocker", &queens(25), all.clone()).await.unwrap();
     for id in ids {
         daemon.create_job(id, &queens(8), all.clone()).await.unwrap();
     }
-    expect_metric(&daemon, [3, 1, 0]).await;
+    daemon.expect_jobs([3, 1, 0]).await;
     daemon.stop(Signal::KILL).await;
 
     // A job that lists solutions needs more memory than this.
-    let daemon = start(folder.path(), &["--max-memory", "8MiB"]).await;
-    expect_metric(&daemon, [0, 0, 4]).await;
+    let daemon = Process::start_with_metrics(folder.path(), &["--max-memory", "8MiB"]).await;
+    daemon.expect_jobs([0, 0, 4]).await;
     assert_eq!(daemon.retry_job("retried").await.unwrap().error, None);
     let error = daemon.watch("retried", 0).await.unwrap_err();
     assert!(error.code() == Code::ResourceExhausted && error.message().contains("--max-memory"));
-    expect_metric(&daemon, [0, 0, 4]).await;
+    daemon.expect_jobs([0, 0, 4]).await;
     daemon.stop(Signal::KILL).await;
 
-    let daemon = start(folder.path(), &[]).await;
-    expect_metric(&daemon, [0, 0, 4]).await;
+    let daemon = Process::start_with_metrics(folder.path(), &[]).await;
+    daemon.expect_jobs([0, 0, 4]).await;
     for id in ids {
         let job = daemon.create_job(id, &queens(8), all.clone()).await.unwrap();
         assert_eq!(job.state(), JobState::Failed);
@@ -82,10 +56,10 @@ async fn a_failed_job_stays_failed_until_it_is_retried_cancelled_or_deleted() {
     assert_eq!(daemon.solve(&queens(8), rest).await.solutions, solutions);
 
     daemon.delete_job("deleted").await.unwrap();
-    expect_metric(&daemon, [0, 0, 1]).await;
+    daemon.expect_jobs([0, 0, 1]).await;
     daemon.stop(Signal::KILL).await;
 
-    let daemon = start(folder.path(), &[]).await;
-    expect_metric(&daemon, [0, 0, 1]).await;
+    let daemon = Process::start_with_metrics(folder.path(), &[]).await;
+    daemon.expect_jobs([0, 0, 1]).await;
     assert_eq!(daemon.job("cancelled").await.unwrap(), cancelled);
 }

@@ -23,8 +23,8 @@ async fn every_watcher_of_a_job_sees_the_same_result_as_a_solve() {
             assert_eq!(partial.unwrap().solutions, solved.solutions.get(7..).unwrap_or_default());
             for watched in [early.unwrap(), late] {
                 assert_eq!(
-                    (&watched.started, watched.ending()),
-                    (&solved.started, solved.ending())
+                    (&watched.started, watched.outcome_and_reason()),
+                    (&solved.started, solved.outcome_and_reason())
                 );
                 assert_eq!(
                     (&watched.solutions, watched.summary.solution_count),
@@ -152,7 +152,7 @@ async fn a_job_at_its_size_limit_ends_with_a_token_that_another_job_resumes() {
         let watched = server.watch(&id, 0).await.unwrap();
         token.clone_from(&watched.summary.resume_token);
         let reason = if token.is_empty() { StopReason::Exhausted } else { StopReason::SizeLimit };
-        assert_eq!(watched.ending(), (Outcome::Solved, reason));
+        assert_eq!(watched.outcome_and_reason(), (Outcome::Solved, reason));
         joined.extend(watched.solutions);
         jobs += 1;
     }

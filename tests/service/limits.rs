@@ -1,9 +1,7 @@
 //! The resource limits of a shared daemon, and its metrics and logs.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use serde_json::{Value, json};
+use std::net::TcpStream;
 use tokio_stream::StreamExt;
 use tonic::Code;
 
@@ -94,9 +92,7 @@ async fn the_daemon_recovers_from_running_out_of_file_descriptors() {
 #[tokio::test]
 async fn metrics_and_json_logs_record_the_calls() {
     let folder = tempfile::tempdir().unwrap();
-    let daemon =
-        Process::start(folder.path(), &["--metrics-listen", "127.0.0.1:0", "--log-format", "json"])
-            .await;
+    let daemon = Process::start_with_metrics(folder.path(), &[]).await;
     daemon.count(&queens(8), json!({})).await;
     daemon.batch(&[queens(3), queens(2), queens(4), queens(0)], json!({})).await.unwrap();
     daemon.invalid(&word_search(&["a", "\u{1b}\"\n}"], "a"), json!({})).await;
@@ -105,18 +101,14 @@ async fn metrics_and_json_logs_record_the_calls() {
 
     let lines: Vec<Value> = json_lines(&daemon.log()).collect();
     assert!(lines.iter().any(|line| line["message"] == "solve ended" && line["solutions"] == 92));
-    let address = lines.iter().find_map(|line| line["address"].as_str()).unwrap();
-    let (mut connection, mut page) = (TcpStream::connect(address).unwrap(), String::new());
-    connection.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-    connection.read_to_string(&mut page).unwrap();
-    for line in [
-        r#"backtrack_solves_total{problem="n_queens",outcome="solved"} 2"#,
-        r#"backtrack_solves_total{problem="n_queens",outcome="unsolvable"} 2"#,
-        r#"backtrack_solve_duration_seconds_count{problem="n_queens"} 1"#,
-        r#"backtrack_refusals_total{code="InvalidArgument"} 1"#,
-        r#"backtrack_jobs{state="running"} 1"#,
-        "backtrack_active_solves 1",
+    for (series, value) in [
+        (r#"solves_total{problem="n_queens",outcome="solved"}"#, 2.0),
+        (r#"solves_total{problem="n_queens",outcome="unsolvable"}"#, 2.0),
+        (r#"solve_duration_seconds_count{problem="n_queens"}"#, 1.0),
+        (r#"refusals_total{code="InvalidArgument"}"#, 1.0),
+        (r#"jobs{state="running"}"#, 1.0),
+        ("active_solves", 1.0),
     ] {
-        assert!(page.lines().any(|found| found == line), "{line} is not in {page}");
+        assert_eq!(daemon.metric(series), Some(value), "{series}");
     }
 }

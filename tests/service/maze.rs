@@ -114,7 +114,7 @@ async fn endpoints_override_the_grid_and_errors_name_their_cause() {
     assert_eq!(routes(&server.solve(&endpoints(".", (0, 0), (0, 0)), json!({})).await), [""]);
     let walled = server.solve(&endpoints("..\n.", (0, 0), (1, 1)), json!({})).await;
     assert_eq!(
-        (walled.ending(), pairs(&walled.summary.conflict)),
+        (walled.outcome_and_reason(), pairs(&walled.summary.conflict)),
         ((Outcome::Unsolvable, StopReason::Exhausted), vec![(1, 1)])
     );
     assert_eq!(walled.summary.explanation, "The goal at (1, 1) is a wall.");

@@ -141,7 +141,7 @@ async fn a_search_with_restarts_still_proves_infeasibility() {
         (7..24).flat_map(|row| (0..8).map(move |column| (row, 3 * column))).collect();
     let problem = json!({"n_queens": {"n": 24, "blocked": cells(&blocked)}});
     let stream = server.solve(&problem, json!({"trace": "TRACE_STEPS"})).await;
-    assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted));
+    assert_eq!(stream.outcome_and_reason(), (Outcome::Unsolvable, StopReason::Exhausted));
     let first_choices =
         stream.steps.iter().filter(|step| step.depth == 1 && step.action() == Action::Choose);
     assert!(first_choices.count() > 7, "the search never restarted");
@@ -202,7 +202,7 @@ async fn a_full_board_is_its_own_solution() {
         .solve(&problem, json!({"goal": "GOAL_ALL", "resume_token": first.summary.resume_token}))
         .await;
     assert_eq!(
-        (rest.solutions.len(), rest.ending()),
+        (rest.solutions.len(), rest.outcome_and_reason()),
         (0, (Outcome::Solved, StopReason::Exhausted))
     );
 }

@@ -13,14 +13,14 @@ async fn reaching_a_limit_is_a_result_and_not_an_error() {
     let server = Server::start(&["--threads", "3"]).await;
     let textbook = json!({"strategy": "STRATEGY_TEXTBOOK"});
     let timed = server.solve(&queens(60), with(&textbook, json!({"time_limit": "0.02s"}))).await;
-    assert_eq!(timed.ending(), (Outcome::Unknown, StopReason::TimeLimit));
+    assert_eq!(timed.outcome_and_reason(), (Outcome::Unknown, StopReason::TimeLimit));
 
     for goal in ["GOAL_FIRST", "GOAL_ALL", "GOAL_COUNT"] {
         let cut = server
             .solve(&queens(60), with(&textbook, json!({"goal": goal, "node_limit": 200_000})))
             .await;
         assert_eq!(
-            (cut.ending(), cut.summary.nodes),
+            (cut.outcome_and_reason(), cut.summary.nodes),
             ((Outcome::Unknown, StopReason::NodeLimit), 200_000)
         );
         assert_eq!(cut.summary.resume_token.is_empty(), goal == "GOAL_FIRST");
@@ -48,7 +48,7 @@ async fn a_deadline_still_gives_a_summary() {
     request.set_timeout(Duration::from_secs(1));
     let stream =
         Stream::read(server.solver().solve(request).await.unwrap().into_inner()).await.unwrap();
-    assert_eq!(stream.ending(), (Outcome::Unknown, StopReason::TimeLimit));
+    assert_eq!(stream.outcome_and_reason(), (Outcome::Unknown, StopReason::TimeLimit));
 }
 
 #[tokio::test]

@@ -86,7 +86,7 @@ async fn random_puzzles_match_the_textbook_search_and_their_steps_replay_to_each
             .solve(&problem, json!({"goal": "GOAL_ALL", "trace": "TRACE_STEPS"}))
             .await;
         let mut found = grids(&traced);
-        for (line, assignments) in found.iter().zip(&traced.standing) {
+        for (line, assignments) in found.iter().zip(&traced.assignments) {
             let mut replayed = puzzle.clone();
             for (cell, value) in assignments {
                 let cell = cell.map(|(row, column)| row as usize * side + column as usize).unwrap();

@@ -42,7 +42,7 @@ async fn random_boards_match_brute_force_with_every_kernel() {
 
         let listed = servers[0].solve(&problem, json!({"trace": "TRACE_STEPS"})).await;
         assert_eq!(listed.words(), words, "{problem}");
-        for (kind, assignments) in listed.kinds().into_iter().zip(&listed.standing) {
+        for (kind, assignments) in listed.kinds().into_iter().zip(&listed.assignments) {
             let Kind::WordHunt(found) = kind else { unreachable!() };
             assert!(
                 paths(&found.word).contains(&pairs(&found.cells))

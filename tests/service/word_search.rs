@@ -217,7 +217,11 @@ async fn infeasible_words_are_refuted_and_explained() {
     ] {
         let stream = server.solve(&word_search(&board, &word), json!({"node_limit": 10_000})).await;
         assert_eq!(stream.summary.explanation, explanation);
-        assert_eq!(stream.ending(), (Outcome::Unsolvable, StopReason::Exhausted), "{explanation}");
+        assert_eq!(
+            stream.outcome_and_reason(),
+            (Outcome::Unsolvable, StopReason::Exhausted),
+            "{explanation}"
+        );
     }
 }
 
@@ -236,12 +240,12 @@ async fn solve_with_steps(board: &[impl AsRef<str>], word: &str) -> Stream {
     assert!(path.iter().map(tile).eq(word.bytes()));
 
     let mut replayed: Path =
-        stream.standing[0].iter().map(|assignment| assignment.0.unwrap()).collect();
+        stream.assignments[0].iter().map(|assignment| assignment.0.unwrap()).collect();
     replayed.sort();
     replayed.dedup();
     path.sort();
     assert_eq!(replayed, path);
-    assert_eq!(stream.standing[0].len(), word.len());
+    assert_eq!(stream.assignments[0].len(), word.len());
     stream
 }
 

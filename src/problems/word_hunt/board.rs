@@ -47,7 +47,7 @@ impl HuntBoard {
 impl EncodedBoard {
     fn new(grid: &Grid, layout: &Layout, words: FilteredTrie) -> Self {
         let (mut tiles, mut long_tiles) = (vec![NO_TILE; layout.place_count()], Vec::new());
-        let mut encode = |text: &str| match words.trie.spell(text).unwrap_or_default() {
+        let mut encode = |text: &str| match words.trie.encode(text).unwrap_or_default() {
             letters if letters.len() > 1 => {
                 long_tiles.push(letters);
                 FIRST_LONG + long_tiles.len() as TileCode - 1

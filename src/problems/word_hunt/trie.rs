@@ -59,7 +59,7 @@ impl DictionaryIndex for Trie {
             folding,
             ascii_letters: std::array::from_fn(|byte| {
                 let folded = folding.fold(char::from(byte as u8).encode_utf8(&mut [0; 4]));
-                lexicon.alphabet.spell(&folded)?.first().copied()
+                lexicon.alphabet.encode(&folded)?.first().copied()
             }),
         };
         // Each node corresponds to the range of sorted words that start with its letters.
@@ -149,12 +149,12 @@ impl Trie {
 
     /// The node of the listed word that `word` matches.
     pub fn find(&self, word: &str) -> Option<NodeId> {
-        self.follow(ROOT, &self.spell(word)?).filter(|&node| self.ends_word(node))
+        self.follow(ROOT, &self.encode(word)?).filter(|&node| self.ends_word(node))
     }
 
     /// The letters of `text`, or `None` if one of them is not in the alphabet.
-    pub fn spell(&self, text: &str) -> Option<Vec<Letter>> {
-        self.alphabet.spell(&self.folding.fold(text))
+    pub fn encode(&self, text: &str) -> Option<Vec<Letter>> {
+        self.alphabet.encode(&self.folding.fold(text))
     }
 
     pub fn ascii_letter(&self, byte: u8) -> Option<Letter> {

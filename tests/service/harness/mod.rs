@@ -5,7 +5,7 @@ mod process;
 mod stream;
 
 use std::net::TcpListener;
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 pub use client::{Client, SCHEMA, message};
 pub use process::{Process, processor_time};
@@ -57,6 +57,16 @@ pub fn word_search(board: &[impl AsRef<str>], word: &str) -> Value {
 pub fn word_hunt(board: &[impl AsRef<str>], word_list: Value) -> Value {
     let board: Vec<_> = board.iter().map(AsRef::as_ref).collect();
     json!({"word_hunt": {"board": board, "word_list": word_list}})
+}
+
+/// The same random words on every run, over twelve common letters.
+pub fn random_words(count: usize, lengths: RangeInclusive<usize>) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut word = || {
+        let length = random.usize(lengths.clone());
+        (0..length).map(|_| char::from(b"etaoinshrdlc"[random.usize(..12)])).collect()
+    };
+    (0..count).map(|_| word()).collect()
 }
 
 pub fn cells(pairs: &[(i32, i32)]) -> Value {

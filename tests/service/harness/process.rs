@@ -1,6 +1,7 @@
 //! Runs the `backtrackd` binary, to test signals, exit codes, logs and resource use.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::ops::Deref;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
@@ -38,6 +39,34 @@ impl Process {
             panic!("the daemon did not start: {}", read_log(&log));
         };
         Self { child, client: Client::connect(address).await, log }
+    }
+
+    /// Starts a daemon that also serves metrics, and logs JSON.
+    pub async fn start_with_metrics(data_dir: &Path, flags: &[&str]) -> Self {
+        let metrics = ["--metrics-listen", "127.0.0.1:0", "--log-format", "json"];
+        Self::start(data_dir, &[&metrics, flags].concat()).await
+    }
+
+    /// The value of one series, such as `jobs{state="queued"}`, without the `backtrack_` prefix.
+    pub fn metric(&self, series: &str) -> Option<f64> {
+        let log = self.log();
+        let address = super::json_lines(&log).find_map(|line| line.get("address").cloned())?;
+        let (mut connection, mut page) =
+            (TcpStream::connect(address.as_str()?).ok()?, String::new());
+        connection.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
+        connection.read_to_string(&mut page).unwrap();
+        let prefix = format!("backtrack_{series} ");
+        page.lines().find_map(|line| line.strip_prefix(&prefix)?.parse().ok())
+    }
+
+    /// Waits until the `backtrack_jobs` metric has these numbers of queued, running and failed jobs.
+    pub async fn expect_jobs(&self, expected: [usize; 3]) {
+        let count = |state| self.metric(&format!("jobs{{state=\"{state}\"}}"));
+        let expected = expected.map(|jobs| Some(jobs as f64));
+        super::until(async || {
+            (["queued", "running", "failed"].map(count) == expected).then_some(())
+        })
+        .await;
     }
 
     /// Asserts that the daemon fails to start, and returns its standard error.

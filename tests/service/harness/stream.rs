@@ -17,7 +17,7 @@ pub struct Stream {
     pub progress: Vec<(Progress, usize)>,
     pub solutions: Vec<Solution>,
     /// For each solution, the assignments on the stack when it arrived, if steps were sent.
-    pub standing: Vec<Vec<Assignment>>,
+    pub assignments: Vec<Vec<Assignment>>,
     pub summary: Summary,
 }
 
@@ -46,7 +46,7 @@ impl Stream {
                     stream.progress.push((progress, stream.solutions.len()))
                 }
                 Event::Solutions(batch) => {
-                    stream.standing.extend(batch.solutions.iter().map(|_| levels.concat()));
+                    stream.assignments.extend(batch.solutions.iter().map(|_| levels.concat()));
                     stream.solutions.extend(batch.solutions);
                 }
                 Event::Summary(summary) => break summary,
@@ -58,7 +58,7 @@ impl Stream {
         Ok(stream)
     }
 
-    pub fn ending(&self) -> (Outcome, StopReason) {
+    pub fn outcome_and_reason(&self) -> (Outcome, StopReason) {
         (self.summary.outcome(), self.summary.stop_reason())
     }
 
