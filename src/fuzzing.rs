@@ -9,16 +9,19 @@ use prost::Message;
 use prost_reflect::{DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor};
 use serde_json::json;
 
-use crate::cli::files::{CrosswordFile, InputFile, Margins, SudokuReader, TileGrid, dlx, maze};
+use crate::formats::crossword::CrosswordFile;
+use crate::formats::word_list::{self, WordLayout};
+use crate::formats::{self, FILE_KINDS, Notes, Source};
+use crate::input::ReaderVersion;
 use crate::problems::word_hunt::Trie;
 use crate::request::{Planner, Purpose, ResolvedIndexes};
 use crate::runtime::{Plan, ResumeCheck, Run, seal_for_fuzzing};
 use crate::schema::problem::Kind;
 use crate::schema::*;
 use crate::search::Simd;
-use crate::words::{DictionaryIndex, Entries, Folding};
+use crate::words::{DictionaryIndex, Folding};
 
-const LANGUAGES: [&str; 3] = ["", "tr", "de"];
+const LANGUAGES: [&str; 4] = ["", "tr", "de", "es"];
 
 fn plan(kind: Kind, options: &Options) -> Option<Plan> {
     let planner = Planner { simd: Simd::detect(), indexes: ResolvedIndexes::default() };
@@ -88,7 +91,7 @@ fn grid_problem(problem: u8, choice: u8, text: &str) -> Option<Kind> {
     problem.transcode_to::<Problem>().ok()?.kind
 }
 
-/// The first byte selects the encoding, and the rest is the file.
+/// The first byte selects the encoding, the matching and the layout. The rest is the file.
 pub fn word_lists(bytes: &[u8]) {
     let [choice, file @ ..] = bytes else { return };
     let encodings = [
@@ -97,17 +100,15 @@ pub fn word_lists(bytes: &[u8]) {
         encoding_rs::WINDOWS_1252,
         encoding_rs::SHIFT_JIS,
     ];
-    let Ok(entries) = Entries::from_file(
-        file,
-        encodings[usize::from(choice % 4)],
-        crate::input::ReaderVersion::CURRENT,
-    ) else {
-        return;
-    };
+    let Ok(text) = word_list::decode(file, encodings[usize::from(choice % 4)]) else { return };
+    drop(word_list::read_file(file, encoding_rs::UTF_8, ReaderVersion::V1, &mut Notes::new(0)));
+    let layout = [None, None, Some(WordLayout::FirstWord), Some(WordLayout::AllWords)]
+        [usize::from(choice >> 6)];
+    let Ok(entries) = word_list::read(&text, layout, &mut Notes::for_reply()) else { return };
     let folding = Folding::new(
         choice & 4 != 0,
         choice & 8 != 0,
-        LANGUAGES[usize::from(choice >> 4) % LANGUAGES.len()],
+        LANGUAGES[usize::from(choice >> 4 & 3) % LANGUAGES.len()],
     );
     let folding = folding.expect("the language tags are valid");
     let trie = Trie::build(&entries, folding);
@@ -153,21 +154,43 @@ pub fn positions(bytes: &[u8]) {
     search(plan(Kind::Checkers(Checkers { fen, plies: 3 }), &options(*choice)));
 }
 
-/// The first byte selects one of the command line's readers, and the rest is the file.
+/// The first byte selects the reader, and the second its options. The rest is the file.
 pub fn files(bytes: &[u8]) {
-    let [choice, file @ ..] = bytes else { return };
-    let source = InputFile::from_bytes(file);
-    match choice % 8 {
-        0 => drop(TileGrid::read(source, Margins::Dropped).and_then(TileGrid::into_rows)),
-        1 => SudokuReader::new(source).into_iter().flatten().for_each(drop),
-        2 => drop(maze::read(source)),
-        3 => drop(dlx::read(source)),
-        _ => drop(CrosswordFile::read(source).and_then(|crossword| {
-            // Write the file with its own grid as the fill, and read the result again.
-            let (grid, _) = crossword.board.clone().into_rows()?;
-            let name = ["a", "a.puz", "a.ipuz", "a.txt"][usize::from(choice % 4)];
-            CrosswordFile::read(InputFile::from_bytes(&crossword.filled(&grid, name.as_ref())?))
-        })),
+    let [kind, choice, file @ ..] = bytes else { return };
+    let (name, reader) = FILE_KINDS[usize::from(*kind) % FILE_KINDS.len()];
+    let source = |file: &[u8]| Source::from_bytes("", file.to_vec(), None);
+    let (options, mut notes) = (read_options(*choice), Notes::for_reply());
+    let problems = formats::read_file(reader, source(file), &options, &mut notes, 1 << 20);
+    for problem in problems.into_iter().flatten().take(3) {
+        search(problem.kind.and_then(|kind| plan(kind, &self::options(0))));
+    }
+    // Write a crossword with its own grid as the fill, and read the result again.
+    let mut rewrite = |extension| {
+        let crossword = CrosswordFile::read(source(file), &options, &mut notes)?;
+        let (grid, _) = crossword.rows()?;
+        CrosswordFile::read(source(&crossword.filled(&grid, extension)?), &options, &mut notes)
+    };
+    if name == "crossword" {
+        [None, Some("puz"), Some("ipuz"), Some("txt")]
+            .into_iter()
+            .for_each(|extension| drop(rewrite(extension)));
+    }
+}
+
+fn read_options(choice: u8) -> ReadOptions {
+    let is_set = |bit: u8| choice >> bit & 1 == 1;
+    let flag = is_set(0).then_some(is_set(1));
+    let text = |text: &str| if is_set(2) { text.to_owned() } else { String::new() };
+    ReadOptions {
+        side: [0, 0, 4, 16][usize::from(choice >> 3 & 3)],
+        symbols: text("abcd"),
+        walls: text("0W"),
+        blocks: text("."),
+        spaced: flag,
+        open_ends: flag,
+        header: flag,
+        boards: i32::from(choice >> 5 & 3),
+        plain_q: is_set(7),
     }
 }
 

@@ -1,5 +1,7 @@
 //! The error for invalid input, and the limits and quoting that all layers share.
 
+use std::fmt;
+
 /// The most characters of a user's text that a message repeats. Errors travel in HTTP trailers,
 /// and Java clients drop those over 8 KiB.
 const QUOTED_CHARACTERS: usize = 40;
@@ -15,6 +17,13 @@ const MAX_NAME_LENGTH: usize = 128;
 pub struct InputError {
     /// A path such as `problem.n_queens.placed[2]`.
     pub field: String,
+    pub cause: String,
+    pub position: InputPosition,
+}
+
+/// An error in a user's text, before it is attributed to a field or a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextError {
     pub cause: String,
     pub position: InputPosition,
 }
@@ -49,24 +58,56 @@ impl ReaderVersion {
     }
 }
 
-impl InputError {
-    pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { field: field.into(), cause: cause.into(), position: InputPosition::default() }
+impl TextError {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), position: InputPosition::default() }
     }
 
-    pub fn at_line(mut self, line: usize) -> Self {
-        self.position.line = Some(line as u32);
+    /// Line 0 stands for a format that has no lines.
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.position.line = Some(line as u32).filter(|&line| line > 0);
         self
     }
 
-    pub fn at_row(mut self, row: usize) -> Self {
+    pub fn in_row(mut self, row: usize) -> Self {
         self.position.row = Some(row as u32);
         self
     }
 
-    pub fn at_cell(mut self, row: usize, column: usize) -> Self {
+    pub fn in_cell(mut self, row: usize, column: usize) -> Self {
         self.position.column = Some(column as u32);
-        self.at_row(row)
+        self.in_row(row)
+    }
+
+    pub fn in_field(self, field: impl Into<String>) -> InputError {
+        InputError { field: field.into(), cause: self.to_string(), position: self.position }
+    }
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.position.line {
+            Some(line) => write!(formatter, "line {line}: {}", self.cause),
+            None => formatter.write_str(&self.cause),
+        }
+    }
+}
+
+impl From<String> for TextError {
+    fn from(cause: String) -> Self {
+        Self::new(cause)
+    }
+}
+
+impl From<&str> for TextError {
+    fn from(cause: &str) -> Self {
+        Self::new(cause)
+    }
+}
+
+impl InputError {
+    pub fn new(field: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { field: field.into(), cause: cause.into(), position: InputPosition::default() }
     }
 
     /// The same error, with its path starting at the enclosing message's field `parent`.

@@ -28,9 +28,12 @@ mod words;
 
 mod problems;
 
-mod error;
 mod problem_list;
 mod schema;
+
+mod error;
+
+mod formats;
 
 mod metrics;
 

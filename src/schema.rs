@@ -50,12 +50,6 @@ impl From<search::RejectReason> for RejectReason {
     }
 }
 
-impl From<&tonic::Status> for Failure {
-    fn from(status: &tonic::Status) -> Self {
-        Self { code: status.code().into(), message: status.message().to_owned() }
-    }
-}
-
 impl Summary {
     /// The summary of a count that ran to its end.
     pub fn of_complete_count(totals: search::Totals, elapsed: std::time::Duration) -> Self {

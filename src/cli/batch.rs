@@ -9,18 +9,17 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use tokio::sync::mpsc;
-use tonic::Status;
 
 use super::error::{CliError, Result};
-use super::files::Origin;
 use super::follow::{View, follow};
 use super::output::Output;
 use super::printer::Printer;
-use super::problem_input::ProblemReader;
+use super::problem_input::{ManyProblems, ProblemReader};
 use super::progress::ProgressDisplay;
 use super::session::Session;
 use super::terminal::{format_count, print_error, print_note};
 use super::verdict::Verdict;
+use crate::formats::Origin;
 use crate::schema::solve_response::Event;
 use crate::schema::{
     self, Answer, BatchSolveRequest, Options, Problem, SolutionBatch, SolveRequest, StopReason,
@@ -44,6 +43,7 @@ struct PuzzleBatch {
 
 struct BatchRun<'a> {
     session: &'a Session<'a>,
+    file_name: &'a str,
     printer: Printer,
     bar: ProgressDisplay,
     start_time: Instant,
@@ -54,15 +54,17 @@ struct BatchRun<'a> {
     last_line: usize,
 }
 
-pub async fn run(reader: Box<dyn ProblemReader>, session: &Session<'_>) -> Result<Verdict> {
+pub async fn run(problems: ManyProblems, session: &Session<'_>) -> Result<Verdict> {
+    let ManyProblems { file_name, reader, large_word_list } = problems;
     let search = session.command.search();
     if search.watch || search.job.is_some() || search.resume_token.is_some() {
         let cause = "has many puzzles, but --watch, --job and --resume-token need a single puzzle";
-        return Err(CliError::about(reader.file_name(), cause));
+        return Err(CliError::about(file_name, cause));
     }
     let output = search.output.as_deref().map_or_else(|| Ok(Output::standard()), Output::file)?;
     let mut run = BatchRun {
         session,
+        file_name: &file_name,
         printer: Printer::new(output, session.is_json, session.command.goal()).for_many_puzzles(),
         bar: ProgressDisplay::new(search.time_limit),
         start_time: Instant::now(),
@@ -70,7 +72,13 @@ pub async fn run(reader: Box<dyn ProblemReader>, session: &Session<'_>) -> Resul
         verdict: Verdict::Success,
         last_line: 0,
     };
+    if let Some(file) = &large_word_list {
+        file.upload_temporarily(&session.connection).await?;
+    }
     let was_finished = session.interrupt.run_until_cancelled(run.solve_all(reader)).await;
+    if let Some(file) = &large_word_list {
+        file.delete(&session.connection).await?;
+    }
     let was_finished = was_finished.transpose()?.is_some();
 
     let BatchRun { printer, bar, start_time, verdict_counts, verdict, last_line, .. } = run;
@@ -114,8 +122,9 @@ impl BatchRun<'_> {
         });
 
         while let Some((batch, reply)) = answered.recv().await {
-            let reply = reply
-                .map_err(|status| self.session.command.locate_error(status, &Origin::default()))?;
+            let reply = reply.map_err(|status| {
+                self.session.command.locate_error(status, "", &Origin::default())
+            })?;
             self.print(batch, reply.into_inner().answers).await?;
         }
         solving.await.map_err(|error| CliError::about("internal error", error))
@@ -145,7 +154,7 @@ impl BatchRun<'_> {
                     let missing = || CliError::new("the server left a puzzle unanswered");
                     let (problem, answer) = answers.next().ok_or_else(missing)?;
                     let verdict = self.print_answer(problem, answer, &origin).await?;
-                    self.last_line = origin.lines.last().copied().unwrap_or_default();
+                    self.last_line = origin.last_line();
                     verdict
                 }
                 Err(error) => self.report_error(&error)?,
@@ -166,9 +175,12 @@ impl BatchRun<'_> {
         origin: &Origin,
     ) -> Result<Verdict> {
         let Some(summary) = summary else {
-            let error = error.unwrap_or_default();
-            let status = Status::new(error.code.into(), error.message);
-            return self.report_error(&self.session.command.locate_error(status, origin));
+            let status = error.unwrap_or_default().into();
+            return self.report_error(&self.session.command.locate_error(
+                status,
+                self.file_name,
+                origin,
+            ));
         };
         if summary.stop_reason() == StopReason::SizeLimit {
             return self.solve_alone(problem).await;

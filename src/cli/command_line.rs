@@ -4,7 +4,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::commands::ProblemCommand;
+use super::commands::{BoggleFlags, ProblemCommand};
 use super::flags::{ClusterFlags, DictionaryCommand, JobCommand, ServerFlags};
 
 const EXAMPLES: &str = "\
@@ -21,8 +21,8 @@ Exit codes: 0 solved, 1 unsolvable, 2 bad input or another error, 3 stopped befo
 
 /// Solves puzzles by backtracking, and shows the search as it goes.
 ///
-/// No daemon is needed unless --server is given. A FILE of "-" is standard input, and a cell is ROW,COLUMN,
-/// counted from 0.
+/// No daemon is needed unless --server is given. A FILE of "-" is standard input, and a cell is
+/// ROW,COLUMN, counted from 0.
 #[derive(Debug, Parser)]
 #[command(name = "backtrack", version, after_help = EXAMPLES)]
 pub struct ClientFlags {
@@ -42,7 +42,10 @@ pub enum Command {
     #[command(flatten)]
     Solve(Box<ProblemCommand>),
 
-    /// List, watch, cancel or delete a server's jobs
+    /// Find the words on a Boggle board: eight neighbours, three letters or more, and Q as Qu
+    Boggle(Box<BoggleFlags>),
+
+    /// List, watch, cancel, retry or delete a server's jobs
     #[command(subcommand)]
     Job(JobCommand),
 
@@ -62,7 +65,10 @@ impl ClientFlags {
     /// Parses the process's arguments. If they are invalid, prints an error and exits.
     pub fn read() -> Self {
         let matches = Self::command().get_matches();
-        let flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let mut flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Command::Boggle(boggle) = flags.command {
+            flags.command = Command::Solve(Box::new((*boggle).into()));
+        }
         let is_for_cluster = match &flags.command {
             Command::Solve(command) => command.search().spread.temporal.is_some(),
             command => matches!(command, Command::Cluster(_)),

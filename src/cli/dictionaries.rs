@@ -23,12 +23,9 @@ pub async fn run(
                 connection.dictionaries().list_dictionaries(ListDictionariesRequest {}).await;
             listed?.into_inner().dictionaries
         }
-        DictionaryCommand::Upload { name, file, encoding } => {
-            vec![
-                WordListFile::read(&file, encoding, "--encoding")?
-                    .upload(&name, connection)
-                    .await?,
-            ]
+        DictionaryCommand::Upload { name, file, encoding, words_layout } => {
+            let (file, _) = WordListFile::read(&file, encoding, "--encoding", words_layout)?;
+            vec![file.upload(&name, connection).await?]
         }
         DictionaryCommand::Delete { name } => {
             connection.dictionaries().delete_dictionary(DeleteDictionaryRequest { name }).await?;

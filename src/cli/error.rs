@@ -29,8 +29,12 @@ impl CliError {
         Self::Message(format!("{subject}: {cause}"))
     }
 
+    /// Line 0 stands for the whole file.
     pub fn at_line(file: &str, line: usize, cause: impl Display) -> Self {
-        Self::Message(format!("{file}, line {line}: {cause}"))
+        match line {
+            0 => Self::about(file, cause),
+            _ => Self::Message(format!("{file}, line {line}: {cause}")),
+        }
     }
 }
 
@@ -52,7 +56,10 @@ impl From<Status> for CliError {
                 format!("{message} (give a token with --token-file or BACKTRACK_TOKEN)")
             }
             (_, Some(cause)) => {
-                format!("the connection to the server failed: {}", root_cause(cause))
+                format!(
+                    "the server stopped answering, or closed the connection ({})",
+                    root_cause(cause)
+                )
             }
             (code, None) if message.is_empty() => code.description().to_owned(),
             (_, None) => message.to_owned(),

@@ -12,9 +12,9 @@ mod connection;
 mod describe;
 mod dictionaries;
 mod error;
-pub(crate) mod files;
 mod flags;
 mod follow;
+mod input_file;
 mod interrupt;
 mod jobs;
 mod json;
@@ -69,6 +69,7 @@ async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdi
         Command::Solve(command) if command.search().spread.temporal.is_some() => {
             cluster::count(&command, json).await
         }
+        Command::Boggle(_) => unreachable!("it is parsed into a word hunt"),
         Command::Cluster(flags) => cluster::run(flags, json).await,
         Command::Solve(command) => solve::run(*command, &server, json).await,
         Command::Job(command) => {

@@ -1,48 +1,24 @@
 //! Restates the server's validation errors in the user's terms: flags, files and line numbers.
 
-use tonic::{Code, Status};
+use tonic::Status;
 
 use super::error::CliError;
-use super::files::Origin;
+use crate::formats::Origin;
+use crate::input::InputError;
 
-/// An `INVALID_ARGUMENT` error, whose message is `PATH: CAUSE`.
-pub struct RejectedField<'a> {
-    /// For example, `problem.n_queens.placed[2]`.
-    path: &'a str,
-    cause: &'a str,
-}
-
-impl<'a> RejectedField<'a> {
-    fn parse(status: &'a Status) -> Option<Self> {
-        let (path, cause) = status.message().split_once(": ")?;
-        (status.code() == Code::InvalidArgument).then_some(Self { path, cause })
-    }
-
-    /// The row that the cause mentions, as in "row 3" or "(3, 1)".
-    pub fn grid_row(&self) -> Option<usize> {
-        number_after("row ", self.cause).or_else(|| number_after("(", self.cause))
-    }
-
-    /// The path's index into the repeated field `name`.
-    pub fn index_in(&self, name: &str) -> Option<usize> {
-        number_after(&format!(".{name}["), self.path)
-    }
-
-    /// The field names in the path, without their indexes.
-    fn names(&self) -> Vec<&'a str> {
-        self.path.split(['.', '[']).filter(|name| !name.ends_with(']')).collect()
-    }
-}
-
-/// `command` has the problem's own flags, and `find_row` gives an index into `origin.lines`.
+/// `command` has the problem's own flags. `file_name` is empty if the problem has no file.
 pub fn locate(
     status: Status,
     command: &clap::Command,
+    file_name: &str,
     origin: &Origin,
-    find_row: fn(&RejectedField<'_>) -> Option<usize>,
 ) -> CliError {
-    let Some(field) = RejectedField::parse(&status) else { return status.into() };
-    let subject = match field.names()[..] {
+    let Some(InputError { field, cause, position }) = InputError::from_status(&status) else {
+        return status.into();
+    };
+    // A path such as `problem.n_queens.placed[2]`, without its indexes.
+    let names: Vec<_> = field.split(['.', '[']).filter(|name| !name.ends_with(']')).collect();
+    let subject = match names[..] {
         ["id"] => "--job".to_owned(),
         ["options", "goal"] => "the goal".to_owned(),
         ["options", option, ..] => format!("--{}", option.replace('_', "-")),
@@ -50,15 +26,15 @@ pub fn locate(
         // The first two names are `problem` and the problem's kind.
         [_, _, ref names @ ..] if !names.is_empty() => match find_argument(command, names) {
             Some(argument) => argument,
-            None if origin.file.is_empty() => field.path.to_owned(),
-            None => match origin.lines.get(find_row(&field).unwrap_or(0)) {
-                Some(&line @ 1..) => return CliError::at_line(&origin.file, line, field.cause),
-                _ => origin.file.clone(),
-            },
+            None if file_name.is_empty() => field.clone(),
+            None => {
+                let line = origin.line_of(position.row.map(|row| row as usize));
+                return CliError::at_line(file_name, line, cause);
+            }
         },
-        _ => field.path.to_owned(),
+        _ => field.clone(),
     };
-    CliError::about(subject, field.cause)
+    CliError::about(subject, cause)
 }
 
 /// The flag or positional argument that is named like one of the fields.
@@ -67,10 +43,6 @@ fn find_argument(command: &clap::Command, names: &[&str]) -> Option<String> {
         let argument = command.get_arguments().find(|argument| argument.get_id() == name)?;
         Some(argument.get_long().map_or_else(|| name.to_uppercase(), |long| format!("--{long}")))
     })
-}
-
-fn number_after(prefix: &str, text: &str) -> Option<usize> {
-    text.split_once(prefix)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 #[cfg(test)]
@@ -84,25 +56,25 @@ mod tests {
         let command = clap::Command::new("test")
             .arg(Arg::new("word"))
             .arg(Arg::new("min_score").long("min-score"));
-        let origin = Origin { file: "a.txt".to_owned(), lines: vec![3, 5, 0] };
+        let origin = Origin { first_line: 3, row_lines: vec![3, 5, 0] };
         let cases = [
-            ("id: is bad", "--job: is bad"),
-            ("options.goal: is bad", "the goal: is bad"),
-            ("options.node_limit: is bad", "--node-limit: is bad"),
-            ("options.shard.index: is bad", "--shard: is bad"),
-            ("problem.any.word: is bad", "WORD: is bad"),
-            ("problem.any.word_list: is bad", "the word list: is bad"),
-            ("problem.any.word_list.min_score: is bad", "--min-score: is bad"),
-            ("problem.any.cages: is bad", "a.txt, line 3: is bad"),
-            ("problem.any.cages: row 1 is bad", "a.txt, line 5: row 1 is bad"),
-            ("problems[7].any.grid: (1, 0) is bad", "a.txt, line 5: (1, 0) is bad"),
-            ("problem.any.grid: row 2 is bad", "a.txt: row 2 is bad"),
-            ("problem: is bad", "problem: is bad"),
+            ("id", None, "--job"),
+            ("options.goal", None, "the goal"),
+            ("options.node_limit", None, "--node-limit"),
+            ("options.shard.index", None, "--shard"),
+            ("problem.any.word", None, "WORD"),
+            ("problem.any.word_list", None, "the word list"),
+            ("problem.any.word_list.min_score", None, "--min-score"),
+            ("problem.any.cages", None, "a.txt, line 3"),
+            ("problems[7].any.grid", Some(1), "a.txt, line 5"),
+            ("problem.any.grid", Some(2), "a.txt"),
+            ("problem", None, "problem"),
         ];
-        for (message, expected) in cases {
-            let status = Status::invalid_argument(message);
-            let error = locate(status, &command, &origin, |field| field.grid_row());
-            assert_eq!(error.to_string(), expected);
+        for (field, row, subject) in cases {
+            let mut error = InputError::new(field, "row 1 (1, 0) is bad");
+            error.position.row = row;
+            let located = locate(error.into(), &command, "a.txt", &origin);
+            assert_eq!(located.to_string(), format!("{subject}: row 1 (1, 0) is bad"));
         }
     }
 }

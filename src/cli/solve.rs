@@ -10,7 +10,7 @@ use tonic::Status;
 use super::commands::ProblemCommand;
 use super::connection::{Connection, needs_server};
 use super::describe::describe_summary;
-use super::error::Result;
+use super::error::{CliError, Result};
 use super::flags::{ServerFlags, Speed};
 use super::follow::{SearchResult, View, follow};
 use super::output::Output;
@@ -27,6 +27,9 @@ use crate::schema::{self, CreateJobRequest, Problem, SolveRequest, Trace, soluti
 /// How often a search that is watched at full speed reports its path.
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(50);
 
+const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "out", "log"];
+const JSON_EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
+
 pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -> Result<Verdict> {
     let search = command.search();
     if server.address.is_none() && search.job.is_some() {
@@ -34,14 +37,39 @@ pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -
     }
     // Read before catching signals, so that Ctrl-C still ends a wait for standard input.
     let input = command.read()?;
+    search.output.iter().for_each(|path| warn_about_extension(path, &input, is_json));
     let interrupt = interrupt::listen()?;
     let connection = interrupt.run_until_cancelled(Connection::open(server)).await;
     let Some(connection) = connection.transpose()? else { return Ok(Verdict::Unknown) };
     let session = Session { connection, command: &command, is_json, interrupt };
     match (input, &search.job) {
-        (ProblemInput::Many(reader), _) => batch::run(reader, &session).await,
+        (ProblemInput::Many(problems), _) => batch::run(problems, &session).await,
         (ProblemInput::Single(single), Some(id)) => session.start_job(*single, id).await,
         (ProblemInput::Single(single), None) => session.solve(*single).await,
+    }
+}
+
+fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
+}
+
+/// Warns if the name of `--output` suggests a format that the file will not have.
+fn warn_about_extension(path: &Path, input: &ProblemInput, is_json: bool) {
+    let Some(extension) = extension(path) else { return };
+    let solution_file = match input {
+        ProblemInput::Single(single) => single.solution_file.as_ref(),
+        ProblemInput::Many(_) => None,
+    };
+    let (is_written, format) = match solution_file {
+        Some(file) => (file.writes(&extension), "plain text"),
+        None if is_json => (JSON_EXTENSIONS.contains(&&*extension), "lines of JSON"),
+        None => (false, "plain text"),
+    };
+    if !is_written && !TEXT_EXTENSIONS.contains(&&*extension) {
+        let path = path.display();
+        print_note(format_args!(
+            "Warning: this command does not write .{extension} files, so {path} will be {format}."
+        ));
     }
 }
 
@@ -143,7 +171,8 @@ impl Session<'_> {
             Some(file) => file.with_upload(&self.connection, call).await?,
             None => call().await,
         };
-        result.map_err(|status| self.command.locate_error(status, &single.origin))
+        result
+            .map_err(|status| self.command.locate_error(status, &single.file_name, &single.origin))
     }
 }
 
@@ -165,7 +194,10 @@ impl<'a> SolutionOutput<'a> {
             print_note(format_args!("There is no solution to save, so {path} was not written."));
             return Ok(());
         };
-        self.output.write_all(&self.file.render(&solution, self.path)?)?;
+        let contents = self.file.render(&solution, extension(self.path).as_deref());
+        let cannot_write =
+            |cause| CliError::about(format_args!("cannot write {}", self.path.display()), cause);
+        self.output.write_all(&contents.map_err(cannot_write)?)?;
         self.output.finish()
     }
 }

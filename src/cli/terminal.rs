@@ -1,25 +1,9 @@
-//! Writes to standard error, and escapes users' text so that it cannot control the terminal.
+//! Writes to standard error, with users' text escaped so that it cannot control the terminal.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-/// Whether this is a control character, or one that changes the direction of writing.
-pub fn is_terminal_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Replaces each character that would control a terminal with its Rust escape sequence.
-pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_terminal_control) {
-        return text.into();
-    }
-    let escape = |character: char| match is_terminal_control(character) {
-        true => character.escape_default().to_string(),
-        false => character.to_string(),
-    };
-    text.chars().map(escape).collect::<String>().into()
-}
+pub use crate::text::{escape_controls, is_terminal_control};
 
 /// Prints one line on standard error. A write error is ignored, since it cannot be reported.
 pub fn print_note(message: impl Display) {

@@ -4,16 +4,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use futures_util::stream;
 use sha2::{Digest, Sha256};
 use tonic::{Code, Status};
 
 use super::connection::Connection;
 use super::error::{CliError, Result};
-use super::files::{InputFile, sniff_encoding};
 use super::flags::WordListFlags;
-use crate::input::ReaderVersion;
+use super::input_file::InputFile;
+use crate::formats::sniff_encoding;
+use crate::formats::word_list::{self, WordLayout};
 use crate::schema::{DeleteDictionaryRequest, Dictionary, UploadDictionaryRequest, WordList};
 use crate::text::hex;
 use crate::words::Entries;
@@ -38,11 +39,12 @@ pub fn read_word_list(flags: &WordListFlags) -> Result<(WordList, Option<WordLis
         min_score: flags.min_score.unwrap_or_default(),
     };
     let Some(path) = &flags.words else { return Ok((list, None)) };
-    let file = WordListFile::read(path, flags.words_encoding, "--words-encoding")?;
-    match file.inline_words()? {
+    let (file, entries) =
+        WordListFile::read(path, flags.words_encoding, "--words-encoding", flags.words_layout)?;
+    match file.inline_words(&entries) {
         Some(words) => list.words = words,
         None if flags.dictionary.is_none() => {
-            list.dictionary = file.temporary_name();
+            list.dictionary = file.temporary_name.clone();
             return Ok((list, Some(file)));
         }
         None => {
@@ -59,51 +61,60 @@ pub struct WordListFile {
     name: String,
     bytes: Arc<[u8]>,
     encoding: &'static Encoding,
-    /// The flag that sets the encoding, for error messages.
-    encoding_flag: &'static str,
+    /// The dictionary's name on the server, if it is uploaded only for one command.
+    temporary_name: String,
 }
 
 impl WordListFile {
+    /// `encoding_flag` is the flag that sets the encoding, for error messages.
     pub fn read(
         path: &Path,
         encoding: Option<&'static Encoding>,
-        encoding_flag: &'static str,
-    ) -> Result<Self> {
-        let mut source = InputFile::open(path, encoding)?;
-        let bytes = source.read_bytes()?;
+        encoding_flag: &str,
+        layout: Option<WordLayout>,
+    ) -> Result<(Self, Entries)> {
+        let (mut file, mut source) = InputFile::open(path, encoding)?;
+        let bytes = file.read(|_| source.read_bytes())?;
         let encoding = encoding.unwrap_or_else(|| sniff_encoding(&bytes));
-        Ok(Self { name: source.name, bytes: bytes.into(), encoding, encoding_flag })
+        let entries = file.read(|notes| {
+            let text = word_list::decode(&bytes, encoding).map_err(|mut error| {
+                error.cause += &format!(", with {encoding_flag}");
+                error
+            })?;
+            word_list::read(&text, layout, notes)
+        })?;
+        // The server has no option for the layout, so it gets a file that needs none.
+        let (bytes, encoding) =
+            if layout.is_some() { (word_list::write(&entries), UTF_8) } else { (bytes, encoding) };
+        // The name must be the same on every run, because resume tokens and jobs identify a request
+        // partly by its dictionary's name.
+        let digest = Sha256::new().chain_update(encoding.name()).chain_update(&bytes).finalize();
+        let temporary_name = format!("temporary-{}", hex(&digest[..16]));
+        Ok((Self { name: file.name, bytes: bytes.into(), encoding, temporary_name }, entries))
     }
 
-    fn entries(&self) -> Result<Entries> {
-        Entries::from_file(&self.bytes, self.encoding, ReaderVersion::CURRENT)
-            .map_err(|cause| self.error(&cause))
-    }
-
-    /// Validates the list, and returns its bytes and the name of their encoding.
+    /// The file's bytes, and the name of their encoding.
     #[cfg(feature = "temporal")]
-    pub fn checked_contents(&self) -> Result<(Vec<u8>, &'static str)> {
-        self.entries().map(|_| (self.bytes.to_vec(), self.encoding.name()))
+    pub fn contents(&self) -> (Vec<u8>, &'static str) {
+        (self.bytes.to_vec(), self.encoding.name())
     }
 
     /// The entries in a request's format, or `None` if they cannot be sent that way.
-    fn inline_words(&self) -> Result<Option<Vec<String>>> {
+    fn inline_words(&self, entries: &Entries) -> Option<Vec<String>> {
         if self.bytes.len() > MAX_INLINE_BYTES {
-            return Ok(None);
+            return None;
         }
-        let entries = self.entries()?;
         let words: Vec<_> = entries.iter().map(|(word, score)| format!("{word};{score}")).collect();
         let fits = words.iter().map(|word| word.len() + FRAMING_BYTES).sum::<usize>()
             <= MAX_INLINE_BYTES
             && !entries.iter().any(|(word, _)| word.contains([';', '"']));
-        Ok(fits.then_some(words))
+        fits.then_some(words)
     }
 
-    /// A hash of the contents. The name must be the same on every run, because resume tokens and
-    /// jobs identify a request partly by its dictionary's name.
-    fn temporary_name(&self) -> String {
-        let digest = Sha256::new().chain_update(self.encoding.name()).chain_update(&self.bytes);
-        format!("temporary-{}", hex(&digest.finalize()[..16]))
+    /// Gives the list a name that no other client uses or deletes, so that it can serve many calls.
+    pub fn make_private(&mut self, list: &mut WordList) {
+        self.temporary_name = format!("temporary-{}", uuid::Uuid::new_v4().simple());
+        list.dictionary.clone_from(&self.temporary_name);
     }
 
     /// Uploads the list, runs `call` to start a search, and deletes the list. A running search
@@ -113,21 +124,28 @@ impl WordListFile {
         connection: &Connection,
         call: impl AsyncFn() -> std::result::Result<T, Status>,
     ) -> Result<std::result::Result<T, Status>> {
-        let is_missing = |status: &Status| status.code() == Code::NotFound;
-        let name = self.temporary_name();
         let mut attempts = 0;
         // Another client with the same list may delete it at any moment.
         let result = loop {
-            self.upload(&name, connection).await?;
+            self.upload_temporarily(connection).await?;
             attempts += 1;
             match call().await {
                 Err(status) if is_missing(&status) && attempts < MAX_UPLOAD_ATTEMPTS => {}
                 result => break result,
             }
         };
+        self.delete(connection).await.map(|()| result)
+    }
+
+    pub async fn upload_temporarily(&self, connection: &Connection) -> Result<()> {
+        self.upload(&self.temporary_name, connection).await.map(drop)
+    }
+
+    pub async fn delete(&self, connection: &Connection) -> Result<()> {
+        let name = self.temporary_name.clone();
         match connection.dictionaries().delete_dictionary(DeleteDictionaryRequest { name }).await {
             Err(status) if !is_missing(&status) => Err(status.into()),
-            _ => Ok(result),
+            _ => Ok(()),
         }
     }
 
@@ -144,21 +162,11 @@ impl WordListFile {
             UploadDictionaryRequest { chunk, ..Default::default() }
         });
         let requests = stream::iter(std::iter::once(header).chain(chunks));
-        match connection.dictionaries().upload_dictionary(requests).await {
-            Ok(reply) => Ok(reply.into_inner().dictionary.unwrap_or_default()),
-            Err(status) => Err(match status.message().strip_prefix("chunk: ") {
-                Some(cause) if status.code() == Code::InvalidArgument => self.error(cause),
-                _ => status.into(),
-            }),
-        }
+        let reply = connection.dictionaries().upload_dictionary(requests).await?;
+        Ok(reply.into_inner().dictionary.unwrap_or_default())
     }
+}
 
-    fn error(&self, cause: &str) -> CliError {
-        match cause.contains("encoding") {
-            true => {
-                CliError::about(&self.name, format_args!("{cause}, with {}", self.encoding_flag))
-            }
-            false => CliError::about(&self.name, cause),
-        }
-    }
+fn is_missing(status: &Status) -> bool {
+    status.code() == Code::NotFound
 }

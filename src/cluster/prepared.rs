@@ -7,7 +7,7 @@ use tonic::Status;
 use super::messages::{Preflight, TreeIdentity};
 use super::payload::ProblemPayload;
 use crate::dictionaries::{LocalFile, LocalFiles};
-use crate::input::{InputError, ReaderVersion, quote};
+use crate::input::{ReaderVersion, quote};
 use crate::request::{self, IndexHandle, Planner, Purpose, ResolvedIndexes};
 use crate::runtime::Plan;
 use crate::schema::{self, Goal, Options, Shard};
@@ -128,7 +128,7 @@ fn attached_file(
 ) -> Result<Option<Arc<LocalFile>>, Status> {
     let Some(bytes) = payload.word_file.clone() else { return Ok(None) };
     let file = LocalFile::from_bytes(bytes, &payload.encoding, reader_version);
-    Ok(Some(Arc::new(file.map_err(|cause| InputError::new("word_list", cause))?)))
+    Ok(Some(Arc::new(file.map_err(|error| error.in_field("word_list"))?)))
 }
 
 #[cfg(test)]

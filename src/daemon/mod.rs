@@ -26,7 +26,7 @@ use self::flags::DaemonFlags;
 use crate::dictionaries::{DictionaryRegistry, LocalFiles};
 use crate::jobs::JobManager;
 use crate::metrics::Metrics;
-use crate::rpc::{self, DictionaryHandler, ServerOptions, Services, SolverHandler};
+use crate::rpc::{self, DictionaryHandler, PuzzleHandler, ServerOptions, Services, SolverHandler};
 use crate::runtime::{Admission, Runtime};
 use crate::store::Store;
 
@@ -104,16 +104,18 @@ impl Daemon {
 
         let max_solves = config.max_solves.map_or(usize::MAX, NonZeroUsize::get);
         let idle_timeout = config.idle_timeout.unwrap_or(NEVER).min(NEVER);
+        let admission = Arc::new(Admission::new(max_solves, metrics.active_solves.clone()));
         let services = Services {
             solver: SolverHandler {
                 runtime: runtime.clone(),
                 registry: registry.clone(),
                 simd,
-                admission: Admission::new(max_solves, metrics.active_solves.clone()),
+                admission: admission.clone(),
                 idle_timeout,
             },
             jobs: jobs.clone(),
             dictionaries: DictionaryHandler::new(registry, idle_timeout),
+            puzzles: PuzzleHandler { admission, memory: runtime.memory.clone() },
             metrics,
         };
         let options = ServerOptions {

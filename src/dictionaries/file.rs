@@ -6,7 +6,8 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 
-use crate::input::{MAX_FILE_BYTES, ReaderVersion, quote};
+use crate::formats::{self, Notes, word_list};
+use crate::input::{MAX_FILE_BYTES, ReaderVersion, TextError};
 use crate::schema::Dictionary;
 use crate::store::WordFile;
 use crate::text::hex;
@@ -21,16 +22,9 @@ pub fn too_large() -> String {
     format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
 }
 
-pub fn encoding(label: &str) -> Result<&'static Encoding, String> {
-    if label.is_empty() {
-        return Ok(UTF_8);
-    }
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!(
-            "{} is not a WHATWG encoding label, such as \"latin1\" or \"utf-16le\"",
-            quote(label)
-        )
-    })
+/// UTF-8 for an empty label.
+pub fn encoding(label: &str) -> Result<&'static Encoding, TextError> {
+    Ok(formats::encoding_for_label(label)?.unwrap_or(UTF_8))
 }
 
 pub fn read_path(path: &Path) -> Result<Vec<u8>, String> {
@@ -42,14 +36,15 @@ pub fn read_path(path: &Path) -> Result<Vec<u8>, String> {
     if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Parses the whole file to validate it, and describes it. An error names the line.
+/// Parses the whole file to validate it, and describes it.
 pub fn validate(
     name: &str,
     bytes: Vec<u8>,
     encoding: &'static Encoding,
     reader_version: ReaderVersion,
-) -> Result<(Dictionary, WordFile), String> {
-    let entries = Entries::from_file(&bytes, encoding, reader_version)?;
+    notes: &mut Notes,
+) -> Result<(Dictionary, WordFile), TextError> {
+    let entries = word_list::read_file(&bytes, encoding, reader_version, notes)?;
     let digest = Sha256::digest(&bytes);
     let dictionary = Dictionary {
         name: name.to_owned(),
@@ -62,7 +57,9 @@ pub fn validate(
 
 /// The entries of a file that has passed [`validate`].
 pub fn entries(file: &WordFile, reader_version: ReaderVersion) -> Result<Entries, String> {
-    Entries::from_file(&file.bytes, encoding(&file.encoding)?, reader_version)
+    let read =
+        |encoding| word_list::read_file(&file.bytes, encoding, reader_version, &mut Notes::new(0));
+    encoding(&file.encoding).and_then(read).map_err(|error| error.to_string())
 }
 
 fn count_distinct(entries: &Entries) -> usize {

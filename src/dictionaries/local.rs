@@ -7,12 +7,16 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::file;
-use crate::input::ReaderVersion;
+use crate::formats::Notes;
+use crate::input::{ReaderVersion, TextError};
 use crate::schema::Dictionary;
 use crate::store::WordFile;
 
 const SYSTEM_NAME: &str = "system";
 const SYSTEM_PATHS: [&str; 2] = ["/usr/share/dict/words", "/usr/dict/words"];
+
+/// How many skipped lines of a file are logged.
+const MAX_LOGGED_LINES: usize = 5;
 
 /// A validated word list, which is kept in memory.
 pub struct LocalFile {
@@ -54,9 +58,14 @@ impl LocalFile {
         bytes: Vec<u8>,
         encoding: &str,
         reader_version: ReaderVersion,
-    ) -> Result<Self, String> {
-        let (dictionary, file) =
-            file::validate("", bytes, file::encoding(encoding)?, reader_version)?;
+    ) -> Result<Self, TextError> {
+        let (dictionary, file) = file::validate(
+            "",
+            bytes,
+            file::encoding(encoding)?,
+            reader_version,
+            &mut Notes::new(0),
+        )?;
         Ok(Self { dictionary, file: Arc::new(file) })
     }
 
@@ -77,9 +86,11 @@ impl LocalFile {
 }
 
 fn read(name: &str, path: &Path) -> Result<(String, Arc<LocalFile>), String> {
-    let validated = file::read_path(path)
-        .and_then(|bytes| file::validate(name, bytes, UTF_8, ReaderVersion::CURRENT));
+    let mut notes = Notes::new(MAX_LOGGED_LINES);
+    let validate = |bytes| file::validate(name, bytes, UTF_8, ReaderVersion::CURRENT, &mut notes);
+    let validated = file::read_path(path).map_err(TextError::new).and_then(validate);
     let (dictionary, file) =
-        validated.map_err(|cause| format!("dictionary {name}: {}: {cause}", path.display()))?;
+        validated.map_err(|error| format!("dictionary {name}: {}: {error}", path.display()))?;
+    notes.into_strings().iter().for_each(|note| tracing::info!(name, note, "dictionary read"));
     Ok((name.to_owned(), Arc::new(LocalFile { dictionary, file: Arc::new(file) })))
 }

@@ -6,9 +6,10 @@ use encoding_rs::Encoding;
 use tonic::Status;
 
 use super::{DictionaryRegistry, MAX_UPLOADED, file, read_only};
+use crate::formats::Notes;
 use crate::input::{InputError, MAX_FILE_BYTES, ReaderVersion, check_name};
 use crate::memory::{MemoryUse, Reservation};
-use crate::schema::Dictionary;
+use crate::schema::UploadDictionaryResponse;
 
 pub struct Upload {
     registry: Arc<DictionaryRegistry>,
@@ -25,8 +26,7 @@ impl Upload {
         encoding: &str,
     ) -> Result<Self, Status> {
         check_name("name", &name)?;
-        let encoding =
-            file::encoding(encoding).map_err(|cause| InputError::new("encoding", cause))?;
+        let encoding = file::encoding(encoding).map_err(|error| error.in_field("encoding"))?;
         if registry.configured.contains_key(&name) {
             return Err(read_only(&name));
         }
@@ -48,13 +48,15 @@ impl Upload {
         Ok(())
     }
 
-    pub async fn finish(self) -> Result<Dictionary, Status> {
+    pub async fn finish(self) -> Result<UploadDictionaryResponse, Status> {
         let Self { registry, name, encoding, bytes, mut memory } = self;
         let (queue_owner, file_bytes) = (registry.clone(), bytes.len());
         let validate = move || {
             memory.resize(file::VALIDATION_FACTOR * file_bytes)?;
-            let (dictionary, file) = file::validate(&name, bytes, encoding, ReaderVersion::CURRENT)
-                .map_err(|cause| InputError::new("chunk", cause))?;
+            let mut notes = Notes::for_reply();
+            let (dictionary, file) =
+                file::validate(&name, bytes, encoding, ReaderVersion::CURRENT, &mut notes)
+                    .map_err(|error| error.in_field("chunk"))?;
             registry.change(|store| {
                 let uploaded = registry.uploaded.read();
                 if uploaded.len() >= MAX_UPLOADED && !uploaded.contains_key(&name) {
@@ -66,7 +68,10 @@ impl Upload {
                 Ok(store.put_dictionary(&dictionary, &file)?)
             })?;
             tracing::info!(name, words = dictionary.word_count, "dictionary uploaded");
-            Ok(dictionary)
+            Ok(UploadDictionaryResponse {
+                dictionary: Some(dictionary),
+                notes: notes.into_strings(),
+            })
         };
         queue_owner.build_queue.run(file_bytes, validate).await
     }

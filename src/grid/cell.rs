@@ -1,5 +1,7 @@
 //! The coordinates of a square.
 
+use crate::input::TextError;
+
 /// A square of a board, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
@@ -10,6 +12,11 @@ pub struct Cell {
 impl Cell {
     pub fn new(row: usize, column: usize) -> Self {
         Self { row: row as u32, column: column as u32 }
+    }
+
+    /// An error about the text of this cell.
+    pub fn error(self, cause: String) -> TextError {
+        TextError::new(cause).in_cell(self.row as usize, self.column as usize)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reads a grid from rows of text, as people type or paste them.
 
 use super::Grid;
+use crate::input::TextError;
 use crate::text::{SEPARATORS, letters};
 
 /// How the rows of a grid are split into tiles.
@@ -16,7 +17,7 @@ enum RowFormat {
 
 impl Grid {
     /// Detects the row format, and reads the grid. Each string may contain several lines.
-    pub fn read(input: &[String], max_cells: usize) -> Result<Self, String> {
+    pub fn read(input: &[String], max_cells: usize) -> Result<Self, TextError> {
         if let Some((rows, columns)) = Self::ascii_size(input, max_cells) {
             let ends = (1..(rows * columns) as u32 + 1).collect();
             return Ok(Self { rows, columns, text: input.concat(), ends });
@@ -38,10 +39,10 @@ impl Grid {
                 RowFormat::Spaced => grid.push_row(line.split_whitespace(), max_cells),
                 RowFormat::Unspaced => grid.push_row(letters(line.trim()), max_cells),
             }
-            .map_err(|cause| cause + format.hint())?;
+            .map_err(|cause| TextError::new(cause + format.hint()).in_row(grid.rows))?;
         }
         if grid.ends.is_empty() {
-            return Err("there is no row".to_owned());
+            return Err("there is no row".into());
         }
         Ok(grid)
     }
@@ -130,7 +131,8 @@ mod tests {
     use super::*;
 
     fn read(input: &[&str]) -> Result<String, String> {
-        let grid = Grid::read(&input.iter().map(|&row| row.to_owned()).collect::<Vec<_>>(), 12)?;
+        let grid = Grid::read(&input.iter().map(|&row| row.to_owned()).collect::<Vec<_>>(), 12)
+            .map_err(|error| error.cause)?;
         let tiles: Vec<_> = grid.tiles().map(|(_, tile)| tile).collect();
         Ok(tiles.chunks(grid.columns()).map(|row| row.join("|")).collect::<Vec<_>>().join("/"))
     }

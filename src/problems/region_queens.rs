@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::Drawing;
 use super::exact_cover::{AlgorithmX, ColouredItem, CoverDecoder, CoverMatrix};
 use crate::grid::{Cell, Grid};
+use crate::input::TextError;
 use crate::search::{Assignment, Simd};
 use crate::words::normalise;
 
@@ -28,16 +29,16 @@ pub struct RegionMap {
 }
 
 /// Parses rows of region names. Also returns the names as a grid, for drawing.
-pub fn parse(rows: &[String]) -> Result<(RegionMap, Grid), String> {
+pub fn parse(rows: &[String]) -> Result<(RegionMap, Grid), TextError> {
     let grid = Grid::read(rows, MAX_SIDE * MAX_SIDE)?;
     let side = grid.rows();
     if grid.columns() != side {
-        return Err(format!("is {side} by {}, but must be square", grid.columns()));
+        return Err(format!("is {side} by {}, but must be square", grid.columns()).into());
     }
     let (mut numbers, mut regions) = (HashMap::new(), Vec::new());
     for (cell, name) in grid.tiles() {
         if name.is_empty() {
-            return Err(format!("cell {cell} is in no region"));
+            return Err(cell.error(format!("cell {cell} is in no region")));
         }
         let next = numbers.len() as u16;
         regions.push(*numbers.entry(normalise(name)).or_insert(next));

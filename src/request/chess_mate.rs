@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
+use crate::formats;
 use crate::input::InputError;
 use crate::problems::chess_mate::{MAX_MATE_IN, Position, read_fen};
 use crate::runtime::{Capabilities, MemoryEstimate};
@@ -20,7 +21,8 @@ impl ProblemSpec for ChessMate {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let start = read_fen(&self.fen).map_err(|cause| InputError::new("fen", cause))?;
+        let position = formats::chess::parse(&self.fen).map_err(|error| error.in_field("fen"))?;
+        let start = read_fen(&position.fen).map_err(|cause| InputError::new("fen", cause))?;
         let mate_in = fields::in_range("mate_in", self.mate_in, 1..=MAX_MATE_IN)?;
         let board = context.draw(|| start.draw());
         if let Some(infeasibility) = start.infeasibility() {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::indexes::GivenList;
 use super::{BuildContext, IndexRequest, Instance, ProblemSpec, fields};
+use crate::formats;
 use crate::grid::Grid;
-use crate::input::{InputError, ReaderVersion};
+use crate::input::{InputError, ReaderVersion, TextError};
 use crate::problems::Drawing;
 use crate::problems::crossword::{
     CrosswordModel, Domains, Enumerator, Fill, FillEntry, MAX_SIDE, NeighbourhoodSearch,
-    Vocabulary, WordIndex, parse_pattern,
+    Vocabulary, WordIndex,
 };
 use crate::runtime::{Capabilities, MemoryEstimate, Scoring, Tree};
 use crate::schema::{
@@ -27,6 +28,7 @@ impl ProblemSpec for Crossword {
             Capabilities {
                 goals: &[Goal::First, Goal::All, Goal::Count, Goal::Best],
                 scoring: Some(Scoring { objective: Objective::Maximize, score }),
+                tree_version: 2,
                 ..Capabilities::resumable("crossword")
             }
         }
@@ -54,15 +56,20 @@ impl ProblemSpec for Crossword {
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
-        let grid_error = |cause| InputError::new("grid", cause);
+        let grid_error = |error: TextError| error.in_field("grid");
         let grid = Grid::read(&self.grid, MAX_SIDE * MAX_SIDE).map_err(grid_error)?;
-        let mut pattern = parse_pattern(&grid, folding).map_err(grid_error)?;
+        let mut pattern = formats::crossword::parse_request(&grid, folding).map_err(grid_error)?;
         pattern.restrict_to(&fields::cells("region", &self.region, grid.rows(), grid.columns())?);
         let GivenList { dictionary, words, exclude, min_score } =
             GivenList::read(self.word_list.as_ref(), context)?;
 
         let drawing = context.draw(|| Drawing::of_grid(&grid, |_| true));
         let vocabulary = Vocabulary::new(dictionary, (&words, &exclude), min_score, &pattern);
+        // If the index was not built in time, the dictionary's letters are unknown.
+        let has_all_words = context.index.is_none_or(|handle| handle.index.is_some());
+        if has_all_words && context.reader_version() > ReaderVersion::V1 {
+            pattern.check_symbols(&vocabulary).map_err(grid_error)?;
+        }
         let model = CrosswordModel::new(pattern, vocabulary, self.allow_repeats);
         Ok(match model.and_then(Domains::new) {
             Ok(root) => Instance::search(drawing, tree(root, context)),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tonic::Status;
 
 use super::{BuildContext, fields};
+use crate::formats::word_list;
 use crate::input::{InputError, ReaderVersion, check_name, is_name};
 use crate::schema::{Matching, WordList};
 use crate::words::{DictionaryIndex, Entries, Folding};
@@ -135,8 +136,7 @@ impl<I: DictionaryIndex> GivenList<I> {
         let empty =
             || InputError::new("word_list", "is empty: it needs a dictionary or some words");
         let list = list.ok_or_else(empty)?;
-        let words =
-            Entries::from_request("word_list.words", &list.words, context.reader_version())?;
+        let words = word_list::read_request("word_list.words", &list.words)?;
         match list.dictionary.as_str() {
             "" if words.is_empty() => return Err(empty()),
             "" => {}
@@ -149,8 +149,7 @@ impl<I: DictionaryIndex> GivenList<I> {
                 .downcast()
                 .expect("an index has the type that was requested")
         };
-        let exclude =
-            Entries::from_request("word_list.exclude", &list.exclude, context.reader_version())?;
+        let exclude = word_list::read_request("word_list.exclude", &list.exclude)?;
         Ok(Self { dictionary: index.map(downcast), words, exclude, min_score: list.min_score })
     }
 }

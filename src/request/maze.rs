@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
+use crate::formats::maze::ParsedMaze;
 use crate::input::InputError;
-use crate::problems::maze::{DistanceGuidedSearch, ParsedMaze, Route, Textbook};
+use crate::problems::maze::{DistanceGuidedSearch, Route, Textbook};
 use crate::runtime::Capabilities;
 use crate::schema::{self, Goal, Maze, MazeSolution, Strategy, solution};
 
@@ -13,14 +14,15 @@ impl ProblemSpec for Maze {
         &const {
             Capabilities {
                 strategies: Capabilities::BOTH_STRATEGIES,
+                tree_version: 2,
                 ..Capabilities::resumable("maze")
             }
         }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let parsed =
-            ParsedMaze::parse(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
+        let parsed = ParsedMaze::parse(&self.grid, context.reader_version())
+            .map_err(|error| error.in_field("grid"))?;
         let (rows, columns) = (parsed.grid.rows(), parsed.grid.columns());
         let endpoint = |field: &str, cell: Option<schema::Cell>| {
             let cell = cell.map(|cell| fields::cell(cell, rows, columns));

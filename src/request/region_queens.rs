@@ -15,8 +15,8 @@ impl ProblemSpec for RegionQueens {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let (regions, names) = region_queens::parse(&self.regions)
-            .map_err(|cause| InputError::new("regions", cause))?;
+        let (regions, names) =
+            region_queens::parse(&self.regions).map_err(|error| error.in_field("regions"))?;
         let board = context.draw(|| Drawing::of_grid(&names, |_| true));
         Ok(Instance::search(board, Arc::new(regions.into_search(context.simd))))
     }

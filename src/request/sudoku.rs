@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec};
+use crate::formats;
 use crate::input::InputError;
-use crate::problems::sudoku::{self, BandSearch, SinglesSearch, SolvedGrid, Textbook};
+use crate::problems::sudoku::{BandSearch, SinglesSearch, SolvedGrid, Textbook};
 use crate::runtime::{Capabilities, Tree};
 use crate::schema::{Goal, Strategy, Sudoku, SudokuSolution, solution};
 
@@ -13,13 +14,15 @@ impl ProblemSpec for Sudoku {
         &const {
             Capabilities {
                 strategies: Capabilities::BOTH_STRATEGIES,
+                tree_version: 2,
                 ..Capabilities::resumable("sudoku")
             }
         }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let puzzle = sudoku::parse(&self.grid).map_err(|cause| InputError::new("grid", cause))?;
+        let puzzle = formats::sudoku::parse_request(&self.grid, context.reader_version())
+            .map_err(|error| error.in_field("grid"))?;
         let puzzle = Arc::new(puzzle);
         let board = context.draw(|| puzzle.draw());
         if let Some(conflict) = puzzle.conflict() {

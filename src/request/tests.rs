@@ -148,3 +148,25 @@ fn a_problem_declares_textbook_exactly_if_that_is_a_different_search() {
         assert_eq!(declared.contains(&Strategy::Textbook), differs, "{problem}");
     }
 }
+
+#[test]
+fn tree_version_1_keeps_its_reading_of_the_text() {
+    let crossword = json!({"grid": ["C?.#"], "word_list": {"words": ["cat"]}});
+    let spanish = json!({"ignore_accents": true, "language": "es"});
+    let cases = [
+        (json!({"sudoku": {"grid": ["1,-1,.,.", ".,.,.,.", ".,.,.,.", ".,.,.,."]}}), false),
+        (json!({"crossword": crossword}), false),
+        (json!({"word_search": {"board": ["AB"], "word": "a-b"}}), false),
+        (json!({"word_search": {"board": ["N"], "word": "ñ", "matching": spanish}}), true),
+        (json!({"maze": {"grid": ["S . .", "# # #", ". . G"]}}), true),
+    ];
+    let planner = Planner { simd: Simd::Off, indexes: ResolvedIndexes::default() };
+    for (problem, was_solvable) in cases {
+        let is_solvable = |version| {
+            let (problem, options) = (message("Problem", problem.clone()), Options::default());
+            let plan = planner.plan_at_version(&problem, &options, Purpose::Batch, Some(version));
+            plan.unwrap().infeasibility.is_none()
+        };
+        assert_eq!([1, 2].map(is_solvable), [was_solvable, !was_solvable], "{problem}");
+    }
+}

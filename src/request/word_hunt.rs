@@ -19,6 +19,7 @@ impl ProblemSpec for WordHunt {
             Capabilities {
                 goals: &[Goal::All, Goal::First, Goal::Count],
                 scoring: Some(Scoring { objective: Objective::Sum, score }),
+                tree_version: 2,
                 ..Capabilities::sequential("word_hunt")
             }
         }
@@ -41,8 +42,8 @@ impl ProblemSpec for WordHunt {
         if let Some(totals) = count_small_board(self, context) {
             return Ok(Instance::counted(totals));
         }
-        let grid = Grid::read(&self.board, MAX_BOARD_CELLS)
-            .map_err(|cause| InputError::new("board", cause))?;
+        let grid =
+            Grid::read(&self.board, MAX_BOARD_CELLS).map_err(|error| error.in_field("board"))?;
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
         let min_length = fields::limit("min_length", self.min_length.into())?.unwrap_or(0) as usize;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{BuildContext, Instance, ProblemSpec, fields};
+use crate::grid::{Grid, MAX_BOARD_CELLS};
 use crate::input::InputError;
 use crate::problems::word_search::{
-    Textbook, WarnsdorffSearch, WordPath, WordSearchPuzzle, prove_infeasible,
+    Textbook, WarnsdorffSearch, WordPath, choose_spelling, prove_infeasible,
 };
 use crate::runtime::Capabilities;
 use crate::schema::{self, Goal, Strategy, WordSearch, WordSearchSolution, solution};
@@ -15,6 +16,7 @@ impl ProblemSpec for WordSearch {
         &const {
             Capabilities {
                 strategies: Capabilities::BOTH_STRATEGIES,
+                tree_version: 2,
                 ..Capabilities::resumable("word_search")
             }
         }
@@ -23,8 +25,9 @@ impl ProblemSpec for WordSearch {
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
         let adjacency = fields::adjacency(self.adjacency)?;
         let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
-        let puzzle =
-            Arc::new(WordSearchPuzzle::parse(&self.board, &self.word, adjacency, folding)?);
+        let grid =
+            Grid::read(&self.board, MAX_BOARD_CELLS).map_err(|error| error.in_field("board"))?;
+        let puzzle = choose_spelling(grid, &self.word, adjacency, folding)?;
         let (board, infeasibility) = (context.draw(|| puzzle.draw()), prove_infeasible(&puzzle));
         Ok(match (context.strategy, infeasibility) {
             // The textbook search always runs. The proof only explains its failure.

@@ -45,7 +45,7 @@ impl DictionaryService for DictionaryHandler {
         // and drops this future, only when it yields. Without this, a partial file would be stored.
         tokio::task::yield_now().await;
         checksum.verify()?;
-        Ok(Response::new(UploadDictionaryResponse { dictionary: Some(upload.finish().await?) }))
+        Ok(Response::new(upload.finish().await?))
     }
 
     async fn list_dictionaries(

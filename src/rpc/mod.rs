@@ -9,12 +9,14 @@ mod listener;
 mod middleware;
 mod offload;
 mod preface;
+mod puzzles;
 mod request_queue;
 mod server;
 mod solver;
 mod tokens;
 
 pub use dictionaries::DictionaryHandler;
+pub use puzzles::PuzzleHandler;
 pub use server::{ServerOptions, Services, serve};
 pub use solver::SolverHandler;
 pub use tokens::{BearerTokens, token_lines};

@@ -15,10 +15,13 @@ use tonic_health::pb::health_server::HealthServer;
 
 use super::health::HealthHandler;
 use super::middleware::RequestGuard;
-use super::{BearerTokens, DictionaryHandler, SolverHandler, listener};
+use super::{BearerTokens, DictionaryHandler, PuzzleHandler, SolverHandler, listener};
 use crate::jobs::JobManager;
 use crate::metrics::Metrics;
-use crate::schema::{self, dictionary_service_server, job_service_server, solver_service_server};
+use crate::schema::{
+    self, dictionary_service_server, job_service_server, puzzle_service_server,
+    solver_service_server,
+};
 
 /// A connection that does not answer a ping is closed, which cancels its calls.
 const PING_INTERVAL: Duration = Duration::from_secs(60);
@@ -34,6 +37,7 @@ pub struct Services {
     pub solver: SolverHandler,
     pub jobs: Arc<JobManager>,
     pub dictionaries: DictionaryHandler,
+    pub puzzles: PuzzleHandler,
     pub metrics: Arc<Metrics>,
 }
 
@@ -49,7 +53,7 @@ pub struct ServerOptions {
 
 pub async fn serve(
     listener: TcpListener,
-    Services { solver, jobs, dictionaries, metrics }: Services,
+    Services { solver, jobs, dictionaries, puzzles, metrics }: Services,
     ServerOptions { tls, tokens, shutdown, drain_timeout }: ServerOptions,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let (mut routes, mut services) = (RoutesBuilder::default(), Vec::new());
@@ -65,6 +69,7 @@ pub async fn serve(
     add_service!(solver_service_server::SolverServiceServer::new(solver));
     add_service!(job_service_server::JobServiceServer::new(jobs));
     add_service!(dictionary_service_server::DictionaryServiceServer::new(dictionaries));
+    add_service!(puzzle_service_server::PuzzleServiceServer::new(puzzles));
 
     let small = MAX_SMALL_REQUEST_BYTES;
     add_service!(reflection(schema::DESCRIPTORS).build_v1()?.max_decoding_message_size(small));

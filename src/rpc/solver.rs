@@ -21,7 +21,7 @@ pub struct SolverHandler {
     pub runtime: Arc<Runtime>,
     pub registry: Arc<DictionaryRegistry>,
     pub simd: Simd,
-    pub admission: Admission,
+    pub admission: Arc<Admission>,
     pub idle_timeout: Duration,
 }
 

@@ -350,7 +350,8 @@ fn shorten_to_fit(answers: &mut [Answer]) {
         {
             (summary.resume_token, summary.explanation, summary.conflict) = Default::default();
         }
-        if let Some(Failure { message, .. }) = &mut answer.error {
+        if let Some(Failure { message, field, metadata, .. }) = &mut answer.error {
+            (*field, *metadata) = Default::default();
             message.truncate(message.floor_char_boundary(SUMMARY_BYTES - 16));
         }
         bytes += size(answer);

@@ -11,7 +11,8 @@ pub struct Capabilities {
     pub goals: &'static [Goal],
     /// The strategies that have a search of their own. Any other runs the first one's search.
     pub strategies: &'static [Strategy],
-    /// The newest version of its branch order. The problem must still build every older one.
+    /// The newest version of its branch order, which also selects the `ReaderVersion` of its text.
+    /// The problem must still build every older one.
     pub tree_version: u32,
     /// Whether its lists and counts give and accept resume tokens.
     pub resumes: bool,

@@ -3,7 +3,7 @@
 //! This is for code that solves many small problems, such as a puzzle generator. It needs no
 //! runtime, and reads no clock, so the same problem and budget always give the same result.
 
-#![cfg_attr(not(test), expect(dead_code, reason = "only tests call it until there are generators"))]
+#![cfg_attr(not(test), expect(dead_code, reason = "only tests count until there are generators"))]
 
 use super::{Budget, Engine, Objective, Observer, Pause, Problem, SLICE_TICKS};
 use super::{Shard, Span, Step, Totals};

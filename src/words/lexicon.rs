@@ -67,17 +67,28 @@ struct LexiconWord {
     entry: u32,
     /// The score of the last such entry.
     score: i32,
+    /// Whether this is only another spelling of its entry. A word that is listed itself wins.
+    is_variant: bool,
 }
 
 impl Lexicon {
     /// An entry that folds to the empty string is dropped.
     pub fn new(entries: &Entries, fold: impl Fn(&str) -> String) -> Self {
+        Self::with_variants(entries, fold, |_| Vec::new())
+    }
+
+    /// Also includes the other spellings that `variants` gives for each folded entry.
+    pub fn with_variants(
+        entries: &Entries,
+        fold: impl Fn(&str) -> String,
+        variants: impl Fn(&str) -> Vec<String>,
+    ) -> Self {
         let mut numbers = HashMap::<String, Letter>::new();
         let mut ascii = [None; 128];
         let (mut text, mut words) = (Vec::new(), Vec::with_capacity(entries.len()));
-        for (entry, (spelling, score)) in (0..).zip(entries.iter()) {
+        let mut add = |folded: &str, entry, score, is_variant| {
             let start = text.len() as u32;
-            for letter in letters(&fold(spelling)) {
+            for letter in letters(folded) {
                 let mut number = || match numbers.get(letter) {
                     Some(&known) => known,
                     None => {
@@ -90,8 +101,13 @@ impl Lexicon {
                     _ => number(),
                 });
             }
-            let word = LexiconWord { start, end: text.len() as u32, entry, score };
+            let word = LexiconWord { start, end: text.len() as u32, entry, score, is_variant };
             words.extend((word.end > start).then_some(word));
+        };
+        for (entry, (spelling, score)) in (0..).zip(entries.iter()) {
+            let folded = fold(spelling);
+            add(&folded, entry, score, false);
+            variants(&folded).iter().for_each(|variant| add(variant, entry, score, true));
         }
 
         let ranks = ranks_by_frequency(&text, numbers.len());
@@ -99,10 +115,14 @@ impl Lexicon {
             .chain(numbers.values_mut())
             .for_each(|letter| *letter = ranks[*letter as usize]);
         let letters_of = |word: &LexiconWord| &text[word.start as usize..word.end as usize];
-        words.sort_unstable_by_key(|word| (letters_of(word), word.entry));
+        words.sort_unstable_by_key(|word| (letters_of(word), word.is_variant, word.entry));
         words.dedup_by(|later, first| {
             let is_same = letters_of(later) == letters_of(first);
-            first.score = if is_same { later.score } else { first.score };
+            first.score = if is_same && later.is_variant == first.is_variant {
+                later.score
+            } else {
+                first.score
+            };
             is_same
         });
         Self { alphabet: Alphabet { numbers }, letters: text, words }

@@ -49,14 +49,14 @@ fn the_error_for_a_malformed_file_names_the_line() {
     let cases: [(&str, &[u8], &str); 11] = [
         ("word-search - A", b"WXY\n\nABCD\nEFGH", "line 1: the row has a length of 3"),
         ("word-search - A", b"WX YZ\nABCD\nEFGH", "line 1"),
-        ("word-search - A", b"4 4\nWXYZ\nABCD\nEFGH", "line 1: reads as a size"),
-        ("word-search - A", b"AB\nC\xE9", "line 2: is not UTF-8"),
+        ("word-search - A", b"4 4\nWXYZ\nABCD\nEFGH", "line 1: the line reads as a size"),
+        ("word-search - A", b"AB\nC\xE9", "line 2: the text is not UTF-8"),
         ("word-search - A", b"[\n\"AB\",\n\"C\"]", "line 3"),
-        ("word-search - A", b"[\n\"AB\"\n\"CD\"]", "line 3: is not a puzzle in JSON"),
+        ("word-search - A", b"[\n\"AB\"\n\"CD\"]", "line 3: the JSON cannot be read"),
         ("exact-cover -", b"| Comment\na b\n\na\nb z", "line 5"),
         ("maze -", b"\nS.\n.?\n.G", "line 3"),
         ("maze -", b"type octile\nheight 2\nwidth 2\nmap\n..\n.", "line 6"),
-        ("sudoku -", b"# Comment\n12..\n....\n..x.\n....", "line 4"),
+        ("sudoku -", b"# Comment\n12..\n....\n..z.\n....", "line 4"),
         ("sudoku -", b"", "has no Sudoku"),
     ];
     for (line, file, cause) in cases {
@@ -97,7 +97,7 @@ fn a_malformed_sudoku_does_not_affect_the_others() {
     assert_eq!(solution.len(), 82);
     let files = [
         (format!("{PUZZLE}\n{}\n{PUZZLE}", &PUZZLE[1..]), "line 2"),
-        (format!("{PUZZLE}\nnonsense\n{PUZZLE}"), "line 2"),
+        (format!("{PUZZLE}\n{}\n{PUZZLE}", &PUZZLE[..20]), "line 2"),
         (format!("{grid}{}{grid}", &grid[1..]), "line 10"),
         (format!("{grid}\n{}\n{grid}", &grid[10..]), "line 11"),
     ];
@@ -168,4 +168,57 @@ fn an_ipuz_file_changes_only_in_its_open_squares() {
     assert_eq!(run(&line, document("-", " ").to_string()).code, 0);
     let written: Value = serde_json::from_slice(&std::fs::read(filled).unwrap()).unwrap();
     assert_eq!(written, document("A", "T"));
+}
+
+#[test]
+fn several_boards_are_solved_in_turn_even_with_an_uploaded_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let words = folder.path().join("words");
+    for padding in [0, 2 << 20] {
+        std::fs::write(&words, format!("cat\ndog\n#{}", "x".repeat(padding))).unwrap();
+        let ran = run(&format!("word-hunt - --words {}", words.display()), "CA\nXT\n\nDO\nXG");
+        ran.assert_prints("cat\n\ndog\n\n");
+        assert!(ran.stderr.contains("standard input, line 4: another board starts here"));
+    }
+}
+
+#[test]
+fn boggle_has_its_own_defaults() {
+    let folder = tempfile::tempdir().unwrap();
+    let words = folder.path().join("words");
+    std::fs::write(&words, "1. quit\n2. qat\n3. it").unwrap();
+    let boggle =
+        |flags: &str| run(&format!("boggle - --words {}{flags}", words.display()), "QA\nIT");
+    boggle("").assert_prints("quit\n");
+    boggle(" --plain-q").assert_prints("qat\n");
+    boggle(" --min-length 2 --count").assert_prints("2\n");
+    assert_eq!(boggle(" --words-layout phrases").code, 1);
+}
+
+#[test]
+fn an_output_name_that_suggests_another_format_gets_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, flag, warns) in [
+        ("a.pdf", "", true),
+        ("a.json", "", true),
+        ("a.json", " --json", false),
+        ("a.txt", "", false),
+        ("a", "", false),
+    ] {
+        let ran =
+            run(&format!("queens 4 --output {}{flag}", folder.path().join(name).display()), "");
+        assert_eq!((ran.code, ran.stderr.starts_with("Warning: ")), (0, warns), "{name}");
+    }
+}
+
+#[test]
+fn a_length_of_zero_does_not_mean_all_items() {
+    run("permutations a b --length 0", "").assert_fails("--length: must be at least 1");
+}
+
+#[test]
+fn a_file_of_chess_positions_gives_a_line_for_each() {
+    let file = "6k1/5ppp/8/8/8/8/8/R3K3 w - - dm 1;\n6k1/8/8/8/8/8/8/R3K3 w - - dm 1;";
+    let ran = run("chess-mate -", file);
+    assert_eq!((ran.code, ran.stdout.as_str()), (1, "a1a8 (mate in 1)\nunsolvable\n"));
 }

@@ -1,12 +1,9 @@
-//! The `backtrack` command when its terminal hangs up, or its server vanishes.
+//! The `backtrack` command when its terminal hangs up.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
-
-use crate::cli::command;
-use crate::harness::Process;
 
 const ENDLESS: &str = "queens 25 --count --threads 1 --json --progress-interval 20ms";
 
@@ -32,18 +29,4 @@ fn a_hangup_stops_a_count_unless_it_runs_under_nohup() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-}
-
-#[tokio::test]
-async fn the_client_notices_a_server_that_has_stopped_answering() {
-    let folder = tempfile::tempdir().unwrap();
-    let daemon = Process::start(folder.path(), &[]).await;
-    let (child, events) = start(&mut command(&format!("{ENDLESS} --server {}", daemon.address)));
-    // A stopped process keeps its connections open, like a machine that has lost its network.
-    kill_process(daemon.pid(), Signal::STOP).unwrap();
-    assert!(events.into_iter().all(|event| event.contains("progress")));
-    let ended = child.wait_with_output().unwrap();
-    let message = String::from_utf8(ended.stderr).unwrap();
-    assert_eq!(ended.status.code(), Some(2));
-    assert!(message.contains("the connection to the server failed"), "{message}");
 }

@@ -28,7 +28,7 @@ impl SmallDisk {
         let disk = Self::try_mount(mebibytes).inspect_err(|error| {
             // Unlike `eprintln!`, this is shown even when the test passes.
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(io::stderr(), "SKIPPED {test}: cannot mount a tmpfs: {error}").unwrap();
+            drop(writeln!(io::stderr(), "SKIPPED {test}: cannot mount a tmpfs: {error}"));
         });
         disk.ok()
     }

@@ -81,15 +81,14 @@ async fn work_that_can_never_fit_is_refused_with_its_size() {
     let refusals = [
         daemon.open(&checkers(40), json!({})).await.unwrap_err(),
         daemon.create_job("", &checkers(40), json!({})).await.unwrap_err(),
+        daemon.batch(&[queens(6), checkers(40)], json!({})).await.unwrap_err(),
         daemon.upload("large", "", &b"cat\n".repeat(1 << 20)).await.unwrap_err(),
     ];
     for status in refusals {
         assert_eq!(status.code(), Code::ResourceExhausted);
         assert!(status.message().ends_with("--max-memory is 4.0 MiB"), "{status}");
     }
-    let answers = daemon.batch(&[checkers(40), queens(6)], json!({})).await.unwrap();
-    assert_eq!(answers[0].error.as_ref().unwrap().code, Code::ResourceExhausted as i32);
-    assert_eq!((answers[1].solutions.len(), reserved(&daemon, "upload")), (1, 0.0));
+    assert_eq!((daemon.count(&queens(6), json!({})).await, reserved(&daemon, "upload")), (4, 0.0));
 }
 
 #[tokio::test]

@@ -90,7 +90,7 @@ fn validated_payload(
     let mut payload =
         ProblemPayload { problem: single.problem()?, strategy, ..ProblemPayload::default() };
     if let Some(file) = &single.large_word_list {
-        let (bytes, encoding) = file.checked_contents()?;
+        let (bytes, encoding) = file.contents();
         (payload.word_file, payload.encoding) = (Some(bytes), encoding.to_owned());
     }
     // A shard that could not resume would start again whenever its worker stopped.
@@ -100,7 +100,8 @@ fn validated_payload(
         let cause = format!("{} cannot be resumed or sharded", capabilities.name);
         return Err(CliError::about("--temporal", cause));
     }
-    cluster::validate(&payload).map_err(|status| command.locate_error(status, &single.origin))?;
+    cluster::validate(&payload)
+        .map_err(|status| command.locate_error(status, &single.file_name, &single.origin))?;
     Ok(payload)
 }
 

@@ -3,10 +3,9 @@
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::describe::format_numbers;
 use crate::cli::error::Result;
-use crate::cli::files::dlx;
 use crate::cli::flags::FileFlags;
 use crate::cli::problem_input::{ProblemInput, SingleProblem};
-use crate::cli::request_error::RejectedField;
+use crate::formats::dlx;
 use crate::schema::{ExactCover, ExactCoverSolution, problem};
 
 #[derive(Debug, clap::Args)]
@@ -25,8 +24,8 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::OnRequest;
 
     fn read(&self) -> Result<ProblemInput> {
-        let (cover, origin) = dlx::read(self.file.open()?)?;
-        Ok(SingleProblem::from_file(problem::Kind::ExactCover(cover), origin).into())
+        let (name, (cover, origin)) = self.file.read(dlx::read)?;
+        Ok(SingleProblem::from_file(problem::Kind::ExactCover(cover), name, origin).into())
     }
 
     fn format_solution(
@@ -39,10 +38,5 @@ impl CommandSpec for ProblemFlags {
         };
         let chosen = solution.subsets.iter().filter_map(|&index| cover.subsets.get(index as usize));
         chosen.map(|subset| subset.items.join(" ")).collect()
-    }
-
-    /// The first row lists the items, and each later row is a subset.
-    fn rejected_row(field: &RejectedField<'_>) -> Option<usize> {
-        Some(field.index_in("subsets").map_or(0, |subset| subset + 1))
     }
 }

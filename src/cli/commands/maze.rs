@@ -1,11 +1,13 @@
 //! The `maze` command.
 
+use clap::builder::BoolishValueParser;
+
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::error::Result;
-use crate::cli::files::maze;
 use crate::cli::flags::{FileFlags, parse_cell};
 use crate::cli::problem_input::{ProblemInput, SingleProblem};
-use crate::schema::{Cell, Maze, MazeSolution, problem};
+use crate::formats::maze;
+use crate::schema::{Cell, Maze, MazeSolution, ReadOptions, problem};
 
 #[derive(Debug, clap::Args)]
 pub struct ProblemFlags {
@@ -19,6 +21,18 @@ pub struct ProblemFlags {
     /// Where the route ends [default: the cell marked G or E]
     #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_cell)]
     goal: Option<Cell>,
+
+    /// The characters that are walls; all others are open [default: detected]
+    #[arg(long, value_name = "CHARACTERS", allow_hyphen_values = true)]
+    walls: Option<String>,
+
+    /// Whether a space follows each cell [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    spaced: Option<bool>,
+
+    /// Whether the cells that are missing from the end of a short row are open [default: no]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    open_ends: Option<bool>,
 }
 
 impl CommandSpec for ProblemFlags {
@@ -31,9 +45,14 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::AboveText;
 
     fn read(&self) -> Result<ProblemInput> {
-        let (grid, origin) = maze::read(self.file.open()?)?;
+        let (walls, spaced, open_ends) =
+            (self.walls.clone().unwrap_or_default(), self.spaced, self.open_ends);
+        let options = ReadOptions { walls, spaced, open_ends, ..ReadOptions::default() };
+        let endpoints: Vec<_> = self.start.into_iter().chain(self.goal).collect();
+        let (name, (grid, origin)) =
+            self.file.read(|source, notes| maze::read(source, &options, &endpoints, notes))?;
         let kind = problem::Kind::Maze(Maze { grid, start: self.start, goal: self.goal });
-        Ok(SingleProblem::from_file(kind, origin).into())
+        Ok(SingleProblem::from_file(kind, name, origin).into())
     }
 
     fn format_solution(solution: &MazeSolution, _: SolutionContext<'_, Maze>) -> Vec<String> {

@@ -20,12 +20,13 @@ use clap::Subcommand;
 use tonic::Status;
 
 use self::spec::{CommandSpec, PictureMode, SolutionContext};
+pub use self::word_hunt::BoggleFlags;
 use super::error::{CliError, Result};
-use super::files::Origin;
 use super::flags::SearchFlags;
 use super::problem_input::ProblemInput;
 use super::request_error;
 use super::terminal::print_note;
+use crate::formats::Origin;
 use crate::problem_list::with_all_problems;
 use crate::request;
 use crate::runtime::Capabilities;
@@ -67,9 +68,9 @@ macro_rules! define_commands {
             }
 
             /// Restates the server's error in terms of this command's flags and input file.
-            pub fn locate_error(&self, status: Status, origin: &Origin) -> CliError {
+            pub fn locate_error(&self, status: Status, file_name: &str, origin: &Origin) -> CliError {
                 match self {
-                    $(Self::$kind { .. } => locate_error::<$module::ProblemFlags>(status, origin),)*
+                    $(Self::$kind { .. } => locate_error::<$module::ProblemFlags>(status, file_name, origin),)*
                 }
             }
 
@@ -145,7 +146,7 @@ fn example<C: CommandSpec>() -> String {
     format!("Example:\n  backtrack {} {}", C::NAME, C::EXAMPLE)
 }
 
-fn locate_error<C: CommandSpec>(status: Status, origin: &Origin) -> CliError {
+fn locate_error<C: CommandSpec>(status: Status, file_name: &str, origin: &Origin) -> CliError {
     let command = C::augment_args(clap::Command::new(C::NAME));
-    request_error::locate(status, &command, origin, C::rejected_row)
+    request_error::locate(status, &command, file_name, origin)
 }

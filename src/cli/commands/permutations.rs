@@ -1,7 +1,7 @@
 //! The `permutations` command.
 
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
-use crate::cli::error::Result;
+use crate::cli::error::{CliError, Result};
 use crate::cli::problem_input::{ProblemInput, SingleProblem};
 use crate::schema::{Permutations, PermutationsSolution, problem};
 
@@ -26,6 +26,13 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::OnRequest;
 
     fn read(&self) -> Result<ProblemInput> {
+        // In a request, 0 stands for all the items.
+        if self.length == Some(0) {
+            return Err(CliError::about(
+                "--length",
+                "must be at least 1: to use all the items, leave it out",
+            ));
+        }
         let (items, length) = (self.items.clone(), self.length.unwrap_or_default());
         Ok(SingleProblem::new(problem::Kind::Permutations(Permutations { items, length })).into())
     }

@@ -3,14 +3,18 @@
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::describe::format_numbers;
 use crate::cli::error::Result;
-use crate::cli::flags::FileFlags;
-use crate::cli::problem_input::{ProblemInput, SingleProblem};
+use crate::cli::flags::{BoardFlags, FileFlags};
+use crate::cli::problem_input::ProblemInput;
+use crate::formats::board;
 use crate::schema::{RegionQueens, RegionQueensSolution, problem};
 
 #[derive(Debug, clap::Args)]
 pub struct ProblemFlags {
     #[command(flatten)]
     file: FileFlags,
+
+    #[command(flatten)]
+    layout: BoardFlags,
 }
 
 impl CommandSpec for ProblemFlags {
@@ -23,9 +27,11 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::ReplacesText;
 
     fn read(&self) -> Result<ProblemInput> {
-        let (regions, origin) = self.file.read_grid()?;
-        let kind = problem::Kind::RegionQueens(RegionQueens { regions });
-        Ok(SingleProblem::from_file(kind, origin).into())
+        let (name, boards) =
+            self.file.read(|source, notes| board::read(source, &self.layout.options(), notes))?;
+        Ok(ProblemInput::from_file(name, boards, None, |regions| {
+            problem::Kind::RegionQueens(RegionQueens { regions })
+        }))
     }
 
     fn format_solution(

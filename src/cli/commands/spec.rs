@@ -2,7 +2,6 @@
 
 use crate::cli::error::Result;
 use crate::cli::problem_input::ProblemInput;
-use crate::cli::request_error::RejectedField;
 use crate::schema::Goal;
 
 /// A problem's own flags. The flags that all problems share are added to them.
@@ -36,11 +35,6 @@ pub(super) trait CommandSpec: clap::Args {
     /// reflection would write it. It pays off only for files of many puzzles.
     fn solution_json(_solution: &Self::Solution) -> Option<String> {
         None
-    }
-
-    /// The row of the input that the server rejected, as an index into `Origin::lines`.
-    fn rejected_row(field: &RejectedField<'_>) -> Option<usize> {
-        field.grid_row()
     }
 }
 

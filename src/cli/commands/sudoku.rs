@@ -1,16 +1,28 @@
 //! The `sudoku` command.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::error::Result;
-use crate::cli::files::{Origin, SudokuReader};
 use crate::cli::flags::FileFlags;
-use crate::cli::problem_input::{ProblemInput, ProblemReader, SingleProblem};
-use crate::schema::{Sudoku, SudokuSolution, problem};
+use crate::cli::input_file::InputFile;
+use crate::cli::problem_input::{ManyProblems, ProblemInput, ProblemReader, SingleProblem};
+use crate::formats::Origin;
+use crate::formats::sudoku::SudokuReader;
+use crate::schema::{ReadOptions, Sudoku, SudokuSolution, problem};
 
 #[derive(Debug, clap::Args)]
 pub struct ProblemFlags {
     #[command(flatten)]
     file: FileFlags,
+
+    /// Whether a line of 16 cells is a whole 4x4 puzzle or a row of a 16x16 one [default: detected]
+    #[arg(long, value_parser = PossibleValuesParser::new(["4", "16"]).try_map(|side| side.parse::<i32>()))]
+    side: Option<i32>,
+
+    /// The character of each value in ascending order, such as 0123456789ABCDEF [default: detected]
+    #[arg(long, value_name = "CHARACTERS")]
+    symbols: Option<String>,
 }
 
 impl CommandSpec for ProblemFlags {
@@ -23,11 +35,22 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::ReplacesText;
 
     fn read(&self) -> Result<ProblemInput> {
-        let mut reader = SudokuReader::new(self.file.open()?)?;
-        Ok(match reader.take_only_one()? {
-            Some((grid, origin)) => SingleProblem::from_file(to_problem(grid), origin).into(),
-            None => ProblemInput::Many(Box::new(reader)),
-        })
+        let (side, symbols) =
+            (self.side.unwrap_or_default(), self.symbols.clone().unwrap_or_default());
+        let (mut file, source) = self.file.open()?;
+        let options = ReadOptions { side, symbols, ..ReadOptions::default() };
+        let mut reader = SudokuReader::new(source, &options).map_err(|error| file.error(error))?;
+        if reader.has_several(&mut file.notes) {
+            let (file_name, reader) = (file.name.clone(), Box::new(SudokuFile { file, reader }));
+            return Ok(ProblemInput::Many(ManyProblems {
+                file_name,
+                reader,
+                large_word_list: None,
+            }));
+        }
+        let (grid, origin) =
+            file.read(|notes| reader.next_puzzle(notes).expect("there is a puzzle or an error"))?;
+        Ok(SingleProblem::from_file(to_problem(grid), file.name, origin).into())
     }
 
     fn format_solution(solution: &SudokuSolution, _: SolutionContext<'_, Sudoku>) -> Vec<String> {
@@ -41,17 +64,26 @@ impl CommandSpec for ProblemFlags {
     }
 }
 
-impl ProblemReader for SudokuReader {
-    fn file_name(&self) -> &str {
-        self.name()
-    }
+struct SudokuFile {
+    file: InputFile,
+    reader: SudokuReader,
+}
 
+impl ProblemReader for SudokuFile {
     fn fraction_read(&self) -> Option<f64> {
-        SudokuReader::fraction_read(self)
+        self.reader.fraction_read()
     }
 
     fn next_problem(&mut self) -> Option<Result<(problem::Kind, Origin)>> {
-        Some(self.next()?.map(|(grid, origin)| (to_problem(grid), origin)))
+        let puzzle = self.reader.next_puzzle(&mut self.file.notes);
+        let notes =
+            if puzzle.is_some() { self.file.notes.take() } else { self.file.notes.finish() };
+        self.file.print(notes);
+        Some(
+            puzzle?
+                .map(|(grid, origin)| (to_problem(grid), origin))
+                .map_err(|error| self.file.error(error)),
+        )
     }
 }
 

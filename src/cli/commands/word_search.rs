@@ -3,8 +3,9 @@
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::describe::format_cells;
 use crate::cli::error::Result;
-use crate::cli::flags::{AdjacencyChoice, FileFlags, MatchingFlags};
-use crate::cli::problem_input::{ProblemInput, SingleProblem};
+use crate::cli::flags::{AdjacencyChoice, BoardFlags, FileFlags, MatchingFlags};
+use crate::cli::problem_input::ProblemInput;
+use crate::formats::board;
 use crate::schema::{WordSearch, WordSearchSolution, problem};
 
 #[derive(Debug, clap::Args)]
@@ -20,6 +21,9 @@ pub struct ProblemFlags {
     adjacency: AdjacencyChoice,
 
     #[command(flatten)]
+    layout: BoardFlags,
+
+    #[command(flatten)]
     matching: MatchingFlags,
 }
 
@@ -33,14 +37,17 @@ impl CommandSpec for ProblemFlags {
     const PICTURE: PictureMode = PictureMode::AboveText;
 
     fn read(&self) -> Result<ProblemInput> {
-        let (board, origin) = self.file.read_grid()?;
-        let kind = problem::Kind::WordSearch(WordSearch {
-            board,
+        let (name, boards) =
+            self.file.read(|source, notes| board::read(source, &self.layout.options(), notes))?;
+        let rules = WordSearch {
+            board: Vec::new(),
             word: self.word.clone(),
             adjacency: self.adjacency.number(),
             matching: Some((&self.matching).into()),
-        });
-        Ok(SingleProblem::from_file(kind, origin).into())
+        };
+        Ok(ProblemInput::from_file(name, boards, None, move |board| {
+            problem::Kind::WordSearch(WordSearch { board, ..rules.clone() })
+        }))
     }
 
     fn format_solution(

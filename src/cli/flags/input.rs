@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
 
 use crate::cli::error::CliError;
-use crate::cli::files::{InputFile, LocatedRows, Margins, TileGrid};
-use crate::schema::{Adjacency, Cell, Matching};
+use crate::cli::input_file::InputFile;
+use crate::formats::word_list::WordLayout;
+use crate::formats::{self, Notes, Source};
+use crate::schema::{Adjacency, BoardSelection, Cell, Matching, ReadOptions};
 
 #[derive(Debug, Args)]
 pub struct FileFlags {
@@ -20,6 +23,28 @@ pub struct FileFlags {
     encoding: Option<&'static Encoding>,
 }
 
+// These are needed only if the file is ambiguous.
+#[derive(Debug, Args)]
+pub struct BoardFlags {
+    /// Whether the first row only labels the columns [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// How to read grids that are separated by blank lines [default: detected]
+    #[arg(long, value_enum)]
+    boards: Option<BoardChoice>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum BoardChoice {
+    /// Each is a board
+    All,
+    /// They are the rows of one board
+    Joined,
+    /// Only the first is read
+    First,
+}
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Words")]
 pub struct WordListFlags {
@@ -30,6 +55,10 @@ pub struct WordListFlags {
     /// The encoding of --words, such as latin1 [default: UTF-8 or UTF-16]
     #[arg(long, value_name = "LABEL", value_parser = parse_encoding, requires = "words")]
     pub words_encoding: Option<&'static Encoding>,
+
+    /// How to read lines of --words that have several words [default: detected]
+    #[arg(long, value_enum, value_name = "LAYOUT", requires = "words")]
+    pub words_layout: Option<WordLayout>,
 
     /// A dictionary on the server; --words adds words to it and overrides its scores
     #[arg(long, value_name = "NAME")]
@@ -71,13 +100,30 @@ pub enum AdjacencyChoice {
 }
 
 impl FileFlags {
-    pub fn open(&self) -> Result<InputFile, CliError> {
+    pub fn open(&self) -> Result<(InputFile, Source), CliError> {
         InputFile::open(&self.path, self.encoding)
     }
 
-    /// Reads the file as a rectangular grid of tiles.
-    pub fn read_grid(&self) -> Result<LocatedRows, CliError> {
-        TileGrid::read(self.open()?, Margins::Dropped)?.into_rows()
+    /// Runs a reader on the whole file, and returns the file's name with the result.
+    pub fn read<T>(
+        &self,
+        read: impl FnOnce(Source, &mut Notes) -> formats::Result<T>,
+    ) -> Result<(String, T), CliError> {
+        let (mut file, source) = self.open()?;
+        let contents = file.read(|notes| read(source, notes))?;
+        Ok((file.name, contents))
+    }
+}
+
+impl BoardFlags {
+    pub fn options(&self) -> ReadOptions {
+        let boards = match self.boards {
+            None => BoardSelection::Unspecified,
+            Some(BoardChoice::All) => BoardSelection::All,
+            Some(BoardChoice::Joined) => BoardSelection::Joined,
+            Some(BoardChoice::First) => BoardSelection::First,
+        };
+        ReadOptions { header: self.header, boards: boards.into(), ..ReadOptions::default() }
     }
 }
 

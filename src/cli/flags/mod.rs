@@ -7,6 +7,6 @@ mod search;
 mod server;
 
 pub use cluster::*;
-pub use input::{AdjacencyChoice, FileFlags, MatchingFlags, WordListFlags, parse_cell};
+pub use input::{AdjacencyChoice, BoardFlags, FileFlags, MatchingFlags, WordListFlags, parse_cell};
 pub use search::{SearchFlags, Speed};
 pub use server::{DictionaryCommand, JobCommand, ServerFlags};

@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 
 use super::input::parse_encoding;
+use crate::formats::word_list::WordLayout;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Server")]
@@ -75,6 +76,10 @@ pub enum DictionaryCommand {
         /// The file's encoding, such as latin1 [default: UTF-8 or UTF-16]
         #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
         encoding: Option<&'static Encoding>,
+
+        /// How to read lines that have several words [default: detected]
+        #[arg(long, value_enum, value_name = "LAYOUT")]
+        words_layout: Option<WordLayout>,
     },
 
     /// Remove a dictionary

@@ -23,7 +23,6 @@ pub use enumerator::Enumerator;
 pub use model::CrosswordModel;
 pub use neighbourhood_search::NeighbourhoodSearch;
 pub use pattern::{CrosswordPattern, MAX_SIDE, PatternCell};
-pub use text::parse_pattern;
 pub use vocabulary::Vocabulary;
 pub use word_index::WordIndex;
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::text;
+use super::{Vocabulary, text};
 use crate::grid::{Cell, MAX_TILE_BYTES};
-use crate::input::quote;
+use crate::input::{TextError, quote};
 use crate::text::letters;
 use crate::words::Folding;
 
@@ -51,26 +51,30 @@ impl CrosswordPattern {
         columns: usize,
         cells: impl IntoIterator<Item = PatternCell<'a>>,
         folding: Folding,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, TextError> {
         if rows.min(columns) == 0 || rows.max(columns) > MAX_SIDE {
             return Err(format!(
                 "the grid is {rows} by {columns}, but each side must be from 1 to {MAX_SIDE}"
-            ));
+            )
+            .into());
         }
         let (mut cells, count) = (cells.into_iter(), rows * columns);
         let mut contents = Vec::with_capacity(count);
-        for cell in cells.by_ref().take(count) {
-            contents.push(CellContent::new(cell, folding, columns)?);
+        for (index, cell) in cells.by_ref().take(count).enumerate() {
+            let content = CellContent::new(cell, folding, columns);
+            contents.push(content.map_err(|cause| {
+                TextError::new(cause).in_cell(index / columns, index % columns)
+            })?);
         }
         if contents.len() < count || cells.next().is_some() {
-            return Err(format!("a grid of {rows} by {columns} needs exactly {count} cells"));
+            return Err(format!("a grid of {rows} by {columns} needs exactly {count} cells").into());
         }
 
         let mut pattern = Self { folding, rows, columns, contents, runs: Vec::new() };
         if let Some(cell) = pattern.cells().find(|&cell| pattern.is_isolated_open_cell(cell)) {
-            return Err(format!(
+            return Err(cell.error(format!(
                 "the open cell {cell} is in no slot: a slot needs at least two cells"
-            ));
+            )));
         }
         pattern.runs = pattern.find_runs(false).chain(pattern.find_runs(true)).collect();
         Ok(pattern)
@@ -100,6 +104,29 @@ impl CrosswordPattern {
         for run in &mut self.runs {
             run.is_in_region =
                 region.is_empty() || run.cells.iter().any(|cell| region.contains(cell));
+        }
+    }
+
+    /// Fails if a slot that must be filled has a symbol that no word has. Such a symbol was probably
+    /// meant as a block or an open cell, so reporting that there is no fill would mislead.
+    pub fn check_symbols(&self, vocabulary: &Vocabulary) -> Result<(), TextError> {
+        let is_symbol = |c: char| {
+            c.is_ascii_punctuation()
+                || self.folding.is_punctuation(c)
+                || ('\u{2500}'..='\u{25FF}').contains(&c)
+        };
+        let is_unknown =
+            |letter: &str| letter.chars().all(is_symbol) && vocabulary.letter(letter).is_none();
+        let unfilled = self
+            .runs
+            .iter()
+            .filter(|run| run.is_in_region && run.cells.iter().any(|&cell| self.is_open(cell)));
+        match unfilled.flat_map(|run| &run.cells).find(|&&cell| self.letters(cell).any(is_unknown)) {
+            Some(&cell) => Err(cell.error(format!(
+                "cell {cell} is {}, which no word has: write a block as # and an open cell as a dot",
+                quote(self.display_text(cell))
+            ))),
+            None => Ok(()),
         }
     }
 

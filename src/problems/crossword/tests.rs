@@ -44,7 +44,7 @@ fn a_pattern_of_typed_cells_is_counted_and_optimised() {
 fn typed_cells_are_validated() {
     let error = |rows, columns, cells: &[PatternCell<'_>]| {
         let cells = cells.iter().copied();
-        CrosswordPattern::from_cells(rows, columns, cells, Folding::default()).err().unwrap()
+        CrosswordPattern::from_cells(rows, columns, cells, Folding::default()).err().unwrap().cause
     };
     assert_eq!(error(0, 2, &[]), "the grid is 0 by 2, but each side must be from 1 to 50");
     assert_eq!(error(1, 2, &[Open]), "a grid of 1 by 2 needs exactly 2 cells");

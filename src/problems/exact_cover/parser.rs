@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::matrix::{NO_COLOUR, SubsetError};
 use super::{ColouredItem, CoverMatrix};
 use crate::grid::MAX_TILE_BYTES;
-use crate::input::{InputError, quote};
+use crate::input::{InputError, TextError, quote};
 use crate::problems::Infeasibility;
 use crate::words::normalise;
 
@@ -30,7 +30,9 @@ pub fn parse<'a>(
 
     let mut matrix = CoverMatrix::new(primary.len(), secondary.len());
     for (index, items) in subsets.enumerate() {
-        let invalid = |cause| InputError::new(format!("subsets[{index}].items"), cause);
+        let invalid = |cause: String| {
+            TextError::new(cause).in_row(index).in_field(format!("subsets[{index}].items"))
+        };
         let entries: Result<Vec<_>, _> = items.iter().map(|text| names.parse_item(text)).collect();
         let entries = entries.map_err(invalid)?;
         matrix.add_subset(&entries).map_err(|error| invalid(describe(error, items)))?;

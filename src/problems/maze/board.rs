@@ -21,13 +21,19 @@ pub struct MazeGrid {
 impl MazeGrid {
     /// A grid in which every cell is a wall.
     pub fn solid(rows: usize, columns: usize) -> Result<Self, String> {
-        match rows.saturating_mul(columns) {
-            0 => return Err("there is no row".to_owned()),
-            1..=MAX_CELLS => {}
-            _ => return Err(format!("is {rows} by {columns}, but the limit is {MAX_CELLS} cells")),
-        }
+        Self::check_size(rows, columns)?;
         let layout = Layout::new(rows, columns, Adjacency::Four);
         Ok(Self { rows, columns, layout, open: CellSet::empty(&layout) })
+    }
+
+    pub fn check_size(rows: usize, columns: usize) -> Result<(), String> {
+        match rows.saturating_mul(columns) {
+            0 => Err("there is no row".to_owned()),
+            1..=MAX_CELLS => Ok(()),
+            _ => {
+                Err(format!("the maze is {rows} by {columns}, but the limit is {MAX_CELLS} cells"))
+            }
+        }
     }
 
     pub fn rows(&self) -> usize {

@@ -2,13 +2,12 @@
 
 mod board;
 mod distance_guided;
-mod parse;
 mod route;
 #[cfg(test)]
 mod tests;
 mod textbook;
 
+pub use board::{MazeBoard, MazeGrid};
 pub use distance_guided::DistanceGuidedSearch;
-pub use parse::ParsedMaze;
 pub use route::Route;
 pub use textbook::Textbook;

@@ -1,14 +1,12 @@
 //! Sudoku, of sides 4 to 25.
 
 mod bands;
-mod parser;
 mod puzzle;
 mod singles;
 mod textbook;
 
 pub use bands::BandSearch;
-pub use parser::parse;
-pub use puzzle::{SolvedGrid, SudokuPuzzle};
+pub use puzzle::{SIDES, SYMBOLS, SolvedGrid, SudokuPuzzle};
 pub use singles::SinglesSearch;
 pub use textbook::Textbook;
 

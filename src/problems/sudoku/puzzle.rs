@@ -6,10 +6,10 @@ use crate::grid::Cell;
 use crate::problems::{Drawing, Infeasibility};
 use crate::search::Assignment;
 
-pub(super) const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
+pub const SIDES: [usize; 5] = [4, 6, 9, 16, 25];
 
 /// Value 0 is written `1`, and value 9 `A`.
-const SYMBOLS: &str = "123456789ABCDEFGHIJKLMNOP";
+pub const SYMBOLS: &str = "123456789ABCDEFGHIJKLMNOP";
 
 #[derive(Debug)]
 pub struct SudokuPuzzle {

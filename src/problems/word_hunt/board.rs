@@ -30,6 +30,8 @@ pub(super) struct EncodedBoard {
     pub tiles: Vec<TileCode>,
     /// The letters of each tile that has several.
     pub long_tiles: Vec<Vec<Letter>>,
+    /// Whether a word may be on the board both with and without its optional marks.
+    pub has_marks: bool,
 }
 
 impl HuntBoard {
@@ -61,7 +63,9 @@ impl EncodedBoard {
                 _ => *cache.entry(text).or_insert_with(|| encode(text)),
             };
         }
-        Self { words, tiles, long_tiles }
+        let has_marks = words.trie.marks().any(|mark| tiles.contains(&mark))
+            || cache.keys().any(|tile| words.trie.is_mark(tile));
+        Self { words, tiles, long_tiles, has_marks }
     }
 
     pub fn trie(&self) -> &Trie {

@@ -42,24 +42,50 @@ impl TargetWords {
         let mut tries: ArrayVec<_, 2> = dictionary.into_iter().map(filtered).collect();
         let mut is_new = |&(word, score): &(&str, i32)| {
             let Some(known) = tries.first_mut() else { return true };
-            let node = known.trie.find(word);
-            known.overrides.extend(node.map(|node| (node, score >= min_score)));
-            node.is_none()
+            let Some(node) = known.trie.find(word) else { return true };
+            // A word that is listed itself replaces a shorter spelling of another entry.
+            let is_variant = known.trie.is_variant(node);
+            match is_variant {
+                true => known.overrides.extend([(node, false)]),
+                false => known.set_wanted(node, score >= min_score),
+            }
+            is_variant
         };
         let new_words: Entries = words.iter().filter(|entry| is_new(entry)).collect();
         if !new_words.is_empty() {
-            tries.push(filtered(Arc::new(Trie::build(&new_words, folding))));
+            let mut added = filtered(Arc::new(Trie::build(&new_words, folding)));
+            let shorter = new_words
+                .iter()
+                .filter(|_| !tries.is_empty())
+                .flat_map(|(word, _)| folding.shorter_spellings(&folding.fold(word)));
+            let is_known = |word: &String| {
+                tries
+                    .iter()
+                    .any(|known| known.trie.find(word).is_some_and(|node| known.wants(node)))
+            };
+            added.overrides.extend(
+                shorter.filter(is_known).filter_map(|word| Some((added.trie.find(&word)?, false))),
+            );
+            tries.push(added);
         }
         for filtered in &mut tries {
-            filtered.overrides.extend(
-                exclude.iter().filter_map(|(word, _)| Some((filtered.trie.find(word)?, false))),
-            );
+            for (word, _) in exclude.iter() {
+                filtered
+                    .trie
+                    .find(word)
+                    .into_iter()
+                    .for_each(|node| filtered.set_wanted(node, false));
+            }
         }
         Self { tries }
     }
 }
 
 impl FilteredTrie {
+    fn set_wanted(&mut self, node: NodeId, is_wanted: bool) {
+        self.overrides.extend(self.trie.spellings_of(node).map(|node| (node, is_wanted)));
+    }
+
     /// Whether every word that is long enough is wanted.
     pub fn wants_all(&self) -> bool {
         self.overrides.is_empty() && self.trie.lowest_score() >= self.min_score

@@ -7,7 +7,9 @@
 
 use std::ops::Range;
 
-use crate::words::{Alphabet, DictionaryIndex, Entries, Folding, Letter, Lexicon};
+use crate::words::{
+    Alphabet, DictionaryIndex, Entries, Folding, Letter, Lexicon, OPTIONAL_MARKS, has_optional_mark,
+};
 
 /// Boggle's points, indexed by the number of letters. Longer words get the last value.
 pub const POINTS: [u32; 9] = [0, 0, 0, 1, 1, 2, 3, 5, 11];
@@ -46,7 +48,11 @@ pub struct Trie {
 
 impl DictionaryIndex for Trie {
     fn build(entries: &Entries, folding: Folding) -> Self {
-        let lexicon = Lexicon::new(entries, |word| folding.fold(word));
+        let lexicon = Lexicon::with_variants(
+            entries,
+            |word| folding.fold(word),
+            |folded| folding.shorter_spellings(folded),
+        );
         let entries = lexicon.merged_entries(entries);
         let mut trie = Self {
             nodes: Vec::new(),
@@ -150,6 +156,30 @@ impl Trie {
     /// The node of the listed word that `word` matches.
     pub fn find(&self, word: &str) -> Option<NodeId> {
         self.follow(ROOT, &self.encode(word)?).filter(|&node| self.ends_word(node))
+    }
+
+    /// The nodes of all spellings of the entry that `node` ends, with and without its optional marks.
+    pub fn spellings_of(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let entry = self.folding.fold(self.spelling(node));
+        let shorter = self.folding.shorter_spellings(&entry);
+        let nodes: Vec<_> =
+            shorter.iter().chain([&entry]).filter_map(|spelling| self.find(spelling)).collect();
+        nodes.into_iter().filter(move |&other| self.folding.fold(self.spelling(other)) == entry)
+    }
+
+    /// Whether `node` ends a word only because an entry may be found without its optional marks.
+    pub fn is_variant(&self, node: NodeId) -> bool {
+        self.find(self.spelling(node)) != Some(node)
+    }
+
+    /// The optional marks that some word has.
+    pub fn marks(&self) -> impl Iterator<Item = Letter> {
+        OPTIONAL_MARKS.into_iter().filter_map(|mark| self.ascii_letter(mark as u8))
+    }
+
+    /// Whether a tile could match an optional mark, so that a word may be found in several spellings.
+    pub fn is_mark(&self, tile: &str) -> bool {
+        has_optional_mark(&self.folding.fold(tile)) && self.encode(tile).is_some()
     }
 
     /// The letters of `text`, or `None` if one of them is not in the alphabet.

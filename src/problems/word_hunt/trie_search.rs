@@ -189,6 +189,12 @@ impl Problem for TrieSearch {
         if traversal.is_new_word {
             traversal.marks.set(node, TrieMarks::FOUND);
             traversal.pruning_budget.record_solution();
+            if encoded.has_marks {
+                encoded
+                    .trie()
+                    .spellings_of(node)
+                    .for_each(|other| traversal.marks.set(other, TrieMarks::FOUND));
+            }
         }
     }
 

@@ -7,12 +7,14 @@ mod lattice;
 mod lookahead;
 mod matching_bound;
 mod puzzle;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod textbook;
 mod warnsdorff;
 
 pub use infeasibility::prove_infeasible;
-pub use puzzle::{WordPath, WordSearchPuzzle};
+pub use puzzle::WordPath;
+pub use spelling::choose_spelling;
 pub use textbook::Textbook;
 pub use warnsdorff::WarnsdorffSearch;

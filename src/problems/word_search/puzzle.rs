@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::lattice::{LetterId, SegmentLattice, TileClass};
-use crate::grid::{Adjacency, Cell, CellSet, Grid, Layout, MAX_BOARD_CELLS, Place};
+use crate::grid::{Adjacency, Cell, CellSet, Grid, Layout, Place};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::search::Assignment;
@@ -40,18 +40,6 @@ pub struct WordSearchPuzzle {
 }
 
 impl WordSearchPuzzle {
-    /// Reads the board from rows of text.
-    pub fn parse(
-        board: &[String],
-        word: &str,
-        adjacency: Adjacency,
-        folding: Folding,
-    ) -> Result<Self, InputError> {
-        let grid =
-            Grid::read(board, MAX_BOARD_CELLS).map_err(|cause| InputError::new("board", cause))?;
-        Self::new(grid, word, adjacency, folding)
-    }
-
     /// Fails if the word is empty or too long.
     pub fn new(
         grid: Grid,

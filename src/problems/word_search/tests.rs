@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::puzzle::WordSearchPuzzle;
 use super::*;
 use crate::grid::{Adjacency, Cell, Grid};
 use crate::search::{Budget, Objective, blocking};

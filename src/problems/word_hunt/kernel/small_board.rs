@@ -74,15 +74,20 @@ impl<'a> SmallBoard<'a> {
         min_length: usize,
     ) -> Option<Self> {
         let (rows, columns) = Grid::ascii_size(text, MAX_CELLS)?;
-        Self::new(rows, columns, adjacency, trie, min_length, |cell| {
+        let board = Self::new(rows, columns, adjacency, trie, min_length, |cell| {
             trie.ascii_letter(text[cell.row as usize].as_bytes()[cell.column as usize])
-        })
+        });
+        // The kernel would count a word once for each of its spellings.
+        board.filter(|board| !trie.marks().any(|mark| board.tiles.contains(&mark)))
     }
 
     pub(in super::super) fn from_encoded(
         board: &HuntBoard,
         encoded: &'a EncodedBoard,
     ) -> Option<Self> {
+        if encoded.has_marks {
+            return None;
+        }
         let (rows, columns) = (board.grid.rows(), board.grid.columns());
         let mut small = Self {
             long_tiles: &encoded.long_tiles,
