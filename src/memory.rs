@@ -1,6 +1,6 @@
 //! The memory budget: one limit that searches, indexes and uploads all reserve from.
 //!
-//! Memory is accounted, not measured. Whoever is about to allocate a lot first takes a
+//! Memory is accounted, not measured. Code that is about to allocate a lot first takes a
 //! [`Reservation`] for an upper estimate, and drops it together with the memory. There are two
 //! kinds of need:
 //!

@@ -7,7 +7,7 @@
 # BACKTRACKD may name the daemon to test. Otherwise cargo builds it.
 #
 # In README.md and docs/*.md, each sh block that names grpcurl must be followed directly by a
-# comment that says what it answers. Any other sh block is run only if it has such a comment.
+# comment that gives its expected output. Any other sh block is run only if it has such a comment.
 #
 #   <!-- expect text: 2279184 -->
 #
@@ -25,7 +25,7 @@
 #   daemon: FLAGS   the block gets a new daemon with these flags, split as a shell would
 #
 # A block that names grpcurl needs at least one jq or text. Each page has its own daemon, which
-# stands in for localhost:50051 and 127.0.0.1:50051, and its own empty working folder. The page's
+# replaces localhost:50051 and 127.0.0.1:50051, and its own empty working folder. The page's
 # blocks run there in order, each in a new `bash -euo pipefail`: files and jobs carry over from one
 # to the next, and variables do not.
 set -euo pipefail
@@ -40,7 +40,7 @@ source tests/interop/examples.sh
 
 passed=0 failed=0
 
-# Runs one check, and shows what it said only if it fails. `set -e` does not reach into a check.
+# Runs one check, and shows its output only if it fails. `set -e` does not apply inside a check.
 check() {
   local name=$1
   shift
@@ -96,8 +96,8 @@ for part; do
   case $part in
     docs) for page in README.md docs/*.md; do check_page "$page"; done ;;
     *.md) check_page "$part" ;;
-    go) check examples/go example_answers run_go_example ;;
-    java) check examples/java example_answers run_java_example ;;
+    go) check examples/go check_example run_go_example ;;
+    java) check examples/java check_example run_java_example ;;
   esac
   stop_servers
 done

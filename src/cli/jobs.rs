@@ -51,20 +51,20 @@ pub async fn run(command: JobCommand, connection: &Connection, is_json: bool) ->
         }
         JobCommand::Delete { id } => drop(service.delete_job(DeleteJobRequest { id }).await?),
         JobCommand::Watch { id, from_solution, watch } => {
-            let watcher = JobWatcher { from_solution, is_json, animates: watch };
+            let watcher = JobFollower { from_solution, is_json, animates: watch };
             return watcher.watch(&id, connection, &interrupt::listen()?).await;
         }
     }
     Ok(Verdict::Success)
 }
 
-pub struct JobWatcher {
+pub struct JobFollower {
     pub from_solution: i64,
     pub is_json: bool,
     pub animates: bool,
 }
 
-impl JobWatcher {
+impl JobFollower {
     pub async fn watch(
         self,
         id: &str,

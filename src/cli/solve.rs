@@ -86,7 +86,7 @@ impl Session<'_> {
         let job = created.into_inner().job.unwrap_or_default();
         if self.command.search().watch {
             let watcher =
-                jobs::JobWatcher { from_solution: 0, is_json: self.is_json, animates: true };
+                jobs::JobFollower { from_solution: 0, is_json: self.is_json, animates: true };
             return watcher.watch(&job.id, &self.connection, &self.interrupt).await;
         }
         jobs::print(std::slice::from_ref(&job), self.is_json)?;

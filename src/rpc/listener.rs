@@ -20,12 +20,12 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 /// How long a client has for the TLS handshake and the HTTP/2 preface together.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-type Connection = PrefaceTimeout<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
+type AcceptedStream = PrefaceTimeout<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
 
 pub fn connections(
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
-) -> impl Stream<Item = Result<Connection, Infallible>> {
+) -> impl Stream<Item = Result<AcceptedStream, Infallible>> {
     stream::unfold(listener, async |listener| Some((accept(&listener).await, listener)))
         .map(move |socket| AbortOnDropHandle::new(tokio::spawn(handshake(socket, tls.clone()))))
         // With a limit, silent clients could keep the others out.
@@ -36,7 +36,7 @@ pub fn connections(
         })
 }
 
-async fn handshake(socket: TcpStream, tls: Option<TlsAcceptor>) -> io::Result<Connection> {
+async fn handshake(socket: TcpStream, tls: Option<TlsAcceptor>) -> io::Result<AcceptedStream> {
     let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
     let stream = match tls {
         Some(tls) => Either::Right(Box::new(timeout_at(deadline, tls.accept(socket)).await??)),

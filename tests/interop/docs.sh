@@ -11,13 +11,13 @@ check_page() {
   start_daemon "$folder"
   page_port=${port:?}
   for line in $lines; do
-    check "$page:$line" block_answers "$blocks/$line" "$folder" "$page_port"
+    check "$page:$line" check_block "$blocks/$line" "$folder" "$page_port"
   done
   stop_servers
 }
 
-# block_answers BLOCK FOLDER PORT
-block_answers() {
+# check_block BLOCK FOLDER PORT
+check_block() {
   local block=$1 folder=$2 port=$3
   local filters=() texts=() setups=() flags=() must_fail=0
   read_expectations "$block" || return 1

@@ -4,8 +4,8 @@
 # The job's solutions are about 9 MB, and all else that an example reads is a few kB.
 BYTES_PER_CONNECTION=3000000
 
-# example_answers COMMAND: the command takes the daemon's address.
-example_answers() {
+# check_example COMMAND: the command takes the daemon's address.
+check_example() {
   local output=${scratch:?}/tour
   go build -o "$scratch/relay" tests/interop/relay.go || return 1
   start_daemon "$scratch" || return 1
