@@ -13,10 +13,27 @@ use crate::text::SEPARATORS;
 /// The fields that may hold the array, if the file is an object.
 const FIELDS: [&str; 5] = ["board", "grid", "regions", "puzzle", "maze"];
 
+const MAX_LINES_ABOVE: usize = 5;
+
 /// Whether text with this start is JSON, and not a grid whose first tile is a bracket.
 pub fn starts_json(text: &str) -> bool {
     let mut marks = text.chars().filter(|character| !character.is_whitespace());
     matches!((marks.next(), marks.next()), (Some('[' | '{'), None | Some('[' | ']' | '"' | '\'')))
+}
+
+/// Whether the lines hold JSON. A few lines of titles or comments above it are then blanked out.
+pub fn find(lines: &mut [SourceLine], notes: &mut Notes) -> bool {
+    let filled = || lines.iter().enumerate().filter(|(_, line)| !line.is_blank());
+    let start = filled().take(MAX_LINES_ABOVE + 1).position(|(_, line)| starts_json(&line.text));
+    let Some((index, _)) = start.and_then(|start| filled().nth(start)) else { return false };
+    if start != Some(0) && serde_json::from_str::<&RawValue>(&join(&lines[index..])).is_err() {
+        return false;
+    }
+    for line in &mut lines[..index] {
+        line.skip("text above the JSON", notes);
+        line.text.clear();
+    }
+    true
 }
 
 pub fn join(lines: &[SourceLine]) -> String {

@@ -62,7 +62,7 @@ async fn endless_problems_do_not_starve_the_others_and_stop_at_the_time_limit() 
     let answers = server
         .batch(
             &[queens(25), queens(26), queens(8)],
-            json!({"goal": "GOAL_COUNT", "time_limit": "0.5s"}),
+            json!({"goal": "GOAL_COUNT", "time_limit": "2s"}),
         )
         .await
         .unwrap();

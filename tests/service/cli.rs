@@ -224,7 +224,7 @@ async fn jobs_and_dictionaries_are_managed_on_a_server() {
 
     assert_eq!(run_remote("dictionary upload pets -", "cat\ndog").stdout, "pets  2 words\n");
     assert_eq!(run_remote("word-hunt - --dictionary pets", "CAT").stdout, "cat\n");
-    run_remote("dictionary upload pets -", "cat\n;5").assert_fails("standard input: line 2");
+    run_remote("dictionary upload pets -", "cat\n;5").assert_fails("standard input, line 2");
     assert_eq!(run_remote("dictionary delete pets", "").code, 0);
     assert_no_uploaded_dictionaries(&daemon);
 }

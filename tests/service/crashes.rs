@@ -86,7 +86,9 @@ async fn a_count_keeps_its_checkpoint_through_a_kill_and_its_limit_through_a_res
     assert!(after.nodes >= before.nodes && after.fraction_done >= before.fraction_done);
     let limited = json!({"strategy": "STRATEGY_TEXTBOOK", "node_limit": 3_000_000, "progress_interval": "0.01s"});
     daemon.create_job("limited", &queens(60), limited).await.unwrap();
-    until(async || (progress(&daemon, "limited").await.nodes > 0).then_some(())).await;
+    for (id, nodes) in [("long", after.nodes), ("limited", 0)] {
+        until(async || (progress(&daemon, id).await.nodes > nodes).then_some(())).await;
+    }
     let watching = daemon.open_watch("long", 0).await.unwrap();
     let (watched, (status, _)) = tokio::join!(Stream::read(watching), daemon.stop(Signal::TERM));
     assert!(status.success() && watched.unwrap_err().code() == Code::Unavailable);

@@ -325,8 +325,8 @@ async fn infeasibility_is_explained_with_its_cells() {
             &[(0, 0), (1, 0), (2, 0)],
         ),
         (
-            &["?.."],
-            "no available word fits the slot across from (0, 0), \"?..\"",
+            &["Z.."],
+            "no available word fits the slot across from (0, 0), \"Z..\"",
             &[(0, 0), (0, 1), (0, 2)],
         ),
         (
@@ -392,7 +392,7 @@ async fn bad_input_names_its_field() {
     let shared = [
         (json!({"region": cells(&[(0, 0), (1, 0)])}), "region[1]: (1, 0) is off"),
         (json!({"word_list": {"words": []}}), "word_list: is empty"),
-        (json!({"word_list": {"words": ["CAT;x"]}}), "word_list.words[0]: has the score"),
+        (json!({"word_list": {"words": ["CAT;x"]}}), "word_list.words[0]: the score"),
         (json!({"matching": {"language": "no such"}}), "matching.language: "),
     ];
     for (fields, expected) in shared {

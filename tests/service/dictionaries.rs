@@ -36,7 +36,7 @@ async fn an_upload_is_atomic_and_survives_a_kill() {
 
     let too_large = vec![b'\n'; (64 << 20) + 1];
     let errors: [(&str, &str, &[u8], &str); 5] = [
-        ("mine", "", b"dog\nox\np\xE5\n", "chunk: line 3 is not UTF-8"),
+        ("mine", "", b"dog\nox\np\xE5\n", "chunk: line 3: the text is not UTF-8"),
         ("mine", "", b"", "chunk: the file has no word"),
         ("mine", "", &too_large, "chunk: the file is larger than the limit of 64 MiB"),
         ("mine", "klingon", b"dog", "encoding: \"klingon\""),

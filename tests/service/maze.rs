@@ -137,7 +137,7 @@ async fn endpoints_override_the_grid_and_errors_name_their_cause() {
         ),
         (
             maze(&[".".repeat(2_000) + &"\n.".repeat(1_000)]),
-            "grid: is 1001 by 2000, but the limit is 2000000 cells",
+            "grid: the maze is 1001 by 2000, but the limit is 2000000 cells",
         ),
     ] {
         let message = server.invalid(&problem, json!({})).await;

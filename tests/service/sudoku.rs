@@ -161,7 +161,7 @@ async fn every_text_layout_gives_the_same_grid() {
 async fn invalid_and_infeasible_grids_are_explained() {
     let server = Server::start(&[]).await;
     for (grid, expected) in [
-        (".".repeat(80), "has 80 cells in one line, but needs 16, 36, 81, 256 or 625"),
+        (".".repeat(80), "the puzzle has 80 cells in one line, but needs 16, 36, 81, 256 or 625"),
         ("....\n....\n....".to_owned(), "has 3 rows, but needs 4, 6, 9, 16 or 25, or one line"),
         ("....\n....\n...\n....".to_owned(), "row 2 has 3 cells, but there are 4 rows"),
         (
@@ -171,7 +171,7 @@ async fn invalid_and_infeasible_grids_are_explained() {
         ("é".repeat(16), "cell (0, 0) is \"é\", which is neither a blank nor a value from 1 to 4"),
         (
             "1".repeat(3_000_000),
-            "has 1000 or more cells in one line, but needs 16, 36, 81, 256 or 625",
+            "the puzzle has 1000 or more cells in one line, but needs 16, 36, 81, 256 or 625",
         ),
         ("---".to_owned(), "there is no row"),
     ] {

@@ -217,7 +217,7 @@ async fn invalid_requests_are_rejected() {
         (json!({"word_list": {"words": [" "]}}), "word_list: is empty"),
         (
             json!({"word_list": {"words": ["a", "b;many"]}}),
-            "word_list.words[1]: has the score \"many\"",
+            "word_list.words[1]: the score \"many\"",
         ),
         (json!({"word_list": {"min_score": -1}}), "word_list.min_score: is -1"),
         (json!({"word_list": {"dictionary": "../words"}}), "word_list.dictionary: is"),

@@ -98,7 +98,8 @@ impl RowShape {
             true => is_full_row,
             false => is_full_row && !numbers.contains(&self.width),
         };
-        (matches!(numbers.len(), 1 | 2) && !is_row).then_some(numbers)
+        let are_labels = text.starts_with(SEPARATORS) && matches!(numbers[..], [0, 1] | [1, 2]);
+        (matches!(numbers.len(), 1 | 2) && !is_row && !are_labels).then_some(numbers)
     }
 
     /// `is_set_apart`: a blank line follows it, but none follows the next line.

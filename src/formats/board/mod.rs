@@ -34,7 +34,7 @@ pub(super) struct TileGrid {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Margins {
     Dropped,
-    /// They are open cells, unless the grid writes those as dots.
+    /// They are open cells, unless the grid writes those as dots or zeros.
     MayBeOpen,
 }
 
@@ -85,8 +85,7 @@ impl TileGrid {
         notes: &mut Notes,
     ) -> Result<Vec<Self>> {
         unwrap_fences(&mut lines, notes);
-        let first = lines.iter().find(|line| !line.is_blank());
-        if first.is_some_and(|line| json_rows::starts_json(&line.text)) {
+        if json_rows::find(&mut lines, notes) {
             let lines = json_rows::as_lines(&lines, notes)?;
             check_lengths(&lines)?;
             return Ok(vec![Self { titles: Vec::new(), rows: split(&lines)? }.checked()?]);
@@ -111,7 +110,8 @@ impl TileGrid {
         let titles = headings.titles.into_iter().map(|line| line.text).collect();
         let mut grid = Self { titles, rows: split(&lines)? };
 
-        if margins == Margins::Dropped || grid.tiles().any(|tile| tile == ".") {
+        let has = |mark: &str| grid.tiles().any(|tile| tile == mark);
+        if margins == Margins::Dropped || has(".") || has("0") && has("1") {
             grid.drop_margins();
         } else if let Some(row) = grid.rows.first().filter(|row| row.is_empty())
             && !grid.titles.is_empty()

@@ -15,6 +15,7 @@ fn drawings_labels_and_surrounding_text_give_the_same_board() {
         "C A | T S\nX O | X X\nD O | G X",
         "Here it is:\n```text\nCATS\nXOXX\nDOGX\n```\nEnjoy",
         "```json\n[\"CATS\", \"XOXX\", \"DOGX\"]\n```",
+        "// Today\n[\"CATS\", \"XOXX\", \"DOGX\"]",
         "  A B C D\n1 C A T S\n2 X O X X\n3 D O G X",
         "  1 2 3 4\nA C A T S\nB X O X X\nC D O G X",
         ",A,B,C,D\n1,C,A,T,S\n2,X,O,X,X\n3,D,O,G,X",
@@ -54,6 +55,7 @@ fn symbols_that_could_be_rulers_stay_tiles() {
         "word-search",
         &[
             ("A-B", "A-B"),
+            (",1,2\n1,A,B\n2,C,D", "AB/CD"),
             ("CA-\n---\n-OG", "CA-/---/-OG"),
             ("A|B\nCDE\nFGH", "A|B/CDE/FGH"),
             ("ABCD\nEFGH", "ABCD/EFGH"),

@@ -30,7 +30,7 @@ pub fn read(
         return moving_ai::read(&lines);
     }
     let mut is_table = last.text.trim().contains(SEPARATORS);
-    if json_rows::starts_json(&lines[0].text) {
+    if json_rows::find(&mut lines, notes) {
         lines = json_rows::as_lines(&lines, notes)?;
         is_table = lines.last().is_some_and(|last| last.text.trim().contains(SEPARATORS));
     }

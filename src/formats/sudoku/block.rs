@@ -14,10 +14,24 @@ use crate::text::mode;
 /// A longer block is ended at the next boundary between grids, so that memory stays bounded.
 const MAX_ROWS: usize = 2_000;
 
+/// One grid has fewer lines than this, even with a ruler after each row.
+const MAX_GRID_LINES: usize = 64;
+
+/// Looking for the end of a block takes time proportional to its length. So a long block with more
+/// rows of the wrong length than this is no longer examined at each one.
+const MAX_LENGTH_CHANGES: usize = 16;
+
 #[derive(Default)]
 pub struct Block {
     rows: Vec<GridRow>,
+    /// The number of rows that are not fillers, and the length of the last.
+    filled_count: usize,
+    last_length: usize,
+    length_changes: usize,
+    /// Whether some filled row cannot have spaces for blanks.
+    has_marked_row: bool,
     is_double_spaced: bool,
+    follows_gap: bool,
 }
 
 /// The numbers of rows in a block.
@@ -34,10 +48,20 @@ struct RowCounts {
 
 impl Block {
     pub fn push(&mut self, row: GridRow) {
+        if row.filler.is_none() {
+            self.length_changes += usize::from(self.changes_length(&row));
+            (self.filled_count, self.last_length) = (self.filled_count + 1, row.cells.len());
+            self.has_marked_row |= !row.may_have_spaces;
+        }
+        self.follows_gap = false;
         self.rows.push(row);
     }
 
-    fn filled(&self) -> impl DoubleEndedIterator<Item = &GridRow> + Clone {
+    fn changes_length(&self, row: &GridRow) -> bool {
+        row.filler.is_none() && self.filled_count > 0 && row.cells.len() != self.last_length
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &GridRow> + Clone {
         self.rows.iter().filter(|row| row.filler.is_none())
     }
 
@@ -47,16 +71,19 @@ impl Block {
 
     /// Whether no line has a value or a written blank.
     pub fn is_empty(&self) -> bool {
-        self.filled().next().is_none()
+        self.filled_count == 0
     }
 
     /// Removes the block's only row, if it is the number or the size of the puzzle that follows.
     pub fn take_label(&mut self, next: Option<&GridRow>) -> Option<GridRow> {
+        if self.filled_count != 1 || self.rows.len() > MAX_GRID_LINES {
+            return None;
+        }
         let first = self.rows.iter().position(|row| row.filler.is_none())?;
         let label = &self.rows[first];
         let is_short = next
             .is_none_or(|next| next.filler.is_none() && label.cells.len() + 2 <= next.cells.len());
-        let is_label = label.may_be_label() && is_short && self.filled().nth(1).is_none();
+        let is_label = label.may_be_label() && is_short;
         is_label.then(|| std::mem::take(self).rows.swap_remove(first))
     }
 
@@ -65,19 +92,22 @@ impl Block {
         if self.rows.len() >= MAX_ROWS {
             let counts = self.counts();
             let rows = if counts.are_between_bands { counts.filled } else { counts.total };
-            return rows.is_multiple_of(counts.side) || self.rows.len() >= 2 * MAX_ROWS;
+            return rows.is_multiple_of(counts.side)
+                || self.rows.len() >= MAX_ROWS + MAX_GRID_LINES;
         }
-        let last_length = self.filled().next_back().map(|last| last.cells.len());
-        row.filler.is_none()
-            && last_length.is_some_and(|length| length != row.cells.len())
-            && !self.filled().all(|row| row.may_have_spaces)
+        self.changes_length(row)
+            && self.has_marked_row
+            && self.length_changes < MAX_LENGTH_CHANGES
             && self.counts().is_complete()
     }
 
     /// Whether a blank line ends the block. It may instead separate the bands, or all the rows.
     pub fn ends_at_gap(&mut self) -> bool {
+        if std::mem::replace(&mut self.follows_gap, true) || self.rows.len() > MAX_GRID_LINES {
+            return self.rows.len() > MAX_GRID_LINES;
+        }
         if self.has_space_blanks() {
-            return ruled_spaces::read(&self.rows).is_ok() || self.rows.len() > 4 * SIDES[4];
+            return ruled_spaces::read(&self.rows).is_ok();
         }
         let counts = self.counts();
         self.is_double_spaced |= counts.total == 1;
@@ -97,12 +127,12 @@ impl Block {
     }
 
     fn has_space_blanks(&self) -> bool {
-        let (rows, side) = (self.filled().count(), self.side());
+        let (rows, side) = (self.filled_count, self.side());
         let is_full = rows.is_multiple_of(side)
             && SIDES.contains(&side)
             && self.filled().all(|row| row.cells.len() == side);
         let is_one_line = rows == 1 && SIDES.iter().any(|known| known * known == side);
-        rows > 0 && !is_one_line && self.filled().all(|row| row.may_have_spaces) && !is_full
+        rows > 0 && !is_one_line && !self.has_marked_row && !is_full
     }
 
     fn counts(&self) -> RowCounts {

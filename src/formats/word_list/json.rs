@@ -6,8 +6,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::scores::ScoredEntries;
+use super::{is_comment, is_number};
 use crate::formats::json_rows::{LineCounter, syntax_error};
-use crate::formats::source::is_fence;
 use crate::formats::{Notes, Result};
 use crate::input::{TextError, quote};
 use crate::text::lines;
@@ -18,9 +18,15 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 const MAX_ENTRY_BYTES: usize = 1 << 20;
 
 pub fn read(text: &str, entries: &mut ScoredEntries, notes: &mut Notes) -> Result<()> {
-    let text = lines(text)
-        .map(|line| if is_fence(line) { "" } else { line })
-        .fold(String::new(), |text, line| text + line + "\n");
+    let mut json = String::with_capacity(text.len());
+    for (number, line) in (1..).zip(lines(text)) {
+        match is_comment(line) {
+            true => notes.skip(number, "a comment", line),
+            false => json += line,
+        }
+        json.push('\n');
+    }
+    let text = json;
     let mut list: &RawValue = serde_json::from_str(&text).map_err(syntax_error)?;
     if let Ok(object) = serde_json::from_str::<Object<'_>>(list.get()) {
         match object.get("words").filter(|words| words.get().starts_with(['[', '{'])) {
@@ -46,7 +52,7 @@ pub fn read(text: &str, entries: &mut ScoredEntries, notes: &mut Notes) -> Resul
         members.sort_by_key(|(_, value)| value.get().as_ptr().addr());
         notes.assume(0, "the keys of the JSON object are read as the words");
         return members.into_iter().try_for_each(|(word, value)| {
-            let score = Some(value.get()).filter(|value| are_scores && super::is_number(value));
+            let score = Some(value.get()).filter(|value| are_scores && is_number(value));
             add(entries, counter.line_of(value), word, score.unwrap_or_default())
         });
     }

@@ -24,10 +24,12 @@ const DEFINITION_MARKS: [&str; 6] = [" - ", " – ", " — ", ": ", " = ", " ("]
 /// A definition often starts with one of these.
 const DEFINITION_STARTS: [&str; 8] = ["a", "an", "the", "to", "n.", "v.", "adj.", "adv."];
 
+const MAX_TRAILING_NUMBERS: usize = 4;
+
 /// A line with more words than this is not a phrase.
 const MAX_PHRASE_WORDS: usize = 8;
 
-pub struct Layout {
+pub struct ListLayout {
     /// The lines up to this one are titles, a header or the number of words.
     preamble_end: usize,
     /// Concatenated files repeat it.
@@ -51,7 +53,7 @@ struct Sample<'a> {
     lines: Vec<&'a str>,
 }
 
-impl Layout {
+impl ListLayout {
     pub fn detect(text: &str, chosen: Option<WordLayout>, notes: &mut Notes) -> Result<Self> {
         let head: Vec<_> = entry_lines(text)
             .take(MAX_PREAMBLE_LINES + 1)
@@ -216,8 +218,11 @@ impl<'a> Sample<'a> {
         };
         let rows: Vec<_> = self.lines.iter().map(|line| columns::split(line)).collect();
         let table = Columns::detect(&header.map(columns::split).unwrap_or_default(), &rows);
-        let numbers =
-            |line: &str| (1..).take_while(|&count| split_numbers(line, count).is_some()).count();
+        let numbers = |line: &str| {
+            (1..=MAX_TRAILING_NUMBERS)
+                .take_while(|&count| split_numbers(line, count).is_some())
+                .count()
+        };
         if header.is_none() && self.lines.len() > 1 && self.mostly(|line| numbers(line) > 0) {
             let count = self
                 .lines

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 
-use self::layout::Layout;
+use self::layout::ListLayout;
 use self::scores::{Number, ScoredEntries};
 use super::source::is_fence;
 use super::{Notes, Result, csv_fields, json_rows};
@@ -72,7 +72,7 @@ pub fn read(text: &str, chosen: Option<WordLayout>, notes: &mut Notes) -> Result
     if first.is_some_and(|(_, line)| json_rows::starts_json(line)) {
         json::read(text, &mut entries, notes)?;
     } else {
-        let layout = Layout::detect(text, chosen, notes)?;
+        let layout = ListLayout::detect(text, chosen, notes)?;
         let mut lines = numbered_lines(text);
         while let Some((number, line)) = lines.next() {
             if is_comment(line) {
@@ -128,6 +128,7 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn is_comment(line: &str) -> bool {
     line.starts_with('#')
+        || line.starts_with("// ")
         || line.starts_with('`') && is_fence(line)
         || line.starts_with("sep=") && csv_fields::is_separator_hint(line)
 }

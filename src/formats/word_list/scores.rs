@@ -25,6 +25,13 @@ impl Number {
         if let Ok(score) = whole.parse() {
             return Self::Score(score);
         }
+        // It may also write 900 as 9.00E+02.
+        if let Ok(number) = field.parse::<f64>()
+            && field.contains(['e', 'E'])
+            && f64::from(number as i32) == number
+        {
+            return Self::Score(number as i32);
+        }
         let is_digits =
             |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         let decimal = || field.trim_end_matches('%').replace(',', "").parse::<f64>();

@@ -72,6 +72,8 @@ fn other_layouts_are_detected_and_noted() {
     let cases = [
         ("cat 9\ndog 8", scored),
         ("word count\ncat 9\ndog 8", scored),
+        ("cat 9.0E+00\ndog 8", scored),
+        ("// Pets\n{\"cat\": 9, \"dog\": 8}", scored),
         ("cat: 9\ndog: 8", scored),
         ("cat 9 0.5\ndog 8 0.4", scored),
         ("word,count\ncat,9\ndog,8", scored),
