@@ -24,6 +24,7 @@ pub trait Work: Send + Sync {
 pub struct Pool {
     queues: Mutex<Queues>,
     has_work: Condvar,
+    needs_substitute: Condvar,
     threads: usize,
 }
 
@@ -36,9 +37,11 @@ struct Queues {
     /// The number of turns given to fresh work since the last one given to ongoing work.
     fresh_in_a_row: u32,
     idle_workers: usize,
-    /// The threads beyond the pool's size, and how many of those are no longer needed.
+    /// The number of threads beyond the pool's size. They are kept, and parked when not needed.
     substitutes: usize,
+    /// How many threads must park before their next turn, and how many have.
     surplus: usize,
+    parked: usize,
     closed: bool,
 }
 
@@ -73,7 +76,12 @@ impl Queues {
 impl Pool {
     pub fn start(threads: NonZeroUsize) -> std::io::Result<Arc<Self>> {
         let threads = threads.get();
-        let pool = Arc::new(Self { queues: Mutex::default(), has_work: Condvar::new(), threads });
+        let pool = Arc::new(Self {
+            queues: Mutex::default(),
+            has_work: Condvar::new(),
+            needs_substitute: Condvar::new(),
+            threads,
+        });
         for number in 0..threads {
             pool.spawn_worker(number).inspect_err(|_| pool.close())?;
         }
@@ -92,6 +100,9 @@ impl Pool {
         let mut queues = self.queues.lock();
         if queues.surplus > 0 {
             queues.surplus -= 1;
+        } else if queues.parked > 0 {
+            queues.parked -= 1;
+            self.needs_substitute.notify_one();
         } else if queues.substitutes < self.threads + SPARE_SUBSTITUTES {
             self.spawn_worker(self.threads + queues.substitutes).ok()?;
             queues.substitutes += 1;
@@ -139,6 +150,7 @@ impl Pool {
         drop(queues);
         drop(abandoned);
         self.has_work.notify_all();
+        self.needs_substitute.notify_all();
     }
 
     fn serve(&self) {
@@ -160,10 +172,12 @@ impl Pool {
         queues.ongoing.extend(unfinished);
         while !queues.closed {
             if queues.surplus > 0 {
-                (queues.surplus, queues.substitutes) = (queues.surplus - 1, queues.substitutes - 1);
+                (queues.surplus, queues.parked) = (queues.surplus - 1, queues.parked + 1);
                 // This thread may have been woken for new work, or have just requeued some.
                 self.has_work.notify_one();
-                return None;
+                // `parking_lot` has no spurious wake-ups.
+                self.needs_substitute.wait(&mut queues);
+                continue;
             }
             if let Some(work) = queues.pop() {
                 return Some(work);

@@ -56,6 +56,16 @@ impl LineContent {
         if is_digit_line(inner) {
             return Self::Digits;
         }
+        if let Some(cells) = plain_row(text) {
+            let (text, cells) = (text.to_owned(), cells.map(|cell| char::from(cell).into()).into());
+            return Self::Row(GridRow {
+                line: number,
+                text,
+                cells,
+                filler: None,
+                may_have_spaces: false,
+            });
+        }
         if inner.starts_with('#') || inner.starts_with("//") {
             return Self::Comment;
         }
@@ -127,6 +137,17 @@ impl GridRow {
 /// Whether this is the form that files of millions of puzzles have.
 pub fn is_digit_line(text: &str) -> bool {
     text.len() == 81 && text.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
+}
+
+/// The cells of the most common row: nine digits or dots, alone or with a comma or a space between them.
+pub fn plain_row(text: &str) -> Option<[u8; 9]> {
+    let (bytes, step) = (text.as_bytes(), text.len().div_ceil(9));
+    let is_evenly_separated = || {
+        matches!(bytes[1], b',' | b' ') && bytes[1..].iter().step_by(2).all(|&gap| gap == bytes[1])
+    };
+    let cells: [u8; 9] = (text.len() == 9 || text.len() == 17 && is_evenly_separated())
+        .then(|| std::array::from_fn(|index| bytes[step * index]))?;
+    cells.iter().all(|&cell| cell == b'.' || cell.is_ascii_digit()).then_some(cells)
 }
 
 pub fn format_count(count: usize) -> String {

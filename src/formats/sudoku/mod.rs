@@ -23,14 +23,8 @@ use crate::text::lines;
 
 /// Parses the rows of a request. Unlike a file, they hold one puzzle and no other text.
 pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPuzzle> {
-    // A batch may have thousands of these.
-    if let [text] = grid
-        && line::is_digit_line(text)
-    {
-        return Ok(SudokuPuzzle::new(
-            9,
-            text.bytes().map(|byte| byte.checked_sub(b'1')).collect(),
-        )?);
+    if let Some(givens) = parse_plain(grid) {
+        return Ok(SudokuPuzzle::new(9, givens)?);
     }
     if version == ReaderVersion::V1 {
         return Ok(v1::parse(grid)?);
@@ -61,6 +55,20 @@ pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPu
         }
     };
     Ok(SudokuPuzzle::new(side, symbols::decode(&cells, side, "", 0, &mut Notes::new(0))?.values)?)
+}
+
+/// The fast path for a 9x9 puzzle of digits and dots. A batch may have thousands of those.
+fn parse_plain(grid: &[String]) -> Option<Vec<Option<u8>>> {
+    let value = |cell: u8| cell.checked_sub(b'1');
+    match grid {
+        [text] if line::is_digit_line(text) => Some(text.bytes().map(value).collect()),
+        _ if grid.len() == 9 && grid.iter().all(|row| row.len() == grid[0].len()) => {
+            let rows: Vec<_> =
+                grid.iter().map(|row| line::plain_row(row)).collect::<Option<_>>()?;
+            Some(rows.into_iter().flatten().map(value).collect())
+        }
+        _ => None,
+    }
 }
 
 /// The side of a puzzle that has this many cells in one line.
