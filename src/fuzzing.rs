@@ -196,6 +196,9 @@ fn read_options(choice: u8) -> ReadOptions {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
     use super::*;
 
     /// The names and contents of a target's seeds: its initial corpus, and the crashes it has found.
@@ -230,6 +233,32 @@ mod tests {
             let kind = grid_problem(seed[0], seed[1], &text).expect(&name);
             let plan = plan(kind, &options(seed[1])).expect(&name);
             assert!(name.starts_with(plan.capabilities.name), "{name}");
+        }
+    }
+
+    /// Text that the readers treat specially.
+    const FRAGMENTS: [&str; 24] = [
+        "", "\n", "\n\n", " ", "  ", ",", "\t", "\"", "|", "-", "---", "+", ".", "0", "1", "#",
+        "é", "│", "█", "[", ":", "```\n", "A", "\u{200D}",
+    ];
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2_000))]
+
+        #[test]
+        fn no_edited_file_panics(
+            seed in select([seeds("files"), seeds("word_lists")].concat()),
+            selectors: [u8; 2],
+            edits in prop::collection::vec((any::<Index>(), 0..8usize, select(&FRAGMENTS[..])), 0..6),
+        ) {
+            let (_, mut bytes) = seed;
+            for (start, removed, inserted) in edits {
+                let start = 1 + start.index(bytes.len());
+                bytes.splice(start..bytes.len().min(start + removed / 3), inserted.bytes());
+            }
+            files(&bytes);
+            files(&[&selectors, bytes.get(2..).unwrap_or_default()].concat());
+            word_lists(&bytes);
         }
     }
 }

@@ -124,6 +124,11 @@ async fn daemon_with(words: &str) -> Daemon {
     Daemon::start(&["--dictionary", &format!("words={}", file.path().display())]).await
 }
 
+/// A 15x15 problem that uses the dictionary `words`, and that dictionary's file.
+pub fn typical_problem() -> (Value, String) {
+    (crossword(&pattern(&HALVES[0])), synthetic_words(3..=15))
+}
+
 pub async fn run() {
     let words = outside_file("CROSSWORD_WORDS").unwrap_or_else(|| synthetic_words(3..=21));
     let daemon = daemon_with(&words).await;

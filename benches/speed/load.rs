@@ -99,29 +99,24 @@ async fn many_callers() {
     );
 }
 
-async fn daemon_with_dictionary(flags: &[&str]) -> Daemon {
+async fn daemon_with_dictionary(words: &str, flags: &[&str]) -> Daemon {
     let daemon = Daemon::start(flags).await;
-    daemon.upload("list", "", random_words(200_000, 3..=21).join("\n").as_bytes()).await.unwrap();
+    daemon.upload("words", "", words.as_bytes()).await.unwrap();
     daemon
 }
 
 async fn jobs_on_one_dictionary() {
-    let daemon = daemon_with_dictionary(&[]).await;
-    let hunt = word_hunt(&["CAT", "SER"], json!({"dictionary": "list"}));
+    let daemon = daemon_with_dictionary(&random_words(200_000, 3..=21).join("\n"), &[]).await;
+    let hunt = word_hunt(&["CAT", "SER"], json!({"dictionary": "words"}));
     try_join_all((0..500).map(|_| daemon.create_job("", &hunt, json!({})))).await.unwrap();
     report("500 CreateJob calls at once on one dictionary", daemon.peak_mebibytes(), "MiB peak");
 }
 
 async fn solves_beyond_the_budget() {
-    let grid: Vec<String> = (0..21)
-        .map(|row| {
-            (0..21).map(|column| if (column + 3 * row) % 7 == 0 { '#' } else { '.' }).collect()
-        })
-        .collect();
-    let crossword = json!({"crossword": {"grid": grid, "word_list": {"dictionary": "list"}}});
+    let (crossword, words) = crate::crossword::typical_problem();
     let checkers = json!({"checkers": {"plies": 40}});
-    for (name, problem) in [("21x21 crosswords", crossword), ("checkers searches", checkers)] {
-        let daemon = daemon_with_dictionary(&["--max-memory", "256MiB"]).await;
+    for (name, problem) in [("15x15 crosswords", crossword), ("checkers searches", checkers)] {
+        let daemon = daemon_with_dictionary(&words, &["--max-memory", "256MiB"]).await;
         let options = json!({"goal": "GOAL_BEST", "trace": "TRACE_NONE"});
         let calls = join_all((0..300).map(|_| daemon.open(&problem, options.clone()))).await;
         tokio::time::sleep(Duration::from_secs(10)).await;

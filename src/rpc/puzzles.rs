@@ -17,8 +17,8 @@ use crate::schema::{BoardSelection, ReadFileRequest, ReadFileResponse, ReadOptio
 /// Together, the problems and the notes stay under the 4 MiB that a client accepts by default.
 const MAX_PROBLEM_BYTES: usize = 3_500_000;
 
-/// The peak memory of a reader for each byte of a file. The worst case is a string for each byte.
-const READING_FACTOR: usize = 100;
+/// The peak memory of a reader for each byte of a file. The worst case is one letter per line.
+const READING_FACTOR: usize = 140;
 
 /// A reader looks up every cell of a grid in these strings.
 const MAX_OPTION_BYTES: usize = 64;
@@ -35,7 +35,7 @@ impl PuzzleService for PuzzleHandler {
         let request = request.into_inner();
         let memory =
             self.memory.reserve(MemoryUse::Upload, READING_FACTOR * request.content.len())?;
-        // Reading takes linear time, under a second for the largest request, so it is not cancelled.
+        // Reading takes linear time, at worst a few seconds, so it is not cancelled.
         let read = move || {
             let _held = (permit, memory);
             Ok(read_file(request)?)

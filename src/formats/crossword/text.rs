@@ -1,7 +1,7 @@
 //! A crossword as text: lines such as `Title: Hook`, the grid, and clues under `Across` and `Down`.
 
 use super::metadata::{CREDITS, Clue, ClueDirection, Metadata};
-use super::{TileRows, marks};
+use super::{TileRows, check_size, marks};
 use crate::formats::board::{Margins, TileGrid};
 use crate::formats::source::SourceLine;
 use crate::formats::{Notes, Result};
@@ -35,6 +35,8 @@ impl TextCrossword {
             return Err(TextError::new(cause).on_line(second.rows[0].line));
         }
         let mut grid = grids.swap_remove(0);
+        check_size(grid.rows.len(), grid.rows[0].tiles.len())
+            .map_err(|error| error.on_line(grid.rows[0].line))?;
         marks::standardise(&mut grid, &options.blocks, notes)?;
         above.extend(grid.titles.iter().cloned());
         Ok((Self { above, below }, grid))
