@@ -181,7 +181,7 @@ other_dictionary_contents_are_never_summed() {
 
 a_bad_request_fails_at_once() {
   write_crossword
-  printf 'S.\n.x\n.G\n' >maze.txt
+  printf 'S.\n.?\n.G\n' >maze.txt
   # No worker runs yet.
   assert_exits 2 "N: " count queens 0
   assert_exits 2 "maze.txt, line 2" count maze maze.txt
