@@ -18,7 +18,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Source info holds the comments, which reflection passes on to grpcurl.
     compiler.include_source_info(true).include_imports(true).open_files(files)?;
     fs::write(output.join("schema.bin"), compiler.encode_file_descriptor_set())?;
-    tonic_prost_build::configure().compile_fds(compiler.file_descriptor_set())?;
+    tonic_prost_build::configure()
+        .extern_path(".backtrack.v1.StepBatch", "crate::schema::StepBatch")
+        .compile_fds(compiler.file_descriptor_set())?;
+
+    // The tests use a client that is generated as a user's would be.
+    fs::create_dir_all(output.join("client"))?;
+    tonic_prost_build::configure()
+        .out_dir(output.join("client"))
+        .build_server(false)
+        .compile_fds(compiler.file_descriptor_set())?;
 
     compiler.include_source_info(false);
     fs::write(output.join("bare_schema.bin"), compiler.encode_file_descriptor_set())?;

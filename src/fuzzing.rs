@@ -2,11 +2,10 @@
 //!
 //! Every accepted problem is also searched briefly, since a parsing bug often shows only then.
 
-use std::sync::LazyLock;
 use std::time::Instant;
 
 use prost::Message;
-use prost_reflect::{DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DeserializeOptions, DynamicMessage};
 use serde_json::json;
 
 use crate::formats::crossword::CrosswordFile;
@@ -20,6 +19,8 @@ use crate::schema::problem::Kind;
 use crate::schema::*;
 use crate::search::Simd;
 use crate::words::{DictionaryIndex, Folding};
+
+const MAX_SLICES: usize = 100;
 
 const LANGUAGES: [&str; 4] = ["", "tr", "de", "es"];
 
@@ -36,9 +37,12 @@ fn options(choice: u8) -> Options {
 
 fn search(plan: Option<Plan>) {
     let Some(mut run) = plan.map(|plan| Run::new(plan, Instant::now(), 1)) else { return };
-    while let Some(item) = run.check_out(|| false) {
+    // The node limit does not end a propagation that converges slowly.
+    for _ in 0..MAX_SLICES {
+        let Some(item) = run.check_out(|| false) else { break };
         run.check_in(item.work(), |_, _| {});
     }
+    run.stop(StopReason::TimeLimit);
     assert!(run.summary().encoded_len() < 1 << 20);
 }
 
@@ -52,11 +56,8 @@ pub fn grids(bytes: &[u8]) {
 
 /// Builds any problem whose first field is a list of strings, which is taken to be its grid.
 fn grid_problem(problem: u8, choice: u8, text: &str) -> Option<Kind> {
-    static PROBLEM: LazyLock<MessageDescriptor> = LazyLock::new(|| {
-        let schema = DescriptorPool::decode(BARE_DESCRIPTORS).expect("the descriptors are valid");
-        schema.get_message_by_name("backtrack.v1.Problem").expect("it is in the schema")
-    });
-    let field = PROBLEM.get_field(u32::from(problem % 32))?;
+    let descriptor = descriptor("Problem");
+    let field = descriptor.get_field(u32::from(problem % 32))?;
     let message = field.kind().as_message()?.clone();
     let grid_field = message.get_field(1)?;
     if !grid_field.is_list() || grid_field.kind() != prost_reflect::Kind::String {
@@ -87,7 +88,7 @@ fn grid_problem(problem: u8, choice: u8, text: &str) -> Option<Kind> {
     // Each problem takes the values for which it has a field.
     let options = DeserializeOptions::new().deny_unknown_fields(false);
     let json = json!({field.name(): values});
-    let problem = DynamicMessage::deserialize_with_options(PROBLEM.clone(), json, &options).ok()?;
+    let problem = DynamicMessage::deserialize_with_options(descriptor, json, &options).ok()?;
     problem.transcode_to::<Problem>().ok()?.kind
 }
 
@@ -123,7 +124,7 @@ pub fn tokens(bytes: &[u8]) {
     let [choice, rest @ ..] = bytes else { return };
     let kind = || match choice >> 6 {
         0 | 1 => Kind::NQueens(NQueens { n: 6, ..NQueens::default() }),
-        2 => Kind::Sudoku(Sudoku { grid: vec![".".repeat(16)] }),
+        2 => Kind::Sudoku(Sudoku { grid: vec![".".repeat(16)], ..Sudoku::default() }),
         _ => Kind::Maze(Maze { grid: vec!["S..\n...\n..G".to_owned()], start: None, goal: None }),
     };
     let shard = Some(Shard { index: 0, count: i32::from(choice >> 4 & 3) + 1 });

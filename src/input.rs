@@ -9,6 +9,9 @@ const QUOTED_CHARACTERS: usize = 40;
 /// The most bytes in a file that is read whole, such as a word list.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
+/// The most bytes in the name of a variable or a subset, which each of its steps repeats.
+pub const MAX_LABEL_BYTES: usize = 256;
+
 const MAX_NAME_LENGTH: usize = 128;
 
 /// An error in one field of a request.

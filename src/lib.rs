@@ -18,6 +18,7 @@
 // Each module uses only those above it.
 mod input;
 mod memory;
+mod rows;
 mod text;
 
 mod grid;
@@ -25,6 +26,8 @@ mod grid;
 mod search;
 
 mod words;
+
+mod constraints;
 
 mod problems;
 

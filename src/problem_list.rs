@@ -17,6 +17,8 @@ macro_rules! with_all_problems {
             Combinations: combinations,
             ChessMate: chess_mate,
             Checkers: checkers,
+            Constraints: constraints,
+            Flatzinc: flatzinc,
         }
     };
 }

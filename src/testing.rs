@@ -1,16 +1,13 @@
 //! Helpers for the unit tests.
 
 use proptest::test_runner::{Config, RngSeed};
-use prost_reflect::{DescriptorPool, DynamicMessage};
+use prost_reflect::DynamicMessage;
 use serde_json::Value;
 use tonic::Status;
 
 use crate::request::{Planner, Purpose, ResolvedIndexes};
 use crate::runtime::Plan;
 use crate::search::Simd;
-
-static SCHEMA: std::sync::LazyLock<DescriptorPool> =
-    std::sync::LazyLock::new(|| DescriptorPool::decode(crate::schema::DESCRIPTORS).unwrap());
 
 /// Runs the same cases every time, so that a failure can be repeated.
 pub fn seeded(cases: u32) -> Config {
@@ -26,8 +23,10 @@ pub fn samples() -> impl Iterator<Item = Value> {
 
 /// Reads proto JSON as the message `name`.
 pub fn message<M: prost::Message + Default>(name: &str, json: Value) -> M {
-    let descriptor = SCHEMA.get_message_by_name(&format!("backtrack.v1.{name}")).unwrap();
-    DynamicMessage::deserialize(descriptor, json).unwrap().transcode_to().unwrap()
+    DynamicMessage::deserialize(crate::schema::descriptor(name), json)
+        .unwrap()
+        .transcode_to()
+        .unwrap()
 }
 
 /// Plans a request that is written as proto JSON.

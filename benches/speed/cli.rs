@@ -19,7 +19,7 @@ pub async fn run() {
     let daemon = Daemon::start(&[]).await;
 
     let sudoku = |line: &String| Problem {
-        kind: Some(problem::Kind::Sudoku(Sudoku { grid: vec![line.clone()] })),
+        kind: Some(problem::Kind::Sudoku(Sudoku { grid: vec![line.clone()], ..Sudoku::default() })),
     };
     let direct = best_of(5, async || {
         let problems = puzzles.chunks(BATCH).map(|lines| lines.iter().map(sudoku).collect());

@@ -6,6 +6,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{BoggleFlags, ProblemCommand};
 use super::flags::{ClusterFlags, DictionaryCommand, JobCommand, ServerFlags};
+use super::minizinc::MiniZincCommand;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,6 +56,10 @@ pub enum Command {
 
     /// Serve, follow or cancel counts that Temporal spreads over many machines
     Cluster(ClusterFlags),
+
+    /// Make Backtrack a solver for MiniZinc
+    #[command(subcommand)]
+    Minizinc(MiniZincCommand),
 
     /// Print a shell completion script
     #[command(after_help = "Example:\n  source <(backtrack completions bash)")]

@@ -30,7 +30,11 @@ impl InputFile {
             let source = Source::new(&name, file, size, encoding);
             (name, source)
         };
-        Ok((Self { name, notes: Notes::new(MAX_SKIPPED_LINES) }, source))
+        Ok((Self::named(name), source))
+    }
+
+    pub fn named(name: String) -> Self {
+        Self { name, notes: Notes::new(MAX_SKIPPED_LINES) }
     }
 
     /// Runs a reader to its end. The notes are printed even if it fails, since they may explain why.

@@ -1,27 +1,21 @@
 //! Writes messages as lines of proto JSON.
 
 use std::io::{self, Write};
-use std::sync::LazyLock;
 
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DynamicMessage, MessageDescriptor};
 
 use super::commands::solution_json;
 use super::terminal::is_terminal_control;
 use crate::schema::solve_response::Event;
-use crate::schema::{BARE_DESCRIPTORS, Solution, Summary};
-
-static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
-    DescriptorPool::decode(BARE_DESCRIPTORS).expect("the build script wrote valid descriptors")
-});
+use crate::schema::{self, Solution, Summary};
 
 /// Writes the messages of one type.
 pub struct JsonLines(MessageDescriptor);
 
 impl JsonLines {
     pub fn new(type_name: &str) -> Self {
-        let descriptor = SCHEMA.get_message_by_name(&format!("backtrack.v1.{type_name}"));
-        Self(descriptor.expect("the type is in the schema"))
+        Self(schema::descriptor(type_name))
     }
 
     pub fn write(&self, message: &impl Message, output: &mut impl Write) -> io::Result<()> {

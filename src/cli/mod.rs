@@ -18,6 +18,7 @@ mod input_file;
 mod interrupt;
 mod jobs;
 mod json;
+mod minizinc;
 mod output;
 mod own_daemon;
 mod printer;
@@ -79,6 +80,7 @@ async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdi
             let connection = Connection::remote(&server, "a dictionary").await?;
             dictionaries::run(command, &connection, json).await
         }
+        Command::Minizinc(command) => minizinc::run(command),
         Command::Completions { shell } => {
             // The script is buffered, because the generator panics on a closed pipe.
             let mut script = Vec::new();

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::commands::format_solution;
 use super::json::{JsonLines, try_write_directly};
 use super::output::Output;
+use super::problem_input::Conventions;
 use super::terminal::escape_controls;
 use crate::schema::solve_response::Event;
 use crate::schema::{Goal, Outcome, Solution, SolveResponse, StopReason, Summary, problem};
@@ -23,6 +24,7 @@ enum OutputFormat {
     Text,
     /// For a file of many puzzles: one line per solution, or a line that says why there is none.
     Brief,
+    Conventional(Box<dyn Conventions>),
 }
 
 impl Printer {
@@ -46,6 +48,20 @@ impl Printer {
         self
     }
 
+    /// A count has no solutions to print, and keeps its usual output.
+    pub fn with_conventions(mut self, conventions: Option<Box<dyn Conventions>>) -> Self {
+        if let Some(conventions) =
+            conventions.filter(|_| !self.is_json() && self.goal != Goal::Count)
+        {
+            self.format = OutputFormat::Conventional(conventions);
+        }
+        self
+    }
+
+    pub fn is_conventional(&self) -> bool {
+        matches!(self.format, OutputFormat::Conventional(_))
+    }
+
     pub fn is_json(&self) -> bool {
         matches!(self.format, OutputFormat::Json(_))
     }
@@ -56,12 +72,19 @@ impl Printer {
     }
 
     pub fn print(&mut self, event: Event) -> io::Result<()> {
-        match (&self.format, event) {
+        match (&mut self.format, event) {
             (OutputFormat::Json(json), event) => {
                 match try_write_directly(&event, &mut self.output)? {
                     true => Ok(()),
                     false => json.write(&SolveResponse { event: Some(event) }, &mut self.output),
                 }
+            }
+            (OutputFormat::Conventional(conventions), Event::Solutions(batch)) => batch
+                .solutions
+                .iter()
+                .try_for_each(|solution| conventions.print_solution(solution, &mut self.output)),
+            (OutputFormat::Conventional(conventions), Event::Summary(summary)) => {
+                conventions.print_summary(&summary, &mut self.output)
             }
             (_, Event::Solutions(batch)) => {
                 batch.solutions.iter().try_for_each(|solution| self.print_solution(solution))

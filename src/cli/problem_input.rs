@@ -1,11 +1,14 @@
 //! The problems that a command has read and is ready to send.
 
+use std::io::{self, Write};
+
 use prost::Message;
 
 use super::error::{CliError, Result};
+use super::flags::SearchFlags;
 use super::word_list::WordListFile;
 use crate::formats::Origin;
-use crate::schema::{Problem, problem, solution};
+use crate::schema::{Options, Problem, Solution, Summary, problem, solution};
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 
@@ -24,6 +27,7 @@ pub struct SingleProblem {
     pub large_word_list: Option<WordListFile>,
     /// If this is set, `--output` saves it instead of redirecting standard output.
     pub solution_file: Option<Box<dyn SolutionFile>>,
+    pub conventions: Option<Box<dyn Conventions>>,
 }
 
 pub struct ManyProblems {
@@ -65,6 +69,17 @@ pub trait SolutionFile {
     ) -> std::result::Result<Vec<u8>, String>;
 }
 
+/// The flags and the output that another program expects of a solver. They replace the usual text
+/// output. The outcome is then part of that output, so the exit code is 0 unless there is an error.
+pub trait Conventions {
+    /// Applies the flags that the conventions add.
+    fn adjust(&mut self, options: &mut Options);
+
+    fn print_solution(&mut self, solution: &Solution, output: &mut dyn Write) -> io::Result<()>;
+
+    fn print_summary(&mut self, summary: &Summary, output: &mut dyn Write) -> io::Result<()>;
+}
+
 impl ProblemInput {
     /// `parts` has what the file holds of each problem, and `build` completes one.
     pub fn from_file<T: Send + 'static>(
@@ -97,7 +112,21 @@ impl SingleProblem {
     }
 
     pub fn from_file(kind: problem::Kind, file_name: String, origin: Origin) -> Self {
-        Self { kind, file_name, origin, large_word_list: None, solution_file: None }
+        Self {
+            kind,
+            file_name,
+            origin,
+            large_word_list: None,
+            solution_file: None,
+            conventions: None,
+        }
+    }
+
+    /// The options of the shared flags, with those of any conventions applied.
+    pub fn options(&mut self, search: &SearchFlags) -> Options {
+        let mut options = search.options();
+        self.conventions.iter_mut().for_each(|conventions| conventions.adjust(&mut options));
+        options
     }
 
     pub fn problem(&self) -> Result<Problem> {

@@ -24,6 +24,10 @@ pub fn locate(
         ["options", option, ..] => format!("--{}", option.replace('_', "-")),
         [.., "word_list"] => "the word list".to_owned(),
         // The first two names are `problem` and the problem's kind.
+        [_, _, _, ..] if origin.is_message => {
+            let path = field.splitn(3, '.').last().unwrap_or_default();
+            return CliError::at_line(file_name, origin.first_line, format!("{path}: {cause}"));
+        }
         [_, _, ref names @ ..] if !names.is_empty() => match find_argument(command, names) {
             Some(argument) => argument,
             None if file_name.is_empty() => field.clone(),
@@ -56,7 +60,7 @@ mod tests {
         let command = clap::Command::new("test")
             .arg(Arg::new("word"))
             .arg(Arg::new("min_score").long("min-score"));
-        let origin = Origin { first_line: 3, row_lines: vec![3, 5, 0] };
+        let origin = Origin { first_line: 3, row_lines: vec![3, 5, 0], is_message: false };
         let cases = [
             ("id", None, "--job"),
             ("options.goal", None, "the goal"),

@@ -74,9 +74,10 @@ fn warn_about_extension(path: &Path, input: &ProblemInput, is_json: bool) {
 }
 
 impl Session<'_> {
-    async fn start_job(&self, single: SingleProblem, id: &str) -> Result<Verdict> {
+    async fn start_job(&self, mut single: SingleProblem, id: &str) -> Result<Verdict> {
+        let options = single.options(self.command.search());
         let create = async |problem| {
-            let options = Some(self.command.search().options());
+            let options = Some(options.clone());
             let request = CreateJobRequest { id: id.to_owned(), problem: Some(problem), options };
             self.connection.jobs().create_job(request).await
         };
@@ -100,7 +101,7 @@ impl Session<'_> {
     async fn solve(&self, mut single: SingleProblem) -> Result<Verdict> {
         let search = self.command.search();
         let animates = search.watch && watch::check_terminal();
-        let mut options = search.options();
+        let mut options = single.options(search);
         options.pictures |= !self.is_json && self.command.wants_pictures();
         match search.speed {
             Speed::StepsPerSecond(_) if animates => options.set_trace(Trace::Steps),
@@ -118,8 +119,9 @@ impl Session<'_> {
             _ if animates => Output::deferred()?,
             _ => Output::standard(),
         };
-        let mut printer =
-            Printer::new(output, self.is_json, options.goal()).for_problem(single.kind.clone());
+        let mut printer = Printer::new(output, self.is_json, options.goal())
+            .for_problem(single.kind.clone())
+            .with_conventions(single.conventions.take());
 
         let open = async |problem| {
             let request = SolveRequest { problem: Some(problem), options: Some(options.clone()) };
@@ -145,7 +147,11 @@ impl Session<'_> {
         if let Some(file) = solution_output {
             file.save(last_solution.and_then(|last| last.kind))?;
         }
+        let is_conventional = printer.is_conventional();
         printer.output.finish()?;
+        if is_conventional {
+            return Ok(Verdict::Success);
+        }
         if !self.is_json || was_interrupted {
             print_note(describe_summary(&summary));
             let token = &summary.resume_token;

@@ -35,7 +35,7 @@ pub fn read(source: Source, notes: &mut Notes) -> Result<(ExactCover, Origin)> {
                 && (is_secondary.contains(item) || is_secondary.contains(&*uncoloured(item)))
         };
         if !items.clone().all(is_only_secondary) {
-            subsets.push(Subset { items: items.map(str::to_owned).collect() });
+            subsets.push(Subset { items: items.map(str::to_owned).collect(), name: String::new() });
             row_lines.push(line.number);
         } else if items.clone().any(|item| is_optional.contains(item)) {
             return Err(line
@@ -50,7 +50,7 @@ pub fn read(source: Source, notes: &mut Notes) -> Result<(ExactCover, Origin)> {
     }
     let names = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
     let cover = ExactCover { primary: names(primary), secondary: names(secondary), subsets };
-    Ok((cover, Origin { first_line: item_line.number, row_lines }))
+    Ok((cover, Origin { first_line: item_line.number, row_lines, is_message: false }))
 }
 
 #[derive(Default)]

@@ -2,17 +2,15 @@
 
 use super::crossword::CrosswordFile;
 use super::sudoku::SudokuReader;
-use super::{LocatedRows, Notes, Result, Source, board, chess, dlx, maze};
+use super::{LocatedRows, Notes, Result, Source, board, chess, dlx, flatzinc, maze, proto_json};
 use crate::schema::problem::Kind;
-use crate::schema::{
-    Crossword, Maze, Problem, ReadOptions, RegionQueens, Sudoku, WordHunt, WordSearch,
-};
+use crate::schema::{Crossword, Maze, Problem, ReadOptions, RegionQueens, WordHunt, WordSearch};
 
 /// Passes each problem of the file to the last argument, which may refuse it.
 type Reader =
     fn(Source, &ReadOptions, &mut Notes, &mut dyn FnMut(Kind) -> Result<()>) -> Result<()>;
 
-pub const FILE_KINDS: [(&str, Reader); 9] = [
+pub const FILE_KINDS: [(&str, Reader); 11] = [
     ("word-search", |source, options, notes, add| {
         let boards = board::read(source, options, notes)?;
         rows(boards)
@@ -30,7 +28,9 @@ pub const FILE_KINDS: [(&str, Reader); 9] = [
     }),
     ("region-queens", |source, options, notes, add| {
         let boards = board::read(source, options, notes)?;
-        rows(boards).try_for_each(|regions| add(Kind::RegionQueens(RegionQueens { regions })))
+        rows(boards).try_for_each(|regions| {
+            add(Kind::RegionQueens(RegionQueens { regions, ..Default::default() }))
+        })
     }),
     ("crossword", |source, options, notes, add| {
         let (grid, _) = CrosswordFile::read(source, options, notes)?.rows()?;
@@ -39,7 +39,7 @@ pub const FILE_KINDS: [(&str, Reader); 9] = [
     ("sudoku", |source, options, notes, add| {
         let mut reader = SudokuReader::new(source, options)?;
         while let Some(puzzle) = reader.next_puzzle(notes) {
-            add(Kind::Sudoku(Sudoku { grid: puzzle?.0 }))?;
+            add(Kind::Sudoku(puzzle?.0))?;
         }
         Ok(())
     }),
@@ -51,6 +51,10 @@ pub const FILE_KINDS: [(&str, Reader); 9] = [
     ("chess-mate", |source, _, notes, add| {
         chess::read(source, notes)?.into_iter().try_for_each(|(mate, _)| add(Kind::ChessMate(mate)))
     }),
+    ("constraints", |source, _, notes, add| {
+        add(Kind::Constraints(proto_json::read_constraints(source, notes)?))
+    }),
+    ("flatzinc", |source, _, notes, add| add(Kind::Flatzinc(flatzinc::read(source, notes)?))),
 ];
 
 /// Reads all the problems of a file, unless they take more than `max_bytes` as messages.

@@ -12,10 +12,12 @@ pub mod chess;
 pub mod crossword;
 mod csv_fields;
 pub mod dlx;
+pub mod flatzinc;
 mod json_rows;
 mod kinds;
 pub mod maze;
 mod notes;
+pub mod proto_json;
 mod source;
 pub mod sudoku;
 #[cfg(test)]
@@ -37,6 +39,8 @@ pub struct Origin {
     /// The line of each row of a grid, or of each subset of an exact cover. It is empty if the
     /// whole problem is on its first line.
     pub row_lines: Vec<usize>,
+    /// Whether the file spells out the message, so that the path of a field locates an error.
+    pub is_message: bool,
 }
 
 /// A grid in a request's format, and where it was.
@@ -44,12 +48,16 @@ pub type LocatedRows = (Vec<String>, Origin);
 
 impl Origin {
     fn of_line(first_line: usize) -> Self {
-        Self { first_line, row_lines: Vec::new() }
+        Self { first_line, ..Self::default() }
+    }
+
+    pub fn of_message(first_line: usize) -> Self {
+        Self { first_line, row_lines: Vec::new(), is_message: true }
     }
 
     fn of_rows(lines: impl IntoIterator<Item = usize>) -> Self {
         let row_lines: Vec<_> = lines.into_iter().collect();
-        Self { first_line: row_lines.first().copied().unwrap_or(0), row_lines }
+        Self { first_line: row_lines.first().copied().unwrap_or(0), row_lines, is_message: false }
     }
 
     /// The line of `row`, or else the first line.

@@ -151,7 +151,7 @@ impl Problem for ArrangementSearch {
 
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            emit(Assignment { cell: None, value: &self.names[self.chosen[depth - 1]] });
+            emit(Assignment::of_value(&self.names[self.chosen[depth - 1]]));
         }
     }
 

@@ -3,8 +3,10 @@
 pub mod arrangements;
 pub mod checkers;
 pub mod chess_mate;
+pub mod constraint_model;
 pub mod crossword;
 pub mod exact_cover;
+pub mod flatzinc;
 pub mod maze;
 pub mod n_queens;
 pub mod region_queens;

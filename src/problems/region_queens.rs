@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Drawing;
 use super::exact_cover::{AlgorithmX, ColouredItem, CoverDecoder, CoverMatrix};
+use super::{Drawing, Infeasibility};
 use crate::grid::{Cell, Grid};
 use crate::input::TextError;
 use crate::search::{Assignment, Simd};
@@ -26,6 +26,10 @@ pub struct RegionPlacement {
 pub struct RegionMap {
     side: usize,
     regions: Vec<u16>,
+    /// In ascending order, without repeats.
+    placed: Vec<Cell>,
+    /// The cell of each subset. Blocked cells, and those that a placed queen rules out, have none.
+    open_cells: Vec<Cell>,
 }
 
 /// Parses rows of region names. Also returns the names as a grid, for drawing.
@@ -64,26 +68,80 @@ impl RegionMap {
         if used.count_ones() as usize != side {
             return Err(format!("region {} has no cell", used.trailing_ones()));
         }
-        Ok(Self { side, regions })
+        let open_cells =
+            (0..side * side).map(|index| Cell::new(index / side, index % side)).collect();
+        Ok(Self { side, regions, placed: Vec::new(), open_cells })
+    }
+
+    /// The region of each cell, in row-major order.
+    pub fn regions(&self) -> &[u16] {
+        &self.regions
+    }
+
+    fn region(&self, cell: Cell) -> u16 {
+        self.regions[cell.row as usize * self.side + cell.column as usize]
+    }
+
+    /// Why two different cells cannot both have a queen, if they cannot.
+    fn conflict(&self, one: Cell, other: Cell) -> Option<&'static str> {
+        let (rows, columns) = (one.row.abs_diff(other.row), one.column.abs_diff(other.column));
+        match (rows, columns) {
+            (0, _) => Some("are in the same row"),
+            (_, 0) => Some("are in the same column"),
+            (1, 1) => Some("touch"),
+            _ => (self.region(one) == self.region(other)).then_some("are in the same region"),
+        }
+    }
+
+    /// Places queens and blocks cells, which must be on the board. Fails if that breaks the rules.
+    pub fn restrict(
+        &mut self,
+        mut placed: Vec<Cell>,
+        mut blocked: Vec<Cell>,
+    ) -> Result<(), Infeasibility> {
+        placed.sort_unstable();
+        placed.dedup();
+        blocked.sort_unstable();
+        for (index, &queen) in placed.iter().enumerate() {
+            if blocked.binary_search(&queen).is_ok() {
+                return Err(Infeasibility::new(
+                    format!("The queen at {queen} is on a blocked cell."),
+                    [queen],
+                ));
+            }
+            let conflict = |&other: &Cell| Some((other, self.conflict(other, queen)?));
+            if let Some((other, reason)) = placed[..index].iter().find_map(conflict) {
+                return Err(Infeasibility::new(
+                    format!("The queens at {other} and {queen} {reason}."),
+                    [other, queen],
+                ));
+            }
+        }
+        let is_open = |cell: &Cell| {
+            blocked.binary_search(cell).is_err()
+                && placed.iter().all(|&queen| self.conflict(queen, *cell).is_none())
+        };
+        self.open_cells = self.open_cells.iter().copied().filter(is_open).collect();
+        self.placed = placed;
+        Ok(())
     }
 
     pub fn into_search(self, simd: Simd) -> AlgorithmX<Self> {
         let side = self.side;
-        let mut matrix = CoverMatrix::new(3 * side, (side + 1) * (side + 1));
-        for (index, &region) in self.regions.iter().enumerate() {
-            let (row, column) = (index / side, index % side);
+        let lines = |cell: Cell| {
+            [self.region(cell).into(), side + cell.row as usize, 2 * side + cell.column as usize]
+        };
+        // The regions, rows and columns that have a placed queen are not items.
+        let taken: Vec<usize> = self.placed.iter().flat_map(|&queen| lines(queen)).collect();
+        let item = |line: usize| line - taken.iter().filter(|&&other| other < line).count();
+        let primary = 3 * side - taken.len();
+        let mut matrix = CoverMatrix::new(primary, (side + 1) * (side + 1));
+        for &cell in &self.open_cells {
             // The blocks are numbered after the primary items, by the corner at their centre.
-            let top_left = 3 * side + row * (side + 1) + column;
+            let top_left = primary + cell.row as usize * (side + 1) + cell.column as usize;
             let bottom_left = top_left + side + 1;
-            let items = [
-                region.into(),
-                side + row,
-                2 * side + column,
-                top_left,
-                top_left + 1,
-                bottom_left,
-                bottom_left + 1,
-            ];
+            let [region, row, column] = lines(cell).map(item);
+            let items = [region, row, column, top_left, top_left + 1, bottom_left, bottom_left + 1];
             matrix
                 .add_subset(&items.map(ColouredItem::uncoloured))
                 .expect("the items of a cell are distinct and in range");
@@ -92,8 +150,7 @@ impl RegionMap {
     }
 
     fn cell(&self, subset: u32) -> Cell {
-        let side = self.side as u32;
-        Cell { row: subset / side, column: subset % side }
+        self.open_cells[subset as usize]
     }
 }
 
@@ -101,14 +158,19 @@ impl CoverDecoder for RegionMap {
     type Solution = RegionPlacement;
 
     fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>)) {
-        emit(Assignment { cell: Some(self.cell(subset)), value: "Q" });
+        emit(Assignment::in_cell(self.cell(subset), "Q"));
+    }
+
+    fn initial_assignments(&self, mut emit: impl FnMut(Assignment<'_>)) {
+        self.placed.iter().for_each(|&queen| emit(Assignment::in_cell(queen, "Q")));
     }
 
     fn solution(&self, chosen: &[u32]) -> RegionPlacement {
-        let mut rows = vec![0; chosen.len()];
+        let mut rows = vec![0; self.side];
         chosen
             .iter()
             .map(|&subset| self.cell(subset))
+            .chain(self.placed.iter().copied())
             .for_each(|queen| rows[queen.column as usize] = queen.row);
         RegionPlacement { rows }
     }

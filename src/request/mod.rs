@@ -2,6 +2,7 @@
 //! capabilities and converts its messages.
 
 mod batch;
+mod constraint_search;
 pub mod fields;
 mod indexes;
 mod memory;
@@ -14,12 +15,15 @@ mod tests;
 mod arrangements;
 mod checkers;
 mod chess_mate;
+mod constraints;
 mod crossword;
 mod exact_cover;
+mod flatzinc;
 mod maze;
 mod n_queens;
 mod region_queens;
 mod sudoku;
+mod sudoku_variants;
 mod word_hunt;
 mod word_search;
 

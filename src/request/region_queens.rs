@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BuildContext, Instance, ProblemSpec};
+use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::problems::region_queens::{self, RegionPlacement};
@@ -15,9 +15,15 @@ impl ProblemSpec for RegionQueens {
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let (regions, names) =
+        let (mut regions, names) =
             region_queens::parse(&self.regions).map_err(|error| error.in_field("regions"))?;
         let board = context.draw(|| Drawing::of_grid(&names, |_| true));
+        let cells = |field, cells| fields::cells(field, cells, names.rows(), names.columns());
+        if let Err(conflict) =
+            regions.restrict(cells("placed", &self.placed)?, cells("blocked", &self.blocked)?)
+        {
+            return Ok(Instance::infeasible(board, conflict));
+        }
         Ok(Instance::search(board, Arc::new(regions.into_search(context.simd))))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{BuildContext, Instance, ProblemSpec};
+use super::{BuildContext, Instance, ProblemSpec, constraint_search, sudoku_variants};
+use crate::constraints::Network;
 use crate::formats;
 use crate::input::InputError;
 use crate::problems::sudoku::{BandSearch, SinglesSearch, SolvedGrid, Textbook};
-use crate::runtime::{Capabilities, Tree};
+use crate::runtime::{Capabilities, MemoryEstimate, Tree};
 use crate::schema::{Goal, Strategy, Sudoku, SudokuSolution, solution};
 
 impl ProblemSpec for Sudoku {
@@ -20,7 +21,21 @@ impl ProblemSpec for Sudoku {
         }
     }
 
+    fn extra_memory(&self, _: Goal, _: usize) -> MemoryEstimate {
+        if !sudoku_variants::has_rules(self) {
+            return MemoryEstimate::default();
+        }
+        // The side is not known yet, but no cell takes less than a byte.
+        let bytes: usize = self.grid.iter().chain(&self.regions).map(String::len).sum();
+        let cells = (bytes + self.candidates.len()).clamp(81, 625);
+        let rule_cells = sudoku_variants::rule_cells(self) + cells.isqrt() * self.renbans.len();
+        MemoryEstimate { problem: 5_000 * (cells + rule_cells), task: 600 * cells, output: 0 }
+    }
+
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
+        if sudoku_variants::has_rules(self) {
+            return build_variant(self, context);
+        }
         let puzzle = formats::sudoku::parse_request(&self.grid, context.reader_version())
             .map_err(|error| error.in_field("grid"))?;
         let puzzle = Arc::new(puzzle);
@@ -37,6 +52,23 @@ impl ProblemSpec for Sudoku {
         };
         Ok(Instance { infeasibility, ..Instance::search(board, tree) })
     }
+}
+
+fn build_variant(sudoku: &Sudoku, context: &BuildContext<'_>) -> Result<Instance, InputError> {
+    let variant = sudoku_variants::read(sudoku)?;
+    let board = context.draw(|| variant.draw());
+    if let Some(conflict) = variant.conflict() {
+        return Ok(Instance::infeasible(board, conflict));
+    }
+    let model = if context.strategy == Strategy::Textbook {
+        variant.to_plain_model()
+    } else {
+        variant.to_model()
+    };
+    let (network, variant) = (Arc::new(Network::compile(model)), Arc::new(variant));
+    let (tree, culprit) = constraint_search::build(&network, variant.clone(), context);
+    let infeasibility = culprit.map(|culprit| variant.explain(culprit, &network.model));
+    Ok(Instance { infeasibility, ..Instance::search(board, tree) })
 }
 
 impl From<SolvedGrid> for solution::Kind {

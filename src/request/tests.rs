@@ -137,7 +137,7 @@ fn a_problem_declares_textbook_exactly_if_that_is_a_different_search() {
         let options = json!({"goal": "GOAL_ALL", "strategy": strategy, "trace": "TRACE_STEPS"});
         let (events, _) = run(plan(problem, &options).unwrap());
         let steps = events.into_iter().flat_map(|event| match event {
-            Event::Steps(batch) => batch.steps,
+            Event::Steps(batch) => batch.steps(),
             _ => Vec::new(),
         });
         steps.collect()

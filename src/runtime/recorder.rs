@@ -3,14 +3,11 @@
 use prost::Message;
 
 use super::Event;
-use crate::schema::{Solution, SolutionBatch, StepBatch, solution};
+use crate::schema::{self, Solution, SolutionBatch, StepBatch, solution};
 use crate::search::{Observer, Problem, Step};
 
 /// A slice ends once it has recorded this much, and no batch grows past it.
 const BATCH_BYTES: u64 = 128 << 10;
-
-/// The most that a step takes on the wire, besides its value.
-const STEP_BYTES: u64 = 28;
 
 /// The most that a solution's index and its framing in a batch add to it.
 const SOLUTION_FRAME_BYTES: u64 = 15;
@@ -39,25 +36,29 @@ pub struct Recorder<const TRACES: bool> {
     recording: RecordingOptions,
     record: RecordedEvents,
     bytes: u64,
+    /// Each step passes through this message on its way into a batch.
+    step: schema::Step,
 }
 
 impl<const TRACES: bool> Recorder<TRACES> {
     pub fn new(recording: RecordingOptions) -> Self {
-        Self { recording, record: RecordedEvents::default(), bytes: 0 }
+        Self {
+            recording,
+            record: RecordedEvents::default(),
+            bytes: 0,
+            step: schema::Step::default(),
+        }
     }
 
     pub fn record_step(&mut self, step: Step<'_>) {
-        let bytes = STEP_BYTES + step.assignment.value.len() as u64;
-        self.bytes += bytes;
-        match self.record.events.last_mut() {
-            Some((Event::Steps(batch), size)) if *size < BATCH_BYTES => {
-                batch.steps.push(step.into());
-                *size += bytes;
-            }
-            _ => self
-                .record
-                .events
-                .push((Event::Steps(StepBatch { steps: vec![step.into()] }), bytes)),
+        self.step.overwrite(step);
+        if !matches!(self.record.events.last(), Some((Event::Steps(_), ..BATCH_BYTES))) {
+            self.record.events.push((Event::Steps(StepBatch::default()), 0));
+        }
+        if let Some((Event::Steps(batch), size)) = self.record.events.last_mut() {
+            batch.push(&self.step);
+            let added = batch.encoded_len() as u64 - *size;
+            (*size, self.bytes) = (*size + added, self.bytes + added);
         }
     }
 

@@ -25,7 +25,8 @@ pub struct Run {
     solution_bytes: u64,
     max_solutions: u64,
     fraction_done: f64,
-    is_resumed: bool,
+    /// Set in a resumed call, unless its propagation has stalled.
+    must_advance: bool,
     stop_reason: Option<StopReason>,
 }
 
@@ -98,7 +99,7 @@ impl Run {
             solution_bytes: 0,
             max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
             fraction_done: 0.0,
-            is_resumed,
+            must_advance: is_resumed,
             stop_reason: plan.is_late.then_some(StopReason::TimeLimit),
             plan,
         };
@@ -133,7 +134,7 @@ impl Run {
     pub fn check_time_limit(&mut self, now: Instant) {
         // A resumed call always advances, however short its time, or a loop of calls might never
         // end.
-        let may_stop = !self.is_resumed || self.totals.nodes > 0;
+        let may_stop = !self.must_advance || self.totals.nodes > 0;
         if may_stop && self.deadline().is_some_and(|deadline| now >= deadline) {
             self.stop(StopReason::TimeLimit);
         }
@@ -174,6 +175,7 @@ impl Run {
 
     /// Merges a work item's result, and sends each event that is now due, with its size.
     pub fn check_in(&mut self, item: WorkResult, mut send: impl FnMut(Event, u64)) {
+        self.must_advance &= !item.slice.is_stalled;
         self.subproblems.check_in(item.id, item.task, item.slice, item.record);
         loop {
             let allowance = self.allowance();

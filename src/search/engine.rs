@@ -3,14 +3,15 @@
 //! Unlike a recursive search, it runs for a budget of ticks and then returns. Invariant: whenever
 //! [`Engine::run`] returns, the problem is at the end of the path that the levels describe, every
 //! node on that path has been visited, and the levels' untried branches are exactly the remaining
-//! work. That is enough to pause, split, serialise or resume a search.
+//! work. That is enough to pause, split, serialise or resume a search. The one exception is a choice
+//! whose propagation was interrupted: its node is not yet visited, so its branch counts as untried.
 
 use super::objective::Bounds;
 use super::shard::ShardRange;
 use super::span::Cut;
 use super::{
-    Action, KernelBudget, Level, Objective, Observer, Problem, Shard, Span, Step, SubtreeCount,
-    Totals,
+    Action, KernelBudget, Level, Objective, Observer, Problem, Rejection, Shard, Span, Step,
+    SubtreeCount, Totals,
 };
 
 /// The engine's own cost for one step. The problem adds its ticks to this.
@@ -18,6 +19,9 @@ const STEP_TICKS: u64 = 8;
 
 /// A kernel may use the ticks of this many slices. If it gives up, they are wasted.
 const KERNEL_SLICES: u64 = 2;
+
+/// About a second.
+const STALLED_TICKS: u64 = 1_000_000_000;
 
 /// The limits of one slice.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +38,8 @@ pub struct Budget {
 pub struct Slice {
     pub totals: Totals,
     pub pause: Pause,
+    /// Whether one propagation has taken so long that it may never end.
+    pub is_stalled: bool,
 }
 
 /// Why a slice ended.
@@ -59,6 +65,10 @@ pub struct Engine<P: Problem> {
     choice_points: Vec<P::ChoicePoint>,
     /// One for each entered node that other shards also enter. Those are nearest to the root.
     shard_ranges: Vec<ShardRange>,
+    /// That of the node whose propagation was interrupted, if there is one.
+    interrupted_range: Option<ShardRange>,
+    /// The value of `ticks` when that first happened.
+    interrupted_at: u64,
     shard: Shard,
     objective: Objective,
     bounds: Bounds,
@@ -83,6 +93,8 @@ impl<P: Problem> Engine<P> {
             levels: span.levels,
             choice_points: Vec::new(),
             shard_ranges: Vec::new(),
+            interrupted_range: Self::root_shard_range(shard),
+            interrupted_at: 0,
             shard,
             objective,
             bounds: Bounds::default(),
@@ -113,7 +125,9 @@ impl<P: Problem> Engine<P> {
                 None => {}
             }
         };
-        Slice { totals, pause }
+        let is_stalled =
+            self.problem.is_propagating() && self.ticks - self.interrupted_at > STALLED_TICKS;
+        Slice { totals, pause, is_stalled }
     }
 
     /// Whether the engine is still replaying the choices that lead to the start of its span.
@@ -128,13 +142,19 @@ impl<P: Problem> Engine<P> {
 
     /// The remaining work.
     pub fn span(&self) -> Span {
-        Span { levels: self.levels.clone() }
+        let mut levels = self.levels.clone();
+        if let Some(last) =
+            levels.last_mut().filter(|_| self.problem.is_propagating() && !self.is_replaying())
+        {
+            last.next -= 1;
+        }
+        Span { levels }
     }
 
     /// Removes and returns the later part of the remaining work. That is half of it, or more if
     /// the other half would take longer than about `slices` slices.
     pub fn split(&mut self, slices: Option<u64>) -> Option<Span> {
-        if self.is_replaying() {
+        if self.is_replaying() || self.problem.is_propagating() {
             return None;
         }
         let halfway = Cut::halfway(&self.levels)?;
@@ -159,10 +179,15 @@ impl<P: Problem> Engine<P> {
         totals: &mut Totals,
         observer: &mut O,
     ) -> Option<Pause> {
+        if self.problem.is_propagating() {
+            self.problem.propagate();
+            let is_complete = !self.problem.is_propagating();
+            return is_complete.then(|| self.visit_resumed(budget, totals, observer))?;
+        }
         let is_pruned = self.is_pruned_by_bound();
         let (Some(level), Some(choice_point)) = (self.levels.last_mut(), self.choice_points.last())
         else {
-            return self.visit(self.root_shard_range(), budget, totals, observer);
+            return self.visit(Self::root_shard_range(self.shard), budget, totals, observer);
         };
         if level.untried() == 0 {
             return self.backtrack(budget, observer);
@@ -174,11 +199,17 @@ impl<P: Problem> Engine<P> {
             level.next += 1;
             return None;
         }
-        if let Some(rejection) = self.problem.rejection(choice_point, branch) {
+        if let Some(reason) = self.problem.rejection(choice_point, branch) {
             level.next += 1;
             if O::TRACES {
-                let action = Action::Reject(rejection.reason);
-                observer.step(Step { action, depth: depth + 1, assignment: rejection.assignment });
+                let (action, depth) = (Action::Reject(reason), depth + 1);
+                self.problem.describe_rejection(
+                    choice_point,
+                    branch,
+                    |Rejection { assignment, causes }| {
+                        observer.step(Step { action, depth, assignment, causes });
+                    },
+                );
             }
             return None;
         }
@@ -196,7 +227,29 @@ impl<P: Problem> Engine<P> {
 
         self.problem.choose(choice_point, branch);
         totals.nodes += 1;
+        if self.is_interrupted(shard_range) {
+            return None;
+        }
         self.visit(shard_range, budget, totals, observer)
+    }
+
+    /// Whether the choice that was just made needs more propagation before its node is entered.
+    #[inline(always)]
+    fn is_interrupted(&mut self, shard_range: Option<ShardRange>) -> bool {
+        if self.problem.is_propagating() {
+            (self.interrupted_range, self.interrupted_at) = (shard_range, self.ticks);
+        }
+        self.problem.is_propagating()
+    }
+
+    #[cold]
+    fn visit_resumed<O: Observer<P>>(
+        &mut self,
+        budget: Budget,
+        totals: &mut Totals,
+        observer: &mut O,
+    ) -> Option<Pause> {
+        self.visit(self.interrupted_range, budget, totals, observer)
     }
 
     /// Visits the node that the problem has just reached, and opens it.
@@ -339,7 +392,8 @@ impl<P: Problem> Engine<P> {
     fn retract_choice(&mut self, totals: &mut Totals) {
         if let Some(parent) = self.levels.last_mut() {
             parent.next -= 1;
-            totals.nodes -= 1;
+            // An interrupted choice was counted in an earlier slice.
+            totals.nodes = totals.nodes.saturating_sub(1);
             self.problem.unchoose();
         }
     }
@@ -350,7 +404,13 @@ impl<P: Problem> Engine<P> {
     fn replay_level<O: Observer<P>>(&mut self, observer: &mut O) -> Option<Pause> {
         let depth = self.choice_points.len();
         let mut shard_range = None;
-        if let Some(choice_point) = self.choice_points.last() {
+        if self.problem.is_propagating() {
+            self.problem.propagate();
+            if self.problem.is_propagating() {
+                return None;
+            }
+            shard_range = self.interrupted_range;
+        } else if let Some(choice_point) = self.choice_points.last() {
             let branch = self.levels[depth - 1].next - 1;
             if self.problem.rejection(choice_point, branch).is_some() {
                 return Some(Pause::NoSuchSpan);
@@ -360,8 +420,11 @@ impl<P: Problem> Engine<P> {
                 shard_range = Some(child);
             }
             self.problem.choose(choice_point, branch);
+            if self.is_interrupted(shard_range) {
+                return None;
+            }
         } else {
-            shard_range = self.root_shard_range();
+            shard_range = Self::root_shard_range(self.shard);
         }
         if O::TRACES {
             self.emit_steps(depth, |step| observer.step(step));
@@ -369,8 +432,8 @@ impl<P: Problem> Engine<P> {
         (self.enter(shard_range) != self.levels[depth].width).then_some(Pause::NoSuchSpan)
     }
 
-    fn root_shard_range(&self) -> Option<ShardRange> {
-        (self.shard.count > 1).then(|| ShardRange::root(self.shard))
+    fn root_shard_range(shard: Shard) -> Option<ShardRange> {
+        (shard.count > 1).then(|| ShardRange::root(shard))
     }
 
     /// Emits the assignments of one level as steps.
@@ -378,7 +441,7 @@ impl<P: Problem> Engine<P> {
     fn emit_steps(&self, depth: usize, mut emit: impl FnMut(Step<'_>)) {
         let mut action = if depth == 0 { Action::Infer } else { Action::Choose };
         self.problem.assignments(depth, |assignment| {
-            emit(Step { action, depth, assignment });
+            emit(Step { action, depth, assignment, causes: &[] });
             action = Action::Infer;
         });
     }

@@ -9,6 +9,7 @@ mod engine;
 pub mod game;
 mod objective;
 mod observer;
+mod oracle;
 mod problem;
 mod pruning_budget;
 mod restart_policy;
@@ -22,6 +23,7 @@ mod tests;
 pub use engine::{Budget, Engine, Pause, Slice};
 pub use objective::Objective;
 pub use observer::{Action, Observer, Step};
+pub use oracle::{Oracle, OracleRun, WithOracle};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,
 };

@@ -1,6 +1,7 @@
 //! The interface through which a search reports its steps and solutions.
 
 use super::{Assignment, Problem, RejectReason};
+use crate::grid::Cell;
 
 /// Receives the steps and solutions of a search.
 pub trait Observer<P: Problem> {
@@ -32,6 +33,8 @@ pub struct Step<'a> {
     pub action: Action,
     pub depth: usize,
     pub assignment: Assignment<'a>,
+    /// For a rejection, the cells that the candidate conflicts with.
+    pub causes: &'a [Cell],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

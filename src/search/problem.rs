@@ -19,18 +19,36 @@ pub trait Problem: Clone + Send + Sync + 'static {
 
     /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
     /// branches does not need this method.
-    fn rejection(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> Option<Rejection<'_>> {
+    fn rejection(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> Option<RejectReason> {
         None
     }
 
-    /// Returns false to skip a branch without a step, because the solutions found since the node
-    /// was entered have made it redundant. Only a problem that cannot be resumed may do so.
+    /// Emits a rejected branch as a step shows it. It is called only if steps are wanted.
+    fn describe_rejection(
+        &self,
+        _choice_point: &Self::ChoicePoint,
+        _branch: u32,
+        _emit: impl FnOnce(Rejection<'_>),
+    ) {
+    }
+
+    /// Returns false to skip a branch without a step, because it is now known to have no solution.
+    /// A problem that cannot be resumed may also skip one that has become redundant.
     fn should_try(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> bool {
         true
     }
 
     /// Takes a branch that was not rejected, and propagates its consequences.
     fn choose(&mut self, choice_point: &Self::ChoicePoint, branch: u32);
+
+    /// Whether the propagation of the root, or of the last choice, has been interrupted. The engine
+    /// then calls [`propagate`](Self::propagate) until it is complete, and may pause in between.
+    fn is_propagating(&self) -> bool {
+        false
+    }
+
+    /// Continues an interrupted propagation for a fraction of a slice.
+    fn propagate(&mut self) {}
 
     /// Undoes the last choice and its consequences.
     fn unchoose(&mut self);
@@ -108,13 +126,27 @@ pub trait Problem: Clone + Send + Sync + 'static {
 pub struct Assignment<'a> {
     pub cell: Option<Cell>,
     pub value: &'a str,
+    /// The name of the variable, if it has one.
+    pub label: &'a str,
+}
+
+impl<'a> Assignment<'a> {
+    pub fn in_cell(cell: Cell, value: &'a str) -> Self {
+        Self { cell: Some(cell), value, label: "" }
+    }
+
+    /// For a problem without a board.
+    pub fn of_value(value: &'a str) -> Self {
+        Self { cell: None, value, label: "" }
+    }
 }
 
 /// An assignment that the rules forbid.
 #[derive(Clone, Copy, Debug)]
 pub struct Rejection<'a> {
     pub assignment: Assignment<'a>,
-    pub reason: RejectReason,
+    /// The cells that it conflicts with.
+    pub causes: &'a [Cell],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

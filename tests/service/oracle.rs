@@ -13,7 +13,7 @@ use crate::harness::schema::*;
 pub fn solutions(problem: &Value) -> Option<Vec<solution::Kind>> {
     use solution::Kind;
     Some(match message::<Problem>(problem.clone()).kind.unwrap() {
-        problem::Kind::RegionQueens(RegionQueens { regions }) => {
+        problem::Kind::RegionQueens(RegionQueens { regions, .. }) => {
             let regions: Vec<_> = regions.into_iter().map(String::into_bytes).collect();
             let solution = |rows| Kind::RegionQueens(RegionQueensSolution { rows });
             region_placements(&regions, &[]).into_iter().map(solution).collect()

@@ -69,6 +69,7 @@ impl CommandSpec for ProblemFlags {
             origin,
             large_word_list,
             solution_file: Some(Box::new(file)),
+            conventions: None,
         }
         .into())
     }

@@ -6,8 +6,10 @@ mod spec;
 mod checkers;
 mod chess_mate;
 mod combinations;
+mod constraints;
 mod crossword;
 mod exact_cover;
+mod flatzinc;
 mod maze;
 mod n_queens;
 mod permutations;
@@ -106,7 +108,7 @@ macro_rules! define_commands {
                         Some(problem::Kind::$kind(problem)) => Some(problem),
                         _ => None,
                     };
-                    let context = SolutionContext { problem, goal };
+                    let context = SolutionContext { problem, goal, has_picture };
                     $module::ProblemFlags::format_solution(message, context)
                 })*
                 None => Vec::new(),

@@ -3,10 +3,10 @@
 use super::spec::{CommandSpec, PictureMode, SolutionContext};
 use crate::cli::describe::format_numbers;
 use crate::cli::error::Result;
-use crate::cli::flags::{BoardFlags, FileFlags};
+use crate::cli::flags::{BoardFlags, FileFlags, parse_cell};
 use crate::cli::problem_input::ProblemInput;
 use crate::formats::board;
-use crate::schema::{RegionQueens, RegionQueensSolution, problem};
+use crate::schema::{Cell, RegionQueens, RegionQueensSolution, problem};
 
 #[derive(Debug, clap::Args)]
 pub struct ProblemFlags {
@@ -15,6 +15,14 @@ pub struct ProblemFlags {
 
     #[command(flatten)]
     layout: BoardFlags,
+
+    /// A cell that already has a queen; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_cell)]
+    placed: Vec<Cell>,
+
+    /// A cell that must stay empty; may be repeated
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = parse_cell)]
+    blocked: Vec<Cell>,
 }
 
 impl CommandSpec for ProblemFlags {
@@ -29,8 +37,13 @@ impl CommandSpec for ProblemFlags {
     fn read(&self) -> Result<ProblemInput> {
         let (name, boards) =
             self.file.read(|source, notes| board::read(source, &self.layout.options(), notes))?;
-        Ok(ProblemInput::from_file(name, boards, None, |regions| {
-            problem::Kind::RegionQueens(RegionQueens { regions })
+        let (placed, blocked) = (self.placed.clone(), self.blocked.clone());
+        Ok(ProblemInput::from_file(name, boards, None, move |regions| {
+            problem::Kind::RegionQueens(RegionQueens {
+                regions,
+                placed: placed.clone(),
+                blocked: blocked.clone(),
+            })
         }))
     }
 

@@ -54,4 +54,5 @@ pub(super) struct SolutionContext<'a, P> {
     pub problem: Option<&'a P>,
     /// Unreliable for a job, whose events do not include its goal.
     pub goal: Goal,
+    pub has_picture: bool,
 }

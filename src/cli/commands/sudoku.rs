@@ -8,7 +8,7 @@ use crate::cli::flags::FileFlags;
 use crate::cli::input_file::InputFile;
 use crate::cli::problem_input::{ManyProblems, ProblemInput, ProblemReader, SingleProblem};
 use crate::formats::Origin;
-use crate::formats::sudoku::SudokuReader;
+use crate::formats::sudoku::{self, SudokuReader};
 use crate::schema::{ReadOptions, Sudoku, SudokuSolution, problem};
 
 #[derive(Debug, clap::Args)]
@@ -23,6 +23,40 @@ pub struct ProblemFlags {
     /// The character of each value in ascending order, such as 0123456789ABCDEF [default: detected]
     #[arg(long, value_name = "CHARACTERS")]
     symbols: Option<String>,
+
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+/// The rules that need no cells, so that a plain grid can have them.
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Variant rules")]
+struct RuleFlags {
+    /// The height of a box; a side such as 8, 10 or 12 needs a JSON file
+    #[arg(long, value_name = "ROWS")]
+    box_rows: Option<i32>,
+
+    /// Each main diagonal has every value once
+    #[arg(long)]
+    diagonals: bool,
+
+    /// Cells that are a knight's move apart differ
+    #[arg(long)]
+    anti_knight: bool,
+
+    /// Cells that touch diagonally differ
+    #[arg(long)]
+    anti_king: bool,
+}
+
+impl RuleFlags {
+    fn apply(self, mut sudoku: Sudoku) -> problem::Kind {
+        sudoku.box_rows = self.box_rows.unwrap_or(sudoku.box_rows);
+        sudoku.diagonals |= self.diagonals;
+        sudoku.anti_knight |= self.anti_knight;
+        sudoku.anti_king |= self.anti_king;
+        problem::Kind::Sudoku(sudoku)
+    }
 }
 
 impl CommandSpec for ProblemFlags {
@@ -30,27 +64,28 @@ impl CommandSpec for ProblemFlags {
     type Solution = SudokuSolution;
 
     const NAME: &str = "sudoku";
-    const ABOUT: &str = "Solve a Sudoku, or a file of many";
+    const ABOUT: &str = "Solve a Sudoku, a variant in JSON or an f-puzzles link, or a file of many";
     const EXAMPLE: &str = "puzzles.txt --count --max-solutions 2";
     const PICTURE: PictureMode = PictureMode::ReplacesText;
 
     fn read(&self) -> Result<ProblemInput> {
         let (side, symbols) =
             (self.side.unwrap_or_default(), self.symbols.clone().unwrap_or_default());
-        let (mut file, source) = self.file.open()?;
+        let (mut file, source) = self.file.open_or_inline(sudoku::is_link, "the link")?;
         let options = ReadOptions { side, symbols, ..ReadOptions::default() };
         let mut reader = SudokuReader::new(source, &options).map_err(|error| file.error(error))?;
         if reader.has_several(&mut file.notes) {
-            let (file_name, reader) = (file.name.clone(), Box::new(SudokuFile { file, reader }));
+            let (file_name, reader) =
+                (file.name.clone(), Box::new(SudokuFile { file, reader, rules: self.rules }));
             return Ok(ProblemInput::Many(ManyProblems {
                 file_name,
                 reader,
                 large_word_list: None,
             }));
         }
-        let (grid, origin) =
+        let (sudoku, origin) =
             file.read(|notes| reader.next_puzzle(notes).expect("there is a puzzle or an error"))?;
-        Ok(SingleProblem::from_file(to_problem(grid), file.name, origin).into())
+        Ok(SingleProblem::from_file(self.rules.apply(sudoku), file.name, origin).into())
     }
 
     fn format_solution(solution: &SudokuSolution, _: SolutionContext<'_, Sudoku>) -> Vec<String> {
@@ -67,6 +102,7 @@ impl CommandSpec for ProblemFlags {
 struct SudokuFile {
     file: InputFile,
     reader: SudokuReader,
+    rules: RuleFlags,
 }
 
 impl ProblemReader for SudokuFile {
@@ -81,12 +117,8 @@ impl ProblemReader for SudokuFile {
         self.file.print(notes);
         Some(
             puzzle?
-                .map(|(grid, origin)| (to_problem(grid), origin))
+                .map(|(sudoku, origin)| (self.rules.apply(sudoku), origin))
                 .map_err(|error| self.file.error(error)),
         )
     }
-}
-
-fn to_problem(grid: Vec<String>) -> problem::Kind {
-    problem::Kind::Sudoku(Sudoku { grid })
 }

@@ -104,6 +104,20 @@ impl FileFlags {
         InputFile::open(&self.path, self.encoding)
     }
 
+    /// The same, unless the argument is itself the input. Messages then refer to it as `name`.
+    pub fn open_or_inline(
+        &self,
+        is_input: fn(&str) -> bool,
+        name: &str,
+    ) -> Result<(InputFile, Source), CliError> {
+        match self.path.to_str().filter(|text| is_input(text) && !self.path.exists()) {
+            Some(text) => {
+                Ok((InputFile::named(name.to_owned()), Source::from_bytes("", text.into(), None)))
+            }
+            None => self.open(),
+        }
+    }
+
     /// Runs a reader on the whole file, and returns the file's name with the result.
     pub fn read<T>(
         &self,
@@ -165,6 +179,6 @@ pub fn parse_cell(text: &str) -> Result<Cell, &'static str> {
 }
 
 pub fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
+    (formats::encoding_for_label(label).ok().flatten())
         .ok_or("it must be a WHATWG label, such as latin1 or utf-16le")
 }

@@ -1,12 +1,12 @@
 //! Lays out one frame: the board, what just happened, the path, and the keys.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crossterm::style::{Color, ContentStyle, Stylize};
 use unicode_width::UnicodeWidthStr;
 
-use super::replay::Replay;
+use super::replay::{Replay, labelled_value};
 use super::screen::ScreenSize;
 use crate::cli::describe::format_cells;
 use crate::cli::terminal::{escape_controls, format_count, has_colour};
@@ -46,7 +46,12 @@ fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
     let latest = replay.last_step.as_ref().and_then(position);
     let focus = replay.path.last().and_then(position).or(latest).unwrap_or_default();
 
-    let tile_width = replay.tiles.iter().flatten().map(|tile| tile.width()).max().unwrap_or(1);
+    let causes = replay.last_step.iter().flat_map(|step| &step.causes);
+    let causes: HashSet<_> = causes.map(|cell| (cell.row as usize, cell.column as usize)).collect();
+
+    let values = marks.values().map(|step| &step.value);
+    let tile_width =
+        replay.tiles.iter().flatten().chain(values).map(|tile| tile.width()).max().unwrap_or(1);
     let tile = |at: (usize, usize)| {
         let given = replay.tiles.get(at.0).and_then(|row| row.get(at.1));
         let given = given.map_or(".", String::as_str);
@@ -57,6 +62,7 @@ fn board(replay: &Replay, width: usize, height: usize) -> Vec<String> {
             None if given == "." => (given.into(), ContentStyle::new().dim()),
             None => (given.into(), ContentStyle::new()),
         };
+        let style = if causes.contains(&at) { cause_style() } else { style };
         format!("{}{}", style.apply(&text), " ".repeat(1 + tile_width.saturating_sub(text.width())))
     };
     let columns = window(replay.columns, width / (tile_width + 1), focus.1);
@@ -86,6 +92,12 @@ fn style_of(step: &Step, is_latest: bool) -> ContentStyle {
     if has_colour() { style.with(colour) } else { style }
 }
 
+/// The style of a cell that the latest candidate conflicts with.
+fn cause_style() -> ContentStyle {
+    let style = ContentStyle::new().bold().italic().reverse();
+    if has_colour() { style.with(Color::Magenta) } else { style }
+}
+
 /// Lists as many of the latest choices as fit in a line.
 fn path(steps: &[Step], width: usize) -> String {
     const LABEL: &str = "Path ... ";
@@ -95,7 +107,7 @@ fn path(steps: &[Step], width: usize) -> String {
     };
     let mut line = String::new();
     for step in steps.iter().rev().filter(|step| step.action() == Action::Choose) {
-        let longer = format!("{} {line}", describe(&step.value, step.cell));
+        let longer = format!("{} {line}", describe(&labelled_value(step), step.cell));
         if LABEL.len() + longer.width() > width {
             return LABEL.to_owned() + &line;
         }

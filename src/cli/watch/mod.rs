@@ -64,7 +64,7 @@ impl Animation {
         match event {
             Event::Started(started) => self.replay = Replay::new(started),
             Event::Steps(batch) => {
-                for step in &batch.steps {
+                for step in &batch.steps() {
                     self.wait_for_step_budget().await?;
                     self.replay.apply(step);
                 }

@@ -70,16 +70,30 @@ impl Replay {
             return self.status.clone().unwrap_or_default();
         };
         let what = match step.cell {
-            Some(cell) => format!("{} at {}", step.value, format_cells(&[cell])),
-            None => step.value.clone(),
+            Some(cell) => format!("{} at {}", labelled_value(step), format_cells(&[cell])),
+            None => labelled_value(step),
         };
         match step.action() {
             Action::Choose => format!("Chose {what}"),
             Action::Infer => format!("Inferred {what}"),
             Action::Unchoose => format!("Undid {what}"),
+            Action::Reject
+                if step.reason() == RejectReason::Conflict && !step.causes.is_empty() =>
+            {
+                format!("Rejected {what}: it conflicts with {}", format_cells(&step.causes))
+            }
             Action::Reject => format!("Rejected {what}: {}", explain(step.reason())),
             Action::Unspecified => what,
         }
+    }
+}
+
+/// Such as `x=3`, or only the value if the step has no label.
+pub fn labelled_value(step: &Step) -> String {
+    if step.label.is_empty() {
+        step.value.clone()
+    } else {
+        format!("{}={}", step.label, step.value)
     }
 }
 

@@ -87,6 +87,14 @@ impl Block {
         is_label.then(|| std::mem::take(self).rows.swap_remove(first))
     }
 
+    /// Removes the rows of a grid that has fewer than `side` so far, if the block has nothing else.
+    pub fn take_partial_grid(&mut self, side: usize) -> Vec<GridRow> {
+        if self.filled_count >= side || self.filled().any(|row| row.cells.len() != side) {
+            return Vec::new();
+        }
+        std::mem::take(self).rows.into_iter().filter(|row| row.filler.is_none()).collect()
+    }
+
     /// Whether `row` must start a new block.
     pub fn ends_before(&self, row: &GridRow) -> bool {
         if self.rows.len() >= MAX_ROWS {

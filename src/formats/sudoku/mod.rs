@@ -3,23 +3,32 @@
 //! Files and requests share three stages: a [`line`] is split into cells, a [`block`] of rows is
 //! divided into grids, and a grid's [`symbols`] are converted to values.
 
+mod any_side;
 mod block;
+mod f_puzzles;
 mod line;
 mod open_sudoku;
+mod pencil_marks;
 mod reader;
 mod ruled_spaces;
 mod symbols;
 #[cfg(test)]
 mod tests;
 mod v1;
+mod variant_json;
 
+pub use self::any_side::parse_any_side;
 use self::block::Block;
+pub use self::f_puzzles::is_link;
 use self::line::{GridRow, LineContent, SCAN_LIMIT};
 pub use self::reader::SudokuReader;
-use super::{Notes, Result};
+use super::{Notes, Origin, Result};
 use crate::input::{ReaderVersion, TextError};
 use crate::problems::sudoku::{SIDES, SudokuPuzzle};
+use crate::schema::Sudoku;
 use crate::text::lines;
+
+pub type LocatedSudoku = (Sudoku, Origin);
 
 /// Parses the rows of a request. Unlike a file, they hold one puzzle and no other text.
 pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPuzzle> {

@@ -6,12 +6,15 @@ use std::collections::VecDeque;
 
 use super::block::Block;
 use super::line::{self, GridRow, LineContent};
-use super::{grid_cells, open_sudoku, side_of_line, symbols};
+use super::{
+    LocatedSudoku, f_puzzles, grid_cells, open_sudoku, pencil_marks, side_of_line, symbols,
+    variant_json,
+};
 use crate::formats::source::{LineReader, SourceLine, check_decoded, unwrap_fences};
 use crate::formats::{LocatedRows, Notes, Origin, Result, Source, json_rows};
 use crate::input::TextError;
 use crate::problems::sudoku::{SIDES, SYMBOLS, SudokuPuzzle};
-use crate::schema::ReadOptions;
+use crate::schema::{ReadOptions, Sudoku};
 
 /// The sections of a `.sdk` file that hold something other than a puzzle.
 const OTHER_SECTIONS: [&str; 8] =
@@ -26,7 +29,9 @@ pub struct SudokuReader {
     /// 4 or 16 once it is known what a line of 16 cells is, and otherwise 0.
     side_of_sixteen: i32,
     block: Block,
-    ready: VecDeque<Result<LocatedRows>>,
+    ready: VecDeque<Result<LocatedSudoku>>,
+    /// The cells so far of a grid of pencil marks, and the line on which it starts.
+    marks: Option<(Vec<String>, usize)>,
     has_puzzles: bool,
     is_in_other_section: bool,
     is_exhausted: bool,
@@ -40,6 +45,7 @@ impl SudokuReader {
             side_of_sixteen: options.side,
             block: Block::default(),
             ready: VecDeque::new(),
+            marks: None,
             has_puzzles: false,
             is_in_other_section: false,
             is_exhausted: false,
@@ -56,7 +62,7 @@ impl SudokuReader {
     }
 
     /// A file without a puzzle gives one error.
-    pub fn next_puzzle(&mut self, notes: &mut Notes) -> Option<Result<LocatedRows>> {
+    pub fn next_puzzle(&mut self, notes: &mut Notes) -> Option<Result<LocatedSudoku>> {
         self.read_ahead(1, notes);
         self.ready.pop_front()
     }
@@ -79,12 +85,23 @@ impl SudokuReader {
         if self.block.is_empty() && (is_xml || json_rows::starts_json(&line.text)) {
             let mut lines = [vec![line], self.lines.read_rest()?].concat();
             unwrap_fences(&mut lines, notes);
+            if let Some(puzzles) = variant_json::read(&lines, notes) {
+                puzzles.into_iter().for_each(|puzzle| self.add_sudoku(puzzle));
+                return Ok(true);
+            }
             let rows = if is_xml {
                 open_sudoku::as_lines(&lines, notes)
             } else {
                 json_rows::as_lines(&lines, notes)
             };
             rows?.into_iter().for_each(|line| self.take(line, notes));
+        } else if f_puzzles::is_link(&line.text) {
+            self.end_block(notes);
+            // An error ends the file, because a damaged link can be slow to decompress.
+            let sudoku = f_puzzles::read_link(&line.text, line.number, notes)
+                .map_err(|error| error.on_line(line.number));
+            self.has_puzzles = true;
+            self.add_sudoku(Ok((sudoku?, Origin::of_message(line.number))));
         } else if let Some(name) = section_name(&line.text) {
             self.end_block(notes);
             self.is_in_other_section =
@@ -100,6 +117,9 @@ impl SudokuReader {
 
     fn take(&mut self, line: SourceLine, notes: &mut Notes) {
         let number = line.number;
+        if self.take_marks(&line, notes) {
+            return;
+        }
         match LineContent::of(number, &line.text) {
             LineContent::Ruler => {}
             LineContent::Blank if self.block.ends_at_gap() => self.end_block(notes),
@@ -138,7 +158,60 @@ impl SudokuReader {
         }
     }
 
+    /// Returns whether the line is part of a puzzle's pencil marks.
+    fn take_marks(&mut self, line: &SourceLine, notes: &mut Notes) -> bool {
+        let found = match self.marks {
+            Some(_) => pencil_marks::words(&line.text).map(Ok),
+            None => pencil_marks::find(&line.text),
+        };
+        let Some(found) = found else {
+            let is_gap = || {
+                matches!(
+                    LineContent::of(line.number, &line.text),
+                    LineContent::Blank | LineContent::Ruler
+                )
+            };
+            let is_skipped = self.marks.is_some() && is_gap();
+            if !is_skipped {
+                self.end_marks();
+            }
+            return is_skipped;
+        };
+        let (mut cells, first_line) = self.marks.take().unwrap_or_else(|| {
+            // The rows above may have looked plain because all their cells are solved.
+            let is_row = found.as_ref().is_ok_and(|cells| cells.len() == pencil_marks::SIDE);
+            let solved =
+                if is_row { self.block.take_partial_grid(pencil_marks::SIDE) } else { Vec::new() };
+            self.end_block(notes);
+            let first_line = solved.first().map_or(line.number, |row| row.line);
+            (solved.into_iter().flat_map(|row| row.cells).collect(), first_line)
+        });
+        match found {
+            Ok(marks) => cells.extend(marks),
+            Err(error) => self.add_sudoku(Err(error.on_line(line.number))),
+        }
+        if cells.len() == pencil_marks::CELLS {
+            notes.assume(first_line, "a cell with several digits is read as its pencil marks");
+            self.add_sudoku(Ok((pencil_marks::to_sudoku(cells), Origin::of_line(first_line))));
+        } else if !cells.is_empty() {
+            self.marks = Some((cells, first_line));
+        }
+        true
+    }
+
+    fn end_marks(&mut self) {
+        if let Some((cells, first_line)) = self.marks.take() {
+            let cause = format!(
+                "the pencil marks from here have {} cells, but need {}",
+                cells.len(),
+                pencil_marks::CELLS
+            );
+            self.add_sudoku(Err(TextError::new(cause).on_line(first_line)));
+        }
+    }
+
     fn end_block(&mut self, notes: &mut Notes) {
+        self.end_marks();
         if self.block.has_no_lines() {
             return;
         }
@@ -281,6 +354,12 @@ impl SudokuReader {
     }
 
     fn add(&mut self, puzzle: Result<LocatedRows>) {
+        self.add_sudoku(
+            puzzle.map(|(grid, origin)| (Sudoku { grid, ..Sudoku::default() }, origin)),
+        );
+    }
+
+    fn add_sudoku(&mut self, puzzle: Result<LocatedSudoku>) {
         self.has_puzzles = true;
         self.ready.push_back(puzzle);
     }

@@ -54,7 +54,7 @@ impl Problem for Perft {
 
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if depth > 0 {
-            emit(Assignment { cell: None, value: &self.path[depth - 1].0.to_string() });
+            emit(Assignment::of_value(&self.path[depth - 1].0.to_string()));
         }
     }
 

@@ -195,8 +195,9 @@ impl<D: CoverDecoder> Problem for AlgorithmX<D> {
     }
 
     fn assignments(&self, depth: usize, emit: impl FnMut(Assignment<'_>)) {
-        if depth > 0 {
-            self.decoder.assignment(self.state.chosen[depth - 1], emit);
+        match depth.checked_sub(1) {
+            Some(index) => self.decoder.assignment(self.state.chosen[index], emit),
+            None => self.decoder.initial_assignments(emit),
         }
     }
 

@@ -8,6 +8,9 @@ pub trait CoverDecoder: Send + Sync + 'static {
     /// Emits the assignment that choosing `subset` represents.
     fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>));
 
+    /// Emits the assignments that were made before the matrix was built.
+    fn initial_assignments(&self, _emit: impl FnMut(Assignment<'_>)) {}
+
     fn solution(&self, chosen: &[u32]) -> Self::Solution;
 
     /// The solution as lines of text. Empty if the problem has no board.
@@ -17,7 +20,11 @@ pub trait CoverDecoder: Send + Sync + 'static {
 }
 
 /// The decoder for an exact cover that encodes no other problem: it reports subsets by index.
-pub struct SubsetIndexes;
+#[derive(Default)]
+pub struct SubsetIndexes {
+    /// The name of each subset, up to the last that has one.
+    pub names: Vec<String>,
+}
 
 /// A solution: the indexes of the chosen subsets, in ascending order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +34,8 @@ impl CoverDecoder for SubsetIndexes {
     type Solution = ChosenSubsets;
 
     fn assignment(&self, subset: u32, emit: impl FnOnce(Assignment<'_>)) {
-        emit(Assignment { cell: None, value: &subset.to_string() });
+        let label = self.names.get(subset as usize).map_or("", String::as_str);
+        emit(Assignment { cell: None, value: &subset.to_string(), label });
     }
 
     fn solution(&self, chosen: &[u32]) -> ChosenSubsets {

@@ -29,7 +29,8 @@ mod tests {
         }
         matrix.add_subset(&[0, 1].map(ColouredItem::uncoloured)).unwrap();
 
-        let search = AlgorithmX::new(Arc::new(matrix), Arc::new(SubsetIndexes), Simd::detect());
+        let search =
+            AlgorithmX::new(Arc::new(matrix), Arc::new(SubsetIndexes::default()), Simd::detect());
         let listed = solve(search.clone(), Objective::Satisfy, Budget::UNLIMITED);
         assert_eq!(listed.solutions, [ChosenSubsets(vec![1, 2]), ChosenSubsets(vec![4])]);
         assert_eq!(count(search, Objective::Satisfy, Budget::UNLIMITED).totals.solutions, 2);

@@ -57,10 +57,10 @@ impl PartialRoute {
     /// The move between two adjacent cells.
     pub fn assignment(&self, from: Place, to: Place) -> Assignment<'static> {
         let direction = self.maze.layout.neighbours(from).position(|neighbour| neighbour == to);
-        Assignment {
-            cell: Some(self.maze.layout.cell(to)),
-            value: MOVES[direction.expect("the cells are adjacent")],
-        }
+        Assignment::in_cell(
+            self.maze.layout.cell(to),
+            MOVES[direction.expect("the cells are adjacent")],
+        )
     }
 
     /// The move that was chosen at `depth`. Depth 0 has none.

@@ -41,18 +41,23 @@ impl Problem for Textbook {
         ((), if self.is_solved() { 0 } else { self.neighbours().count() as u32 })
     }
 
-    fn rejection(&self, (): &(), branch: u32) -> Option<Rejection<'_>> {
+    fn rejection(&self, (): &(), branch: u32) -> Option<RejectReason> {
         let place = self.candidate(branch);
-        let reason = if !self.route.maze.open.contains(place) {
-            RejectReason::Wall
+        if !self.route.maze.open.contains(place) {
+            Some(RejectReason::Wall)
         } else if !self.route.free.contains(place) {
-            RejectReason::InUse
-        } else if self.dead_ends.as_ref()?.contains(place) {
-            RejectReason::DeadEnd
+            Some(RejectReason::InUse)
         } else {
-            return None;
-        };
-        Some(Rejection { assignment: self.route.assignment(self.route.head(), place), reason })
+            self.dead_ends.as_ref()?.contains(place).then_some(RejectReason::DeadEnd)
+        }
+    }
+
+    fn describe_rejection(&self, (): &(), branch: u32, emit: impl FnOnce(Rejection<'_>)) {
+        let assignment = self.route.assignment(self.route.head(), self.candidate(branch));
+        // A move conflicts with the earlier visit of the same cell.
+        let visited =
+            assignment.cell.filter(|_| self.rejection(&(), branch) == Some(RejectReason::InUse));
+        emit(Rejection { assignment, causes: visited.as_slice() });
     }
 
     fn choose(&mut self, (): &(), branch: u32) {

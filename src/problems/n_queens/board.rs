@@ -228,5 +228,5 @@ pub(super) fn attacks(one: Cell, other: Cell) -> bool {
 }
 
 pub(super) fn queen_on(cell: Cell) -> Assignment<'static> {
-    Assignment { cell: Some(cell), value: "Q" }
+    Assignment::in_cell(cell, "Q")
 }

@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use super::board::{COLUMNS, FreeLines, queen_on};
+use arrayvec::ArrayVec;
+
+use super::board::{COLUMNS, FreeLines, attacks, queen_on};
 use super::{Placement, QueensBoard};
 use crate::grid::Cell;
 use crate::search::{Assignment, Problem, RejectReason, Rejection};
@@ -36,16 +38,22 @@ impl Problem for Textbook {
         }
     }
 
-    fn rejection(&self, &column: &u32, row: u32) -> Option<Rejection<'_>> {
+    fn rejection(&self, &column: &u32, row: u32) -> Option<RejectReason> {
         let cell = Cell { row, column };
-        let reason = if self.board.is_blocked(cell) {
-            RejectReason::Wall
-        } else if !self.lines.is_free(cell) {
-            RejectReason::Conflict
-        } else {
-            return None;
-        };
-        Some(Rejection { assignment: queen_on(cell), reason })
+        match self.board.is_blocked(cell) {
+            true => Some(RejectReason::Wall),
+            false => (!self.lines.is_free(cell)).then_some(RejectReason::Conflict),
+        }
+    }
+
+    fn describe_rejection(&self, &column: &u32, row: u32, emit: impl FnOnce(Rejection<'_>)) {
+        let cell = Cell { row, column };
+        // The column is empty, so at most the row and the two diagonals have a queen.
+        let queens = self.board.placed.iter().chain(&self.queens).copied();
+        let attackers = queens.filter(|&queen| attacks(queen, cell));
+        let causes: ArrayVec<Cell, 3> =
+            attackers.take(if self.board.is_blocked(cell) { 0 } else { 3 }).collect();
+        emit(Rejection { assignment: queen_on(cell), causes: &causes });
     }
 
     fn choose(&mut self, &column: &u32, row: u32) {

@@ -4,11 +4,13 @@ mod bands;
 mod puzzle;
 mod singles;
 mod textbook;
+mod variants;
 
 pub use bands::BandSearch;
 pub use puzzle::{SIDES, SYMBOLS, SolvedGrid, SudokuPuzzle};
 pub use singles::SinglesSearch;
 pub use textbook::Textbook;
+pub use variants::{Cage, Dot, VARIANT_SIDES, VariantSudoku};
 
 /// The value of `branch` among the `candidates`, which have one bit per value. Values are tried in
 /// ascending order, rotated by `random` if it is given.

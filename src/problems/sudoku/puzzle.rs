@@ -16,7 +16,7 @@ pub struct SudokuPuzzle {
     pub side: usize,
     units: &'static [[u8; 3]],
     /// In row-major order, with values from 0.
-    pub(super) givens: Vec<Option<u8>>,
+    pub givens: Vec<Option<u8>>,
 }
 
 impl SudokuPuzzle {
@@ -102,12 +102,12 @@ impl SudokuPuzzle {
         (1 << self.side) - 1
     }
 
-    fn cell(&self, cell: usize) -> Cell {
+    pub(super) fn cell(&self, cell: usize) -> Cell {
         Cell::new(cell / self.side, cell % self.side)
     }
 
     pub(super) fn assignment(&self, cell: usize, value: usize) -> Assignment<'static> {
-        Assignment { cell: Some(self.cell(cell)), value: symbol(value) }
+        Assignment::in_cell(self.cell(cell), symbol(value))
     }
 
     pub(super) fn solved_grid(&self, value: impl Fn(usize) -> usize) -> SolvedGrid {
@@ -153,6 +153,6 @@ fn units_of_cells(side: usize) -> &'static [[u8; 3]] {
     BY_SIDE[side].get_or_init(|| cells.map(|cell| units(cell).map(|unit| unit as u8)).collect())
 }
 
-fn symbol(value: usize) -> &'static str {
+pub(super) fn symbol(value: usize) -> &'static str {
     &SYMBOLS[value..=value]
 }

@@ -45,12 +45,27 @@ impl Problem for Textbook {
         }
     }
 
-    fn rejection(&self, units: &[usize; 3], value: u32) -> Option<Rejection<'_>> {
-        let is_used = units.iter().any(|&unit| self.used[unit] >> value & 1 == 1);
-        is_used.then(|| Rejection {
+    fn rejection(&self, units: &[usize; 3], value: u32) -> Option<RejectReason> {
+        units
+            .iter()
+            .any(|&unit| self.used[unit] >> value & 1 == 1)
+            .then_some(RejectReason::Conflict)
+    }
+
+    fn describe_rejection(&self, units: &[usize; 3], value: u32, emit: impl FnOnce(Rejection<'_>)) {
+        let chosen =
+            self.empty_cells.iter().zip(&self.chosen).map(|(&cell, &value)| (cell, value as u8));
+        let equal =
+            self.puzzle.given_cells().chain(chosen).filter(|entry| u32::from(entry.1) == value);
+        let is_peer =
+            |&cell: &usize| self.puzzle.units(cell).iter().any(|unit| units.contains(unit));
+        let mut causes: Vec<_> =
+            equal.map(|entry| entry.0).filter(is_peer).map(|cell| self.puzzle.cell(cell)).collect();
+        causes.sort_unstable();
+        emit(Rejection {
             assignment: self.puzzle.assignment(self.next_cell(), value as usize),
-            reason: RejectReason::Conflict,
-        })
+            causes: &causes,
+        });
     }
 
     fn choose(&mut self, &units: &[usize; 3], value: u32) {

@@ -211,7 +211,7 @@ impl Problem for TrieSearch {
     fn assignments(&self, depth: usize, mut emit: impl FnMut(Assignment<'_>)) {
         if let Some((traversal, _)) = self.active_traversal().filter(|_| depth > 0) {
             let cell = self.board.layout.cell(traversal.path[depth - 1]);
-            emit(Assignment { cell: Some(cell), value: self.board.grid.tile(cell) });
+            emit(Assignment::in_cell(cell, self.board.grid.tile(cell)));
         }
     }
 

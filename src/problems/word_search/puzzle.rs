@@ -103,7 +103,7 @@ impl WordSearchPuzzle {
 
     pub(super) fn assignment(&self, place: Place) -> Assignment<'_> {
         let cell = self.layout.cell(place);
-        Assignment { cell: Some(cell), value: self.grid.tile(cell) }
+        Assignment::in_cell(cell, self.grid.tile(cell))
     }
 
     pub(super) fn word_path(&self, path: &[Place]) -> WordPath {

@@ -63,19 +63,28 @@ impl Problem for Textbook {
         (ChoicePoint::Neighbours(places), width)
     }
 
-    fn rejection(&self, choice_point: &ChoicePoint, branch: u32) -> Option<Rejection<'_>> {
+    fn rejection(&self, choice_point: &ChoicePoint, branch: u32) -> Option<RejectReason> {
         let place = self.candidate(choice_point, branch);
+        if self.in_use.contains(place) {
+            return Some(RejectReason::InUse);
+        }
         let letters = self.puzzle.letters_at(place);
-        let reason = if self.in_use.contains(place) {
-            RejectReason::InUse
-        } else if letters.is_empty()
-            || !self.puzzle.word[self.matched_letters..].starts_with(letters)
-        {
-            RejectReason::Mismatch
-        } else {
-            return None;
-        };
-        Some(Rejection { assignment: self.puzzle.assignment(place), reason })
+        let matches =
+            !letters.is_empty() && self.puzzle.word[self.matched_letters..].starts_with(letters);
+        (!matches).then_some(RejectReason::Mismatch)
+    }
+
+    fn describe_rejection(
+        &self,
+        choice_point: &ChoicePoint,
+        branch: u32,
+        emit: impl FnOnce(Rejection<'_>),
+    ) {
+        let place = self.candidate(choice_point, branch);
+        let assignment = self.puzzle.assignment(place);
+        // A tile conflicts with its own earlier use.
+        let used = assignment.cell.filter(|_| self.in_use.contains(place));
+        emit(Rejection { assignment, causes: used.as_slice() });
     }
 
     fn choose(&mut self, choice_point: &ChoicePoint, branch: u32) {

@@ -65,7 +65,7 @@ impl<G: Game> Negamax<G> {
                 None => {}
             }
         };
-        Slice { totals, pause }
+        Slice { totals, pause, is_stalled: false }
     }
 
     /// Emits the moves of the current path.
@@ -253,7 +253,7 @@ impl<G: Game> Negamax<G> {
     fn emit_step(&self, action: Action, ply: usize, mut emit: impl FnMut(Step<'_>)) {
         let parent = &self.nodes[ply - 1];
         let value = parent.position.notation(self.moves[parent.next - 1].0);
-        emit(Step { action, depth: ply, assignment: Assignment { cell: None, value: &value } });
+        emit(Step { action, depth: ply, assignment: Assignment::of_value(&value), causes: &[] });
     }
 }
 

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 /// The generated client, built from the schema as a user would build it.
 #[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
 pub mod schema {
-    tonic::include_proto!("backtrack.v1");
+    tonic::include_proto!("client/backtrack.v1");
 }
 
 /// A daemon inside the test's process, with its own data folder. It stops when the test ends.

@@ -233,7 +233,7 @@ impl Domains {
         for &square in &self.assigned[self.levels[depth].assigned..end] {
             let letter = self.letters[square].expect("the square is assigned");
             let cell = Some(self.model.squares[square].cell);
-            emit(Assignment { cell, value: self.model.vocabulary.display_text(letter) });
+            emit(Assignment { cell, value: self.model.vocabulary.display_text(letter), label: "" });
         }
     }
 

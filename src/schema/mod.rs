@@ -1,6 +1,13 @@
 //! The messages and services generated from `proto/`, and conversions from the search's own types.
 
+mod step_batch;
+
+use std::sync::LazyLock;
+
+use prost_reflect::{DescriptorPool, MessageDescriptor};
+
 pub use self::generated::*;
+pub use self::step_batch::StepBatch;
 use crate::{grid, search};
 
 #[allow(clippy::all, clippy::allow_attributes_without_reason, dead_code, reason = "generated code")]
@@ -14,6 +21,15 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/schema.
 /// The same without comments.
 pub const BARE_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bare_schema.bin"));
 
+/// The descriptor of a message of the schema, for reading and writing proto JSON.
+pub fn descriptor(type_name: &str) -> MessageDescriptor {
+    static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
+        DescriptorPool::decode(BARE_DESCRIPTORS).expect("the build script wrote valid descriptors")
+    });
+    POOL.get_message_by_name(&format!("backtrack.v1.{type_name}"))
+        .expect("the type is in the schema")
+}
+
 impl From<grid::Cell> for Cell {
     fn from(cell: grid::Cell) -> Self {
         Self { row: cell.row as i32, column: cell.column as i32 }
@@ -22,19 +38,28 @@ impl From<grid::Cell> for Cell {
 
 impl From<search::Step<'_>> for Step {
     fn from(step: search::Step<'_>) -> Self {
+        let mut message = Self::default();
+        message.overwrite(step);
+        message
+    }
+}
+
+impl Step {
+    /// Reuses this message's allocations.
+    #[inline]
+    pub fn overwrite(&mut self, step: search::Step<'_>) {
         let (action, reason) = match step.action {
             search::Action::Choose => (Action::Choose, RejectReason::Unspecified),
             search::Action::Infer => (Action::Infer, RejectReason::Unspecified),
             search::Action::Unchoose => (Action::Unchoose, RejectReason::Unspecified),
             search::Action::Reject(reason) => (Action::Reject, reason.into()),
         };
-        Self {
-            action: action.into(),
-            depth: step.depth as i32,
-            cell: step.assignment.cell.map(Cell::from),
-            value: step.assignment.value.to_owned(),
-            reason: reason.into(),
-        }
+        (self.action, self.reason, self.depth) = (action.into(), reason.into(), step.depth as i32);
+        self.cell = step.assignment.cell.map(Cell::from);
+        step.assignment.value.clone_into(&mut self.value);
+        step.assignment.label.clone_into(&mut self.label);
+        self.causes.clear();
+        self.causes.extend(step.causes.iter().copied().map(Cell::from));
     }
 }
 

@@ -1,0 +1,11 @@
+% FlatZinc's arrays start at 1, so the model's first indexes are passed too.
+predicate backtrack_inverse(
+  array[int] of var int: f, int: f_first, array[int] of var int: invf, int: invf_first
+);
+
+predicate fzn_inverse(array[int] of var int: f, array[int] of var int: invf) =
+  if length(f) = 0 \/ length(invf) = 0 then
+    length(f) = length(invf)
+  else
+    backtrack_inverse(f, min(index_set(f)), invf, min(index_set(invf)))
+  endif;

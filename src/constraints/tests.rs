@@ -1,0 +1,462 @@
+//! Compares each propagator, and each search, with brute force on the constraints' definitions.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::solver::{Propagation, Solver};
+use super::*;
+use crate::search::blocking::solve;
+use crate::search::{
+    Budget, Engine, Objective, Observer, Pause, Problem, Shard, Span, Step, WithOracle,
+};
+
+const VARIABLES: u32 = 5;
+const BOOLEANS: u32 = 3;
+const KINDS: usize = 18;
+
+const RELATIONS: [Relation; 6] = [
+    Relation::Equal,
+    Relation::NotEqual,
+    Relation::Less,
+    Relation::LessEqual,
+    Relation::Greater,
+    Relation::GreaterEqual,
+];
+
+struct Values;
+
+impl ModelDecoder for Values {
+    type Solution = Vec<i64>;
+
+    fn solution(&self, values: &[i64]) -> Vec<i64> {
+        values.to_vec()
+    }
+}
+
+/// A model, and a few values of each variable. A longer domain has unary constraints that leave
+/// only those, so that wide domains and intervals can be tested by brute force.
+struct Case {
+    model: Model,
+    candidates: Vec<Vec<i64>>,
+}
+
+impl Case {
+    fn new(random: &mut Rng) -> Self {
+        let mut case = Self { model: Model::default(), candidates: Vec::new() };
+        let mut restrictions = Vec::new();
+        for variable in 0..VARIABLES {
+            let pool = [-MAX_VALUE, -70, -3, -1, 0, 1, 2, 3, 4, 63, 64, 1_000, MAX_VALUE];
+            let low = random.i64(-2..=1);
+            let values: Vec<i64> = match random.u8(..8) {
+                0 => (0..4).map(|_| pool[random.usize(..pool.len())]).collect(),
+                1 => (0..4).map(|_| pool[random.usize(1..pool.len() - 1)]).collect(),
+                2 => vec![low + 1],
+                _ => (low..low + 4).collect(),
+            };
+            let own = Domain::of_values(values);
+            case.candidates.push(own.iter().collect());
+            let declared = match random.u8(..8) {
+                0 => Domain::range(own.min.min(-100), own.max.max(100)),
+                1 => Domain::range(own.min.min(-1 << 40), own.max.max(1 << 40)),
+                _ => own.clone(),
+            };
+            restrictions
+                .extend((declared != own).then(|| (variable, Arc::new(IntegerSet::from(&own)))));
+            case.model.add_variable(declared, Role::Output);
+        }
+        for _ in 0..BOOLEANS {
+            case.candidates.push(vec![0, 1]);
+            case.model.add_variable(Domain::BOOLEAN, Role::Output);
+        }
+        case.candidates.push(vec![1]);
+        let condition = case.model.add_constant(1);
+        for (variable, set) in restrictions {
+            case.model.add(Constraint::Member { variable, set, condition }).unwrap();
+        }
+        case
+    }
+
+    /// A constraint that could overflow is left out.
+    fn add(&mut self, kind: usize, random: &mut Rng) {
+        drop(self.model.add(random_constraint(kind, random)));
+    }
+
+    fn brute_force(&self) -> Vec<Vec<i64>> {
+        let mut assignments = vec![Vec::new()];
+        for values in &self.candidates {
+            let extend = |head: &Vec<i64>| {
+                values.iter().map(|&value| [&head[..], &[value]].concat()).collect::<Vec<_>>()
+            };
+            assignments = assignments.iter().flat_map(extend).collect();
+        }
+        assignments.retain(|values| self.holds(values));
+        assignments
+    }
+
+    fn holds(&self, values: &[i64]) -> bool {
+        self.model
+            .constraints
+            .iter()
+            .all(|constraint| constraint.holds(|variable| values[variable as usize]))
+    }
+}
+
+fn random_constraint(kind: usize, random: &mut Rng) -> Constraint {
+    let mut integers = |count: std::ops::Range<usize>| {
+        let mut distinct: Vec<VarId> = (0..VARIABLES).collect();
+        random.shuffle(&mut distinct);
+        let (count, repeats) = (random.usize(count), random.u8(..4) == 0);
+        (0..count)
+            .map(|index| if repeats { random.u32(..VARIABLES) } else { distinct[index] })
+            .collect::<Vec<_>>()
+    };
+    let (variables, others, three) = (integers(1..5), integers(1..4), integers(3..4));
+    let booleans: Vec<_> =
+        (0..random.usize(1..4)).map(|_| VARIABLES + random.u32(..BOOLEANS)).collect();
+    let (relation, condition) = (RELATIONS[random.usize(..6)], booleans[0]);
+    let largest = [1, 1, 3, 1 << 58][random.usize(..4)];
+    let terms =
+        variables.iter().map(|&variable| (random.i64(-largest..=largest), variable)).collect();
+    let linear = Linear { terms, relation, constant: random.i64(-3..7) };
+    match kind {
+        0 => Constraint::AllDifferent {
+            terms: variables.iter().map(|&variable| (variable, random.i64(-1..2))).collect(),
+        },
+        1 => Constraint::AllDifferent {
+            terms: variables.iter().map(|&variable| (variable, 0)).collect(),
+        },
+        2 => Constraint::Linear(linear),
+        3 => Constraint::Linear(Linear { relation: Relation::Equal, ..linear }),
+        4 => Constraint::ReifiedLinear { linear, condition },
+        5 => {
+            let set = Domain::of_values((0..4).map(|_| random.i64(-3..5)).collect());
+            Constraint::Member { variable: three[0], set: Arc::new((&set).into()), condition }
+        }
+        6 => Constraint::Product { variables, constant: [0, 1, 4, -6, 12][random.usize(..5)] },
+        7 => Constraint::Count { variables, value: three[0], relation, bound: three[1] },
+        8 => {
+            let tuples =
+                (0..others.len() * random.usize(..150)).map(|_| random.i64(-2..5)).collect();
+            Constraint::Table { variables: others, tuples, forbidden: random.bool() }
+        }
+        9 => {
+            let transitions: Vec<_> =
+                (0..14).map(|_| (random.i64(0..3), random.i64(-1..4), random.i64(0..3))).collect();
+            Constraint::Regular {
+                variables,
+                automaton: Automaton::new(1, &transitions, |state| state != 1).into(),
+            }
+        }
+        10 => Constraint::Circuit { variables, first: random.i64(0..2) },
+        11 => Constraint::Element { index: three[0], array: variables, result: three[1] },
+        12 => {
+            let operations = [
+                Operation::Times,
+                Operation::Divide,
+                Operation::Remainder,
+                Operation::Power,
+                Operation::Absolute,
+            ];
+            Constraint::Arithmetic {
+                operation: operations[random.usize(..5)],
+                left: three[0],
+                right: three[1],
+                result: three[2],
+            }
+        }
+        13 => Constraint::Extremum { is_maximum: random.bool(), variables, result: three[0] },
+        14 if random.bool() => Constraint::Parity(booleans),
+        14 => Constraint::Clause(
+            booleans.into_iter().map(|variable| (variable, random.bool())).collect(),
+        ),
+        15 => Constraint::Inverse {
+            forward: three[..2].to_vec(),
+            backward: others,
+            firsts: [random.i64(0..2), random.i64(0..2)],
+        },
+        16 => Constraint::Lex { left: variables, right: others, strict: random.bool() },
+        _ => {
+            let task = |&start: &VarId| Task {
+                start,
+                duration: three[random.usize(..2)],
+                usage: random.u32(..VARIABLES + BOOLEANS),
+            };
+            Constraint::Cumulative {
+                tasks: variables.iter().map(task).collect(),
+                capacity: three[2],
+            }
+        }
+    }
+}
+
+/// Propagates `bounds`, and returns the solver unless that fails.
+fn propagate(network: &Arc<Network>, bounds: impl Iterator<Item = (i64, i64)>) -> Option<Solver> {
+    let mut solver = Solver::new(network.clone());
+    bounds.zip(&network.views).for_each(|((min, max), &view)| solver.set_bounds(view, min, max));
+    (solver.propagate(u64::MAX) == Propagation::Fixpoint).then_some(solver)
+}
+
+fn list<P: Problem<Solution = Vec<i64>>>(search: P) -> Vec<Vec<i64>> {
+    let finished = solve(search, Objective::Satisfy, Budget::UNLIMITED);
+    assert_eq!(finished.pause, Pause::Exhausted);
+    finished.solutions
+}
+
+fn search(network: &Arc<Network>, mode: SearchMode) -> ConstraintSearch<Values> {
+    ConstraintSearch::new(network.clone(), Arc::new(Values), mode)
+}
+
+#[test]
+fn no_propagator_removes_a_supported_value_or_accepts_a_violation() {
+    let mut random = Rng::with_seed(1);
+    for kind in (0..KINDS).cycle().take(60 * KINDS) {
+        let mut case = Case::new(&mut random);
+        case.add(kind, &mut random);
+        let (solutions, network) =
+            (case.brute_force(), Arc::new(Network::compile(case.model.clone())));
+        for _ in 0..20 {
+            let pick = |values: &Vec<i64>| [(); 2].map(|()| values[random.usize(..values.len())]);
+            let picks: Vec<[i64; 2]> = case.candidates.iter().map(pick).collect();
+            let values: Vec<i64> = picks.iter().map(|pair| pair[0]).collect();
+            let assigned = propagate(&network, values.iter().map(|&value| (value, value)));
+            assert_eq!(assigned.is_some(), case.holds(&values), "{values:?} {:?}", case.model);
+
+            let bounds: Vec<_> =
+                picks.iter().map(|&[one, other]| (one.min(other), one.max(other))).collect();
+            let solver = propagate(&network, bounds.iter().copied());
+            for solution in &solutions {
+                let is_inside = solution
+                    .iter()
+                    .zip(&bounds)
+                    .all(|(value, bounds)| (bounds.0..=bounds.1).contains(value));
+                let is_kept = |solver: &Solver| {
+                    solution
+                        .iter()
+                        .zip(&network.views)
+                        .all(|(&value, &view)| solver.store().contains(view, value))
+                };
+                assert!(
+                    !is_inside || solver.as_ref().is_some_and(is_kept),
+                    "{solution:?} {bounds:?} {:?}",
+                    case.model
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn interval_arithmetic_keeps_every_solution() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..1_500 {
+        let mut model = Model::default();
+        for _ in 0..VARIABLES {
+            let min = random.i64(-40..30);
+            model.add_variable(
+                Domain::range(min, min + [0, 13, 70][random.usize(..3)]),
+                Role::Output,
+            );
+        }
+        let constraint = random_constraint(12, &mut random);
+        let Constraint::Arithmetic { operation, left, right, result } = constraint else {
+            unreachable!()
+        };
+        model.add(constraint).unwrap();
+        let network = Arc::new(Network::compile(model.clone()));
+        let solver = propagate(&network, std::iter::empty());
+        for (x, y) in
+            model.domain(left).iter().flat_map(|x| model.domain(right).iter().map(move |y| (x, y)))
+        {
+            let Some(z) = operation.apply(x, y).filter(|&z| model.domain(result).contains(z))
+            else {
+                continue;
+            };
+            let triple = [(left, x), (right, y), (result, z)];
+            let is_consistent = triple
+                .iter()
+                .all(|one| triple.iter().all(|other| one.0 != other.0 || one.1 == other.1));
+            let is_kept = |solver: &Solver| {
+                triple
+                    .iter()
+                    .all(|&(v, value)| solver.store().contains(network.views[v as usize], value))
+            };
+            assert!(!is_consistent || solver.as_ref().is_some_and(is_kept), "{triple:?} {model:?}");
+        }
+    }
+}
+
+#[test]
+fn every_search_agrees_with_brute_force() {
+    let mut random = Rng::with_seed(3);
+    for _ in 0..700 {
+        let mut case = Case::new(&mut random);
+        (0..random.usize(2..4)).for_each(|_| case.add(random.usize(..KINDS), &mut random));
+        // Hiding the last variables makes the searches project their solutions.
+        let outputs = random.usize(2..=(VARIABLES + BOOLEANS) as usize);
+        case.model.roles[outputs..].fill(Role::Hidden);
+        let objective =
+            ModelObjective { variable: random.u32(..VARIABLES), maximize: random.bool() };
+        case.model.objective = Some(objective);
+        case.model.phases.extend(random.bool().then(|| random_phase(&mut random)));
+        let (solutions, network) =
+            (case.brute_force(), Arc::new(Network::compile(case.model.clone())));
+        let project = |solutions: &[Vec<i64>]| {
+            assert!(solutions.iter().all(|values| case.holds(values)), "{:?}", case.model);
+            let mut projected: Vec<_> =
+                solutions.iter().map(|values| values[..outputs].to_vec()).collect();
+            projected.sort();
+            projected
+        };
+        let expected = Vec::from_iter(BTreeSet::from_iter(project(&solutions)));
+
+        let listed = list(search(&network, SearchMode::List));
+        assert_eq!(project(&listed), expected, "{:?}", case.model);
+        assert_eq!(
+            project(&list(search(&network, SearchMode::Count))),
+            expected,
+            "{:?}",
+            case.model
+        );
+        let oracle = ConstraintOracle::new(network.clone());
+        let pruned = list(WithOracle::with_turns(search(&network, SearchMode::List), oracle, 50));
+        assert!(
+            pruned
+                .iter()
+                .map(|values| &values[..outputs])
+                .eq(listed.iter().map(|values| &values[..outputs]))
+        );
+        if case.model.domains.iter().all(|domain| domain.size() < 1_000) {
+            assert_eq!(
+                project(&list(Textbook::new(network.clone(), Arc::new(Values), false))),
+                expected,
+                "{:?}",
+                case.model
+            );
+        }
+
+        let value = |values: &Vec<i64>| values[objective.variable as usize];
+        let optimum = if objective.maximize {
+            solutions.iter().map(value).max()
+        } else {
+            solutions.iter().map(value).min()
+        };
+        let best = solve(
+            search(&network, SearchMode::Best { seed: Some(1) }),
+            Objective::Maximize,
+            Budget::UNLIMITED,
+        );
+        assert_eq!(best.solutions.last().map(value), optimum, "{:?}", case.model);
+    }
+}
+
+fn random_phase(random: &mut Rng) -> Phase {
+    use {ValueOrder::*, VariableOrder::*};
+    let variable_orders = [
+        InputOrder,
+        FirstFail,
+        AntiFirstFail,
+        Smallest,
+        Largest,
+        Occurrence,
+        MostConstrained,
+        MaxRegret,
+        DomWdeg,
+    ];
+    Phase {
+        variables: (0..4).map(|_| random.u32(..VARIABLES + BOOLEANS)).collect(),
+        variable_order: variable_orders[random.usize(..variable_orders.len())],
+        value_order: [Min, Max, Middle, Median, Random, Split, ReverseSplit][random.usize(..7)],
+    }
+}
+
+#[test]
+fn sums_of_different_values_keep_every_solution() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..300 {
+        let mut case = Case { model: Model::default(), candidates: Vec::new() };
+        for _ in 0..VARIABLES {
+            let domain = Domain::of_values((0..6).map(|_| random.i64(1..8)).collect());
+            case.candidates.push(domain.iter().collect());
+            case.model.add_variable(domain, Role::Output);
+        }
+        let terms = (0..random.u32(2..=4)).map(|variable| (1, variable)).collect();
+        case.model
+            .add(Constraint::Linear(Linear {
+                terms,
+                relation: Relation::Equal,
+                constant: random.i64(5..18),
+            }))
+            .unwrap();
+        for group in [0..4, 1..5] {
+            case.model
+                .add(Constraint::AllDifferent {
+                    terms: group.map(|variable| (variable, 0)).collect(),
+                })
+                .unwrap();
+        }
+        let mut listed =
+            list(search(&Arc::new(Network::compile(case.model.clone())), SearchMode::List));
+        listed.sort();
+        assert_eq!(listed, case.brute_force(), "{:?}", case.model);
+    }
+}
+
+struct Collector(Vec<Vec<i64>>);
+
+impl<P: Problem<Solution = Vec<i64>>> Observer<P> for Collector {
+    const TRACES: bool = false;
+
+    fn step(&mut self, _: Step<'_>) {}
+
+    fn lists_solutions(&self) -> bool {
+        true
+    }
+
+    fn allows_kernels(&self) -> bool {
+        false
+    }
+
+    fn solution(&mut self, problem: &P) -> bool {
+        self.0.push(problem.solution());
+        true
+    }
+
+    fn is_full(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_long_propagation_pauses_and_its_span_resumes_exactly() {
+    // With `b`, the bounds of `x` and `y` converge one value at a time, and prove that there is no solution.
+    let mut model = Model::default();
+    let [a, b] = [(); 2].map(|()| model.add_variable(Domain::BOOLEAN, Role::Output));
+    let [x, y] = [(); 2].map(|()| model.add_variable(Domain::range(0, 30_000), Role::Hidden));
+    for (one, other) in [(x, y), (y, x)] {
+        let terms = vec![(1, one), (-1, other), (1, b)];
+        model
+            .add(Constraint::Linear(Linear { terms, relation: Relation::LessEqual, constant: 0 }))
+            .unwrap();
+    }
+    model.phases.push(Phase {
+        variables: vec![a, b],
+        variable_order: VariableOrder::InputOrder,
+        value_order: ValueOrder::Min,
+    });
+    let root = search(&Arc::new(Network::compile(model)), SearchMode::List);
+    let engine = |span| Engine::new(root.clone(), Objective::Satisfy, span, Shard::WHOLE);
+
+    let (mut paused, mut head, mut slices) = (engine(Span::default()), Collector(Vec::new()), 0);
+    while paused.run(Budget { ticks: 1, ..Budget::UNLIMITED }, &mut head).pause == Pause::Yielded {
+        let mut whole = Collector(head.0.clone());
+        assert_eq!(
+            engine(paused.span()).run(Budget::UNLIMITED, &mut whole).pause,
+            Pause::Exhausted
+        );
+        assert_eq!(Vec::from_iter(whole.0.iter().map(|values| &values[..2])), [[0, 0], [1, 0]]);
+        slices += 1;
+    }
+    assert!(slices > 20, "{slices}");
+}

@@ -1,0 +1,108 @@
+//! The "innies and outies" of a killer Sudoku: sums that follow from the cages and the units.
+//!
+//! An area that consists of whole units has a known total. Subtracting the cages that lie in it
+//! leaves a sum of the remaining cells. A cage that crosses its border contributes either its cells
+//! inside, or its total minus its cells outside, whichever are fewer.
+
+use super::VariantSudoku;
+
+/// A longer sum rarely prunes enough to pay for itself.
+const MAX_TERMS: usize = 6;
+
+/// The signed cells, and their total.
+pub type ImpliedSum = (Vec<(i64, usize)>, i64);
+
+pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
+    // The subtraction is valid only for cages that do not overlap, so later ones that do are left out.
+    let (mut cages, mut is_caged) = (Vec::new(), vec![false; sudoku.givens.len()]);
+    for cage in &sudoku.cages {
+        if let Some(sum) = cage.sum.filter(|_| cage.cells.iter().all(|&cell| !is_caged[cell])) {
+            cage.cells.iter().for_each(|&cell| is_caged[cell] = true);
+            cages.push((&cage.cells[..], i64::from(sum)));
+        }
+    }
+    if cages.is_empty() {
+        return Vec::new();
+    }
+    let side = sudoku.side;
+    let uncaged: Vec<_> = (0..is_caged.len()).filter(|&cell| !is_caged[cell]).collect();
+    let rows: Vec<u8> = (0..side * side).map(|cell| (cell / side) as u8).collect();
+    let columns: Vec<u8> = (0..side * side).map(|cell| (cell % side) as u8).collect();
+    let runs: Vec<u32> = (0..side)
+        .flat_map(|first| (first + 1..=side).map(move |end| (1 << end) - (1 << first)))
+        .collect();
+    let region_areas = region_areas(sudoku);
+
+    let mut sums = Vec::new();
+    for (unit_of, areas) in [(&rows, &runs), (&columns, &runs), (&sudoku.regions, &region_areas)] {
+        let unit_bit = |cell: usize| 1u32 << unit_of[cell];
+        let units_of_cages: Vec<u32> = cages
+            .iter()
+            .map(|cage| cage.0.iter().fold(0, |all, &cell| all | unit_bit(cell)))
+            .collect();
+        for &area in areas {
+            let is_inside = |cell: &usize| area & unit_bit(*cell) != 0;
+            let total = i64::from(area.count_ones()) * (side * (side + 1) / 2) as i64;
+            let touching =
+                cages.iter().zip(&units_of_cages).filter(|(_, units)| *units & area != 0);
+            let touching = touching.map(|(&(cells, sum), units)| {
+                (if units & !area == 0 { &[][..] } else { cells }, sum)
+            });
+            sums.extend(remainders(
+                total,
+                uncaged.iter().copied().filter(is_inside),
+                touching,
+                is_inside,
+            ));
+        }
+    }
+    sums.sort_unstable();
+    sums.dedup();
+    sums
+}
+
+/// Each region, and each pair of regions that share a cage, with a bit for each region.
+fn region_areas(sudoku: &VariantSudoku) -> Vec<u32> {
+    let bit = |&cell: &usize| 1u32 << sudoku.regions[cell];
+    let pairs = sudoku
+        .cages
+        .iter()
+        .flat_map(|cage| cage.cells.windows(2))
+        .map(|pair| bit(&pair[0]) | bit(&pair[1]));
+    let mut areas: Vec<u32> = (0..sudoku.side).map(|region| 1 << region).chain(pairs).collect();
+    areas.sort_unstable();
+    areas.dedup();
+    areas
+}
+
+/// The short sums that an area leaves: that of the cells inside it, and the shortest mixed one.
+/// A cage that lies wholly inside is given without its cells.
+fn remainders<'a>(
+    total: i64,
+    uncaged: impl Iterator<Item = usize> + Clone,
+    cages: impl Iterator<Item = (&'a [usize], i64)> + Clone,
+    is_inside: impl Fn(&usize) -> bool + Copy,
+) -> impl Iterator<Item = ImpliedSum> {
+    [false, true].into_iter().filter_map(move |allows_outside| {
+        let mut terms: Vec<_> = uncaged.clone().take(MAX_TERMS + 1).map(|cell| (1, cell)).collect();
+        let mut total = total;
+        for (cells, sum) in cages.clone() {
+            let inside = cells.iter().copied().filter(is_inside);
+            if cells.is_empty() || allows_outside && 2 * inside.clone().count() > cells.len() {
+                terms.extend(cells.iter().filter(|cell| !is_inside(cell)).map(|&cell| (-1, cell)));
+                total -= sum;
+            } else {
+                terms.extend(inside.map(|cell| (1, cell)));
+            }
+            if terms.len() > MAX_TERMS {
+                return None;
+            }
+        }
+        terms.sort_unstable_by_key(|term| term.1);
+        // An area and its complement give the same sum, with opposite signs.
+        let sign = terms.first().map_or(1, |term| term.0);
+        terms.iter_mut().for_each(|term| term.0 *= sign);
+        (terms.len() <= MAX_TERMS && (total != 0 || !terms.is_empty()))
+            .then_some((terms, sign * total))
+    })
+}
