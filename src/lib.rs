@@ -38,6 +38,8 @@ mod error;
 
 mod formats;
 
+mod samples;
+
 mod metrics;
 
 mod runtime;

@@ -8,6 +8,7 @@ mod harness;
 
 mod cli;
 mod cluster;
+mod constraints;
 mod crossword;
 mod games;
 mod jobs;
@@ -38,6 +39,7 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        constraints,
         games,
         streams,
         jobs,

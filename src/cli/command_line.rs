@@ -57,6 +57,13 @@ pub enum Command {
     /// Serve, follow or cancel counts that Temporal spreads over many machines
     Cluster(ClusterFlags),
 
+    /// List the built-in inputs, or print one
+    #[command(after_help = "Example:\n  backtrack sample zebra")]
+    Sample {
+        /// The sample to print [default: list them all]
+        name: Option<String>,
+    },
+
     /// Make Backtrack a solver for MiniZinc
     #[command(subcommand)]
     Minizinc(MiniZincCommand),

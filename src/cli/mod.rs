@@ -25,6 +25,7 @@ mod printer;
 mod problem_input;
 mod progress;
 mod request_error;
+mod sample;
 mod session;
 mod solve;
 mod terminal;
@@ -80,6 +81,7 @@ async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdi
             let connection = Connection::remote(&server, "a dictionary").await?;
             dictionaries::run(command, &connection, json).await
         }
+        Command::Sample { name } => sample::run(name.as_deref(), json),
         Command::Minizinc(command) => minizinc::run(command),
         Command::Completions { shell } => {
             // The script is buffered, because the generator panics on a closed pipe.

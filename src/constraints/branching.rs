@@ -45,15 +45,10 @@ impl Brancher {
     /// Without a seed, the first run tries the values in ascending order.
     pub fn new(solver: &mut Solver, purpose: Purpose, seed: Option<u64>) -> Self {
         let plan = BranchingPlan::new(&solver.network, purpose);
-        let exponent = std::env::var("EXP").map_or(0.5, |e| e.parse().unwrap());
         Self {
             is_adaptive: matches!(purpose, Purpose::Solve | Purpose::Optimize),
             cursor: solver.state.store.add_words([0]),
-            weights: plan
-                .degrees
-                .iter()
-                .map(|&degree| (1.0 + degree as f32).powf(exponent))
-                .collect(),
+            weights: plan.degrees.iter().map(|&degree| 1.0 + degree as f32).collect(),
             conflicts: 0,
             rng: Rng::new(seed.unwrap_or(0)),
             is_randomised: seed.is_some(),
@@ -142,15 +137,17 @@ impl Brancher {
         let candidates = annotated[first..end].iter().map(|entry| entry.0);
         let var = candidates.filter(|&var| !store.is_fixed(var)).min_by_key(key)?;
         let saved = self.saved_value(store, var).filter(|_| self.benefits_from_restarts());
-        Some(match saved {
-            Some(value) => Decision::starting_at(store, var, value),
-            None => Decision::on_variable(
-                store,
-                var,
-                phase.value_order,
-                self.rng.value_at(var.id.into()),
-            ),
-        })
+        let binary =
+            || Decision::bound_or_rest(store, var, phase.value_order).filter(|_| self.is_adaptive);
+        let listed = || {
+            Decision::on_variable(store, var, phase.value_order, self.rng.value_at(var.id.into()))
+        };
+        Some(
+            saved
+                .map(|value| Decision::starting_at(store, var, value))
+                .or_else(binary)
+                .unwrap_or_else(listed),
+        )
     }
 
     /// The open variable of the tier with the least dom/wdeg, and its size.

@@ -2,17 +2,10 @@
 //! its representation.
 
 use super::propagators::Propagator;
-use super::store::{Event, Pruning, Store, Var};
+use super::store::{Event, Exclusion, Pruning, Store, Var};
 use crate::rows::Rows;
 
-/// When a small variable is fixed, these values are removed from another one. All disequalities
-/// `x + c != y` between two variables share one exclusion, and need no propagator.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Exclusion {
-    pub other: u32,
-    /// Bit `64 + d` is set if bit `b` of this variable excludes bit `b + d` of the other.
-    pub pattern: u128,
-}
+const MAX_SCANNED_EXCLUSIONS: usize = 128;
 
 /// Small variables that must take each of their values once.
 pub(super) struct SmallPermutation {
@@ -51,11 +44,14 @@ pub struct Builder {
     pub(super) circuits: Vec<Vec<Var>>,
     /// The words of memory that faster representations may still use.
     spare_words: usize,
+    /// Working memory, by id. It is all zero between calls.
+    marks: Vec<u32>,
 }
 
 impl Builder {
     pub(super) fn new(store: Store, stored: Vec<Var>, spare_words: usize) -> Self {
         Self {
+            marks: vec![0; stored.len()],
             store,
             stored,
             constraint: 0,
@@ -120,28 +116,37 @@ impl Builder {
                 }
                 patterns[other as usize] |= 1 << (64 + i32::from(distance));
             }
-            exclusions.push(others.drain(..).map(|other| Exclusion {
-                other,
-                pattern: std::mem::take(&mut patterns[other as usize]),
-            }));
+            exclusions.push(
+                others.drain(..).map(|other| {
+                    Exclusion::new(other, std::mem::take(&mut patterns[other as usize]))
+                }),
+            );
         }
         self.exclusions = Some(exclusions);
     }
 
-    /// The ids of the variables with the same offset that are known to differ from this one.
-    pub fn different_from(&self, var: Var) -> impl Iterator<Item = u32> {
-        let offset = self.stored[var.id as usize].offset;
-        let exclusions = self.exclusions.iter().flat_map(move |all| &all[var.id as usize]);
-        exclusions
-            .filter(move |exclusion| {
-                exclusion.pattern >> 64 & 1 == 1
-                    && self.stored[exclusion.other as usize].offset == offset
-            })
-            .map(|exclusion| exclusion.other)
-    }
-
-    pub fn exclusion_count(&self, var: Var) -> usize {
-        self.exclusions.as_ref().map_or(0, |all| all[var.id as usize].len())
+    /// Each variable that is known to differ from some of `ids`, with a bit for each of those. They
+    /// must have the same offset. `None` if there are too many exclusions to look through.
+    pub fn differing_variables(&mut self, ids: &[u32]) -> Option<Vec<(u32, u32)>> {
+        let (exclusions, offset) = (self.exclusions.as_ref()?, self.stored[ids[0] as usize].offset);
+        if ids.iter().any(|&id| exclusions[id as usize].len() > MAX_SCANNED_EXCLUSIONS) {
+            return None;
+        }
+        let mut others = Vec::with_capacity(MAX_SCANNED_EXCLUSIONS);
+        for (index, &id) in ids.iter().enumerate() {
+            for exclusion in
+                exclusions[id as usize].iter().filter(|exclusion| exclusion.excludes_same_bit())
+            {
+                let marks = &mut self.marks[exclusion.other as usize];
+                others.extend((*marks == 0).then_some((exclusion.other, 0)));
+                *marks |= 1 << index;
+            }
+        }
+        others
+            .iter_mut()
+            .for_each(|(id, marks)| *marks = std::mem::take(&mut self.marks[*id as usize]));
+        others.retain(|&(id, _)| self.stored[id as usize].offset == offset);
+        Some(others)
     }
 }
 

@@ -6,6 +6,9 @@ use super::store::{Store, Var, bits};
 /// A larger domain is split into ranges, so that one failure can rule out many values.
 const MAX_LISTED_VALUES: u64 = 64;
 
+/// A longer range would make too deep a tree if it lost one value at each level.
+const MAX_PEELED_RANGE: u64 = 256;
+
 /// Restricts a variable to a range, which is usually one value.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
@@ -94,6 +97,18 @@ impl Decision {
             _ => [(first + 1, max), (min, first - 1)],
         };
         Self::of_ranges(var, [(first, first), rest[0], rest[1]])
+    }
+
+    /// Tries the least or the greatest value, and then all the others as one branch. Propagating
+    /// the new bound often refutes them together, which pays under branch and bound.
+    pub fn bound_or_rest(store: &Store, var: Var, order: ValueOrder) -> Option<Self> {
+        let (min, max) = Some(store.bounds(var))
+            .filter(|(min, max)| (2..=MAX_PEELED_RANGE).contains(&max.abs_diff(*min)))?;
+        match order {
+            ValueOrder::Min => Some(Self::of_ranges(var, [(min, min), (min + 1, max)])),
+            ValueOrder::Max => Some(Self::of_ranges(var, [(max, max), (min, max - 1)])),
+            _ => None,
+        }
     }
 
     fn of_ranges<const N: usize>(var: Var, ranges: [(i64, i64); N]) -> Self {

@@ -3,9 +3,9 @@
 //! A network does not change during a search, so all threads share it.
 
 use super::aliases::Aliases;
-use super::builder::{Builder, Cost, Exclusion, SmallPermutation};
+use super::builder::{Builder, Cost, SmallPermutation};
 use super::propagators::{self, Propagator};
-use super::store::{Event, Store, Var};
+use super::store::{Event, Exclusion, Store, Var};
 use super::{Constraint, Linear, Model, Relation, Role, VarId};
 use crate::rows::Rows;
 
@@ -23,6 +23,9 @@ pub struct Network {
     /// The model's variables that are views of it, outputs first.
     pub(super) members: Rows<VarId>,
     pub(super) watches: Rows<Watch>,
+    /// The first two words of the watches of a variable, for each event. Most puzzles have no more
+    /// propagators, and waking these needs no loop.
+    pub(super) first_watches: Vec<[u128; 3]>,
     pub(super) exclusions: Rows<Exclusion>,
     /// `None` pads the cheap propagators to whole words of the queue.
     pub(super) propagators: Vec<Option<PropagatorEntry>>,
@@ -144,9 +147,19 @@ impl Network {
         let mut members: Vec<_> =
             (0..).zip(&views).map(|(variable, view)| (view.id, variable)).collect();
         members.sort_by_key(|&(_, variable): &(_, VarId)| model.roles[variable as usize]);
+        let watches = watches(&Rows::grouped(stored.len(), &events));
+        let first_watches = |id: usize| {
+            let first = || watches[id].iter().filter(|watch| watch.word < 2);
+            [Event::Domain, Event::Bounds, Event::Fixed].map(|event| {
+                first()
+                    .map(|watch| u128::from(watch.woken[event as usize]) << (64 * watch.word))
+                    .sum()
+            })
+        };
         Self {
+            first_watches: (0..stored.len()).map(first_watches).collect(),
             members: Rows::grouped(stored.len(), &members),
-            watches: watches(&Rows::grouped(stored.len(), &events)),
+            watches,
             exclusions: exclusions.expect("the exclusions are finished"),
             permutations: builder.permutations,
             circuits: builder.circuits,

@@ -4,6 +4,9 @@
 //! numbers, round and round, which is as fair as first in, first out. The expensive propagators
 //! have the last words, and one of them runs only when no cheap one is due.
 
+use super::network::Watch;
+use super::store::{Event, bits};
+
 #[derive(Clone)]
 pub(super) struct PropagatorQueue {
     words: Vec<u64>,
@@ -17,7 +20,7 @@ pub(super) struct PropagatorQueue {
 
 impl PropagatorQueue {
     pub fn new(cheap_words: usize, words: usize) -> Self {
-        let words = words.max(1);
+        let words = words.max(2);
         let summary = vec![0; words.div_ceil(64)];
         Self { words: vec![0; words], summary, cheap_words, word: 0, ahead: 0 }
     }
@@ -26,6 +29,13 @@ impl PropagatorQueue {
     pub fn insert_all(&mut self, word: usize, bits: u64) {
         self.words[word] |= bits;
         self.summary[word / 64] |= 1 << (word % 64);
+    }
+
+    #[inline(always)]
+    pub fn wake(&mut self, watches: &[Watch], event: Event) {
+        watches
+            .iter()
+            .for_each(|watch| self.insert_all(watch.word as usize, watch.woken[event as usize]));
     }
 
     #[inline(always)]
@@ -77,7 +87,7 @@ impl PropagatorQueue {
     #[inline(always)]
     pub fn clear(&mut self) {
         for (group, summary) in self.summary.iter_mut().enumerate() {
-            for word in super::store::bits(std::mem::take(summary)) {
+            for word in bits(std::mem::take(summary)) {
                 self.words[64 * group + word as usize] = 0;
             }
         }

@@ -187,7 +187,7 @@ impl<D: ModelDecoder> Problem for ConstraintSearch<D> {
     #[inline]
     fn choose(&mut self, decision: &Decision, branch: u32) {
         let (state, choice) = (&mut self.state, decision.choice(branch));
-        state.path.push((choice, state.solver.state.fixed.len()));
+        state.path.push((choice, state.solver.fixed().len()));
         state.solver.choose(choice);
         match state.objective {
             Some((var, 1)) => state.solver.set_bounds(var, state.lower_bound, i64::MAX),
@@ -233,8 +233,8 @@ impl<D: ModelDecoder> Problem for ConstraintSearch<D> {
         } else {
             self.emit_inferences(0, None, &mut emit);
         }
-        let end = path.get(depth).map_or(solver.state.fixed.len(), |next| next.1);
-        for &id in &solver.state.fixed[start..end] {
+        let end = path.get(depth).map_or(solver.fixed().len(), |next| next.1);
+        for &id in &solver.fixed()[start..end] {
             self.emit_inferences(id, chosen, &mut emit);
         }
     }

@@ -10,7 +10,7 @@ use super::decision::Choice;
 use super::network::{Culprit, Network};
 use super::propagators::Progress;
 use super::queue::PropagatorQueue;
-use super::store::{Conflict, Event, Pruning, Store, StoreMark, Var, is_single};
+use super::store::{Conflict, Event, MaskChange, Pruning, Store, StoreMark, Var, is_single};
 
 /// The cost of opening a level, and of undoing it.
 const NODE_TICKS: u64 = 40;
@@ -35,11 +35,13 @@ pub(super) struct SolverState {
     queue: PropagatorQueue,
     /// The number of the store's changes whose watchers have been woken.
     notified: usize,
-    /// The ids of the fixed variables, in the order in which they were fixed.
-    pub fixed: Vec<u32>,
+    /// The ids of the fixed variables, in the order in which they were fixed. Only the first
+    /// `fixed_count` are valid, and there is always room to write one more.
+    fixed: Vec<u32>,
+    fixed_count: usize,
     /// The number of those whose exclusions have been applied.
     excluded: usize,
-    /// A bit for each variable that is not in `fixed`.
+    /// A bit for each variable that is not fixed. It is up to date at a fixpoint.
     pub open: Vec<u64>,
     levels: Vec<(StoreMark, usize)>,
     has_failed: bool,
@@ -59,7 +61,8 @@ impl Solver {
             store: network.initial_store.clone(),
             queue,
             notified: 0,
-            fixed: Vec::new(),
+            fixed: vec![0; network.stored.len()],
+            fixed_count: 0,
             excluded: 0,
             open,
             levels: Vec::new(),
@@ -83,7 +86,7 @@ impl Solver {
     #[inline(always)]
     pub fn push_level(&mut self) {
         let state = &mut self.state;
-        state.levels.push((state.store.mark(), state.fixed.len()));
+        state.levels.push((state.store.mark(), state.fixed_count));
     }
 
     /// Returns to the fixpoint at which the last level was pushed.
@@ -92,10 +95,10 @@ impl Solver {
         let state = &mut self.state;
         let (mark, fixed) = state.levels.pop().expect("there is a level to undo");
         state.store.undo(mark);
-        for &id in &state.fixed[fixed..] {
+        for &id in &state.fixed[fixed..state.fixed_count] {
             state.open[id as usize / 64] |= 1 << (id % 64);
         }
-        state.fixed.truncate(fixed);
+        state.fixed_count = fixed;
         (state.notified, state.excluded) = (state.store.change_count, fixed);
         state.has_failed = false;
         state.queue.clear();
@@ -130,8 +133,14 @@ impl Solver {
         })
     }
 
+    /// The ids of the fixed variables, in the order in which they were fixed.
+    #[inline(always)]
+    pub fn fixed(&self) -> &[u32] {
+        &self.state.fixed[..self.state.fixed_count]
+    }
+
     pub fn is_fully_assigned(&self) -> bool {
-        self.state.fixed.len() + 1 == self.network.stored.len()
+        self.state.fixed_count + 1 == self.network.stored.len()
     }
 
     /// The value of each of the model's variables. They must all be fixed.
@@ -167,9 +176,12 @@ impl SolverState {
         self.failed_propagator = None;
         self.notify(network)?;
         loop {
-            while let Some(&id) = self.fixed.get(self.excluded) {
-                self.excluded += 1;
-                self.apply_exclusions(network, id);
+            while self.excluded < self.fixed_count {
+                // Several variables share one notification, which saves mispredicted branches.
+                for index in self.excluded..self.fixed_count {
+                    self.apply_exclusions(network, self.fixed[index]);
+                }
+                self.excluded = self.fixed_count;
                 self.notify(network)?;
             }
             if self.store.ticks >= deadline {
@@ -193,45 +205,76 @@ impl SolverState {
     #[inline(always)]
     fn apply_exclusions(&mut self, network: &Network, id: u32) {
         let exclusions = &network.exclusions[id as usize];
-        let bit = self.store.mask(id).trailing_zeros() % 64;
-        for exclusion in exclusions {
-            self.store.intersect(exclusion.other, !((exclusion.pattern << bit >> 64) as u64));
-        }
-        self.store.ticks += 10 + 2 * exclusions.len() as u64;
+        self.open[id as usize / 64] &= !(1 << (id % 64));
+        self.store.exclude(exclusions, self.store.mask(id).trailing_zeros() % 64);
+        self.store.ticks += 15 + 2 * exclusions.len() as u64;
     }
 
     /// Wakes the watchers of the changes since the last call.
     #[inline(always)]
     fn notify(&mut self, network: &Network) -> Pruning {
-        let end = self.store.change_count;
-        self.store.ticks += 5 * (end - self.notified) as u64;
-        for index in self.notified..end {
-            let change = self.store.changes[index];
-            if change.new == 0 {
-                return self.store.wipe_out(change.id);
-            }
-            // Telling a small domain's holes from its bounds costs more than a needless run.
-            let event = if is_single(change.new) { Event::Fixed } else { Event::Bounds };
-            self.wake(network, change.id, event);
+        if self.notified < self.store.change_count {
+            self.notify_small(network)?;
         }
-        self.notified = end;
-        for index in 0..self.store.wide_events.len() {
-            let (id, event) = self.store.wide_events[index];
-            self.store.ticks += 15;
-            self.wake(network, id, event);
+        if !self.store.wide_events.is_empty() {
+            self.notify_wide(network)?;
         }
-        self.store.wide_events.clear();
         Ok(())
     }
 
+    /// Any change counts as one of the bounds: telling them from holes costs more than a needless run.
     #[inline(always)]
-    fn wake(&mut self, network: &Network, id: u32, event: Event) {
-        for watch in &network.watches[id as usize] {
-            self.queue.insert_all(watch.word as usize, watch.woken[event as usize]);
-        }
-        if event == Event::Fixed {
-            self.fixed.push(id);
-            self.open[id as usize / 64] &= !(1 << (id % 64));
-        }
+    fn notify_small(&mut self, network: &Network) -> Pruning {
+        let changes = &self.store.changes[self.notified..self.store.change_count];
+        let event = |change: &MaskChange| {
+            let event = if is_single(change.new) { Event::Fixed } else { Event::Bounds };
+            (change.new != 0).then_some((change.id, event)).ok_or(change.id)
+        };
+        self.store.ticks += 6 * changes.len() as u64;
+        self.notified = self.store.change_count;
+        let woken = wake(
+            network,
+            &mut self.queue,
+            (&mut self.fixed, &mut self.fixed_count),
+            changes.iter().map(event),
+        );
+        woken.or_else(|id| self.store.wipe_out(id))
     }
+
+    #[inline(always)]
+    fn notify_wide(&mut self, network: &Network) -> Pruning {
+        self.store.ticks += 15 * self.store.wide_events.len() as u64;
+        let events = self.store.wide_events.iter().copied().map(Ok);
+        let woken =
+            wake(network, &mut self.queue, (&mut self.fixed, &mut self.fixed_count), events);
+        self.store.wide_events.clear();
+        woken.or_else(|id| self.store.wipe_out(id))
+    }
+}
+
+/// Queues the watchers of some events, and lists the variables that they fix. An error is the id of
+/// a variable whose domain is empty.
+#[inline(always)]
+fn wake(
+    network: &Network,
+    queue: &mut PropagatorQueue,
+    (fixed, fixed_count): (&mut [u32], &mut usize),
+    events: impl Iterator<Item = Result<(u32, Event), u32>> + Clone,
+) -> Result<(), u32> {
+    let (mut count, mut woken) = (*fixed_count, 0);
+    for event in events.clone() {
+        let (id, event) = event.inspect_err(|_| *fixed_count = count)?;
+        woken |= network.first_watches[id as usize][event as usize];
+        fixed[count] = id;
+        count += usize::from(event == Event::Fixed);
+    }
+    *fixed_count = count;
+    queue.insert_all(0, woken as u64);
+    if network.propagators.len() > 64 {
+        queue.insert_all(1, (woken >> 64) as u64);
+    }
+    if network.propagators.len() > 128 {
+        events.flatten().for_each(|(id, event)| queue.wake(&network.watches[id as usize], event));
+    }
+    Ok(())
 }

@@ -7,7 +7,6 @@
 use std::sync::Arc;
 
 use super::Domain;
-use super::wide::WideLayout;
 
 /// The most values that [`Store::retain`] tests.
 const MAX_TESTED_VALUES: u64 = 1 << 16;
@@ -34,6 +33,16 @@ pub enum Event {
     Domain,
     Bounds,
     Fixed,
+}
+
+/// When a small variable is fixed, these values are removed from another one. All disequalities
+/// `x + c != y` between two variables share one exclusion, and need no propagator.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Exclusion {
+    pub other: u32,
+    /// The bits that bit 0 excludes, and those that bit 63 excludes. Any other bit shifts them.
+    of_lowest: u64,
+    of_highest: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,7 +72,8 @@ pub struct Store {
     epochs: Vec<u64>,
     epoch: u64,
     saved: Vec<(u32, u64)>,
-    pub(super) layouts: Arc<Vec<WideLayout>>,
+    /// The initial values of each sparse domain.
+    pub(super) sparse_values: Arc<Vec<Box<[i64]>>>,
     pub(super) wide_events: Vec<(u32, Event)>,
     /// The id of the last variable whose domain became empty.
     pub(super) wiped_out: u32,
@@ -94,6 +104,17 @@ impl Var {
     }
 }
 
+impl Exclusion {
+    /// Bit `64 + d` of `distances` is set if each bit `b` excludes the other variable's bit `b + d`.
+    pub fn new(other: u32, distances: u128) -> Self {
+        Self { other, of_lowest: (distances >> 64) as u64, of_highest: (distances >> 1) as u64 }
+    }
+
+    pub fn excludes_same_bit(&self) -> bool {
+        self.of_lowest & 1 == 1
+    }
+}
+
 /// The positions of the set bits, in ascending order.
 #[inline(always)]
 pub fn bits(mut mask: u64) -> impl Iterator<Item = u32> {
@@ -113,11 +134,11 @@ pub fn is_single(mask: u64) -> bool {
 /// Shifts left, or right if `distance` is negative, by any distance.
 #[inline(always)]
 pub fn shift(mask: u64, distance: i64) -> u64 {
-    match distance {
-        0..64 => mask << distance,
-        -63..0 => mask >> -distance,
-        _ => 0,
-    }
+    // Both shifts are computed, because the sign of the distance is hard to predict.
+    let (left, right) =
+        (mask.wrapping_shl(distance as u32), mask.wrapping_shr(distance.wrapping_neg() as u32));
+    let shifted = std::hint::select_unpredictable(distance >= 0, left, right);
+    std::hint::select_unpredictable(distance.unsigned_abs() < 64, shifted, 0)
 }
 
 #[inline(always)]
@@ -135,7 +156,7 @@ impl Store {
             epochs: vec![0],
             epoch: 0,
             saved: Vec::new(),
-            layouts: Arc::default(),
+            sparse_values: Arc::default(),
             wide_events: Vec::new(),
             wiped_out: 0,
             scratch: Vec::new(),
@@ -148,7 +169,8 @@ impl Store {
         let id = self.masks.len() as u32;
         if domain.max.abs_diff(domain.min) >= 64 {
             self.masks.push(0);
-            return Var { id, wide: self.add_wide(domain, spare_words), offset: 0 };
+            let (wide, offset) = self.add_wide(domain, spare_words);
+            return Var { id, wide, offset };
         }
         // Most models count from 0 or 1, and equal offsets spare their propagators a shift.
         let offset = if domain.min >= 0 && domain.max < 64 { 0 } else { domain.min };
@@ -228,6 +250,24 @@ impl Store {
         }
         self.changes[self.change_count] = MaskChange { id, old, new };
         self.change_count += usize::from(new != old);
+    }
+
+    /// Applies the exclusions of a variable that is fixed to `bit`, like [`intersect`](Self::intersect).
+    #[inline(always)]
+    pub(super) fn exclude(&mut self, exclusions: &[Exclusion], bit: u32) {
+        while self.change_count + exclusions.len() >= self.changes.len() {
+            self.grow_trail();
+        }
+        let (masks, changes, mut count) =
+            (&mut self.masks[..], &mut self.changes[..], self.change_count);
+        for &Exclusion { other: id, of_lowest, of_highest } in exclusions {
+            let old = masks[id as usize];
+            let new = old & !(of_lowest << bit | of_highest >> (63 - bit));
+            masks[id as usize] = new;
+            changes[count] = MaskChange { id, old, new };
+            count += usize::from(new != old);
+        }
+        self.change_count = count;
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! Wide domains: two bounds and, unless the domain is a very long range, a bitset.
 //!
-//! The words of a wide domain are its minimum, its maximum, the index of its layout, and its bits.
+//! The words of a wide domain are its minimum, its maximum, its layout, and its bits.
 //! The bits outside the bounds are stale, so moving a bound takes constant time. A range has a bit
 //! for each value. A sparse domain has a bit for each of its listed values. A long range is an
 //! *interval*: it has no bits, and so cannot have holes.
@@ -17,28 +17,33 @@ const MAX_BITS: u64 = 1 << 14;
 
 const HEADER_WORDS: usize = 3;
 
-#[derive(Clone, Debug)]
-pub(super) enum WideLayout {
+/// The third word of a domain is one of these, or else the index of its sparse values.
+const RANGE: u64 = u64::MAX;
+const INTERVAL: u64 = u64::MAX - 1;
+
+#[derive(Clone, Copy)]
+enum WideLayout<'a> {
     Interval,
-    Range { first: i64 },
-    Sparse(Box<[i64]>),
+    /// Its stored values count from 0.
+    Range,
+    Sparse(&'a [i64]),
 }
 
-impl WideLayout {
+impl WideLayout<'_> {
     /// The bit of the least listed value that is at least `stored`.
     #[inline(always)]
-    fn position(&self, stored: i64) -> usize {
+    fn position(self, stored: i64) -> usize {
         match self {
-            Self::Range { first } => (stored - first) as usize,
+            Self::Range => stored as usize,
             Self::Sparse(values) => values.partition_point(|&listed| listed < stored),
             Self::Interval => unreachable!("an interval has no bits"),
         }
     }
 
     #[inline(always)]
-    fn stored(&self, position: usize) -> i64 {
+    fn stored(self, position: usize) -> i64 {
         match self {
-            Self::Range { first } => first + position as i64,
+            Self::Range => position as i64,
             Self::Sparse(values) => values[position],
             Self::Interval => unreachable!("an interval has no bits"),
         }
@@ -46,28 +51,35 @@ impl WideLayout {
 }
 
 impl Store {
-    pub(super) fn add_wide(&mut self, domain: &Domain, spare_words: &mut usize) -> u32 {
+    /// Returns the index of the domain's first word, and the offset of its stored values.
+    pub(super) fn add_wide(&mut self, domain: &Domain, spare_words: &mut usize) -> (u32, i64) {
         let size = domain.size();
-        let layout = match domain.sparse_values() {
-            Some(values) => WideLayout::Sparse(values.into()),
+        let (layout, offset) = match domain.sparse_values() {
+            Some(values) => {
+                Arc::make_mut(&mut self.sparse_values).push(values.into());
+                (self.sparse_values.len() as u64 - 1, 0)
+            }
             None if size <= MAX_BITS && size.div_ceil(64) <= *spare_words as u64 => {
                 *spare_words -= size.div_ceil(64) as usize;
-                WideLayout::Range { first: domain.min }
+                (RANGE, domain.min)
             }
-            None => WideLayout::Interval,
+            None => (INTERVAL, 0),
         };
         let first =
-            self.add_words([domain.min as u64, domain.max as u64, self.layouts.len() as u64]);
-        if !matches!(layout, WideLayout::Interval) {
+            self.add_words([(domain.min - offset) as u64, (domain.max - offset) as u64, layout]);
+        if layout != INTERVAL {
             self.add_full_bitset(size as usize);
         }
-        Arc::make_mut(&mut self.layouts).push(layout);
-        first as u32
+        (first as u32, offset)
     }
 
     #[inline(always)]
-    fn layout(&self, var: Var) -> &WideLayout {
-        &self.layouts[self.word(var.wide as usize + 2) as usize]
+    fn layout(&self, var: Var) -> WideLayout<'_> {
+        match self.word(var.wide as usize + 2) {
+            RANGE => WideLayout::Range,
+            INTERVAL => WideLayout::Interval,
+            index => WideLayout::Sparse(&self.sparse_values[index as usize]),
+        }
     }
 
     /// Whether the domain cannot lose values between its bounds.
@@ -99,7 +111,7 @@ impl Store {
         (first / 64..=last / 64).map(count).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn wide_contains(&self, var: Var, value: i64) -> bool {
         let (min, max) = self.bounds(var);
         if value < min || value > max {
@@ -114,7 +126,7 @@ impl Store {
     }
 
     /// The least value that is at least `stored`, which must be within the bounds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wide_next(&self, var: Var, stored: i64) -> i64 {
         let layout = self.layout(var);
         if matches!(layout, WideLayout::Interval) {
@@ -131,7 +143,7 @@ impl Store {
     }
 
     /// The greatest value that is at most `stored`, which must be within the bounds.
-    #[inline]
+    #[inline(always)]
     fn wide_previous(&self, var: Var, stored: i64) -> i64 {
         let layout = self.layout(var);
         if matches!(layout, WideLayout::Interval) {
@@ -156,7 +168,7 @@ impl Store {
         let within_bounds = u64::MAX << (min - start) & u64::MAX >> (63 - (max - start));
         match self.layout(var) {
             WideLayout::Interval => within_bounds,
-            layout @ WideLayout::Range { .. } => {
+            layout @ WideLayout::Range => {
                 let [first, last] =
                     [min, max].map(|value| layout.position(value - var.offset) / 64);
                 let part = |word: usize| {
@@ -189,7 +201,7 @@ impl Store {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn wide_remove(&mut self, var: Var, value: i64) -> Pruning {
         if !self.wide_contains(var, value) {
             return Ok(());

@@ -11,8 +11,12 @@ use crate::input::{InputError, quote};
 use crate::memory::{MemoryBudget, MemoryUse};
 use crate::request::fields;
 use crate::runtime::Admission;
+use crate::samples;
 use crate::schema::puzzle_service_server::PuzzleService;
-use crate::schema::{BoardSelection, ReadFileRequest, ReadFileResponse, ReadOptions};
+use crate::schema::{
+    BoardSelection, ListSamplesRequest, ListSamplesResponse, ReadFileRequest, ReadFileResponse,
+    ReadOptions,
+};
 
 /// Together, the problems and the notes stay under the 4 MiB that a client accepts by default.
 const MAX_PROBLEM_BYTES: usize = 3_500_000;
@@ -30,6 +34,10 @@ pub struct PuzzleHandler {
 
 #[tonic::async_trait]
 impl PuzzleService for PuzzleHandler {
+    async fn list_samples(&self, _: Request<ListSamplesRequest>) -> Reply<ListSamplesResponse> {
+        Ok(Response::new(ListSamplesResponse { samples: samples::all().to_vec() }))
+    }
+
     async fn read_file(&self, request: Request<ReadFileRequest>) -> Reply<ReadFileResponse> {
         let permit = self.admission.admit()?;
         let request = request.into_inner();

@@ -18,8 +18,9 @@ const TURN_TICKS: u64 = 100_000;
 /// that the tree search is estimated to need.
 const RATIO: u64 = 16;
 
-/// With this many solutions, their average distance says when a wait is unusually long.
+/// After this many solutions, the oracle waits for this multiple of their average distance.
 const FREQUENT_SOLUTIONS: u64 = 8;
+const UNUSUAL_WAIT: u64 = 128;
 
 pub trait Oracle<P: Problem>: Clone + Send + Sync + 'static {
     /// A branch, in terms that mean the same to the oracle.
@@ -103,7 +104,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         (self.first_in_doubt, self.question) = (self.path.len() + 1, None);
         let is_frequent = self.solutions >= FREQUENT_SOLUTIONS;
         let usual_wait = if is_frequent { self.tree_ticks / self.solutions } else { 0 };
-        self.next_turn = self.tree_ticks + self.turn_ticks.max(RATIO * usual_wait);
+        self.next_turn = self.tree_ticks + self.turn_ticks.max(UNUSUAL_WAIT * usual_wait);
     }
 
     /// Knuth's estimate of the share of the subtree at `depth` that lies before the current node.

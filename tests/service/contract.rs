@@ -18,7 +18,8 @@ fn cases() -> impl Iterator<Item = (Value, Value)> {
 }
 
 /// The problems whose `STRATEGY_TEXTBOOK` is a separate search, and so can check `STRATEGY_AUTO`.
-const HAVE_TEXTBOOK_SEARCH: [&str; 4] = ["word_search", "n_queens", "sudoku", "maze"];
+const HAVE_TEXTBOOK_SEARCH: [&str; 6] =
+    ["word_search", "n_queens", "sudoku", "maze", "constraints", "flatzinc"];
 
 /// Makes solutions comparable whatever their order. Duplicates are kept, so they fail a comparison.
 fn sorted(solutions: impl IntoIterator<Item = Kind>) -> Vec<String> {

@@ -13,10 +13,14 @@ use crate::harness::schema::*;
 pub fn solutions(problem: &Value) -> Option<Vec<solution::Kind>> {
     use solution::Kind;
     Some(match message::<Problem>(problem.clone()).kind.unwrap() {
-        problem::Kind::RegionQueens(RegionQueens { regions, .. }) => {
+        problem::Kind::RegionQueens(RegionQueens { regions, placed, blocked }) => {
             let regions: Vec<_> = regions.into_iter().map(String::into_bytes).collect();
+            let is_allowed = |rows: &Vec<i32>| {
+                let has_queen = |cell: &Cell| rows[cell.column as usize] == cell.row;
+                placed.iter().all(has_queen) && !blocked.iter().any(has_queen)
+            };
             let solution = |rows| Kind::RegionQueens(RegionQueensSolution { rows });
-            region_placements(&regions, &[]).into_iter().map(solution).collect()
+            region_placements(&regions, &[]).into_iter().filter(is_allowed).map(solution).collect()
         }
         problem::Kind::ExactCover(ExactCover { primary, subsets, .. }) => {
             let subsets: Vec<_> = subsets.into_iter().map(|subset| subset.items).collect();

@@ -81,9 +81,20 @@ impl Propagator for AllDifferent {
 
 impl AllDifferent {
     fn remove_from_others(&self, store: &mut Store, index: usize, value: i64) -> Pruning {
-        store.ticks += 5 * self.variables.len() as u64;
-        let mut others = self.variables[..index].iter().chain(&self.variables[index + 1..]);
-        others.try_for_each(|&other| store.remove(other, value))
+        store.ticks += 4 * self.variables.len() as u64;
+        for word in 0..self.variables.len().div_ceil(64) {
+            // An earlier variable has already removed its value from this one, unless that is an interval.
+            let others =
+                if self.intervals.is_empty() { store.word(self.pending + word) } else { u64::MAX };
+            for other in
+                bits(others).map(|bit| 64 * word + bit as usize).filter(|&other| other != index)
+            {
+                if let Some(&var) = self.variables.get(other) {
+                    store.remove(var, value)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn skip_taken_values(&self, store: &mut Store) -> Pruning {

@@ -13,9 +13,9 @@ use crate::constraints::store::{Conflict, Event, Store, Var, bits, is_single, re
 /// Each run scans every set. With more sets than this, bounds reasoning is the better bargain.
 const MAX_SETS: usize = 40;
 
-/// The limits on the work of finding the sets, and of checking that the variables differ.
+/// The limit on the work of finding the sets.
 const MAX_PARTIAL_SETS: usize = 2_000;
-const MAX_EXCLUSIONS: usize = 128;
+
 const MAX_TERMS: usize = 16;
 
 struct DistinctSum {
@@ -28,32 +28,23 @@ struct DistinctSum {
 pub fn try_post(builder: &mut Builder, equation: &NormalLinear<Var>) -> bool {
     let terms = &equation.terms;
     let (sign, offset) = (terms[0].0, terms[0].1.offset);
-    let is_alike = |&(coefficient, var): &(i128, Var)| {
-        (coefficient, var.offset) == (sign, offset)
-            && builder.exclusion_count(var) <= MAX_EXCLUSIONS
-    };
-    if terms.len() > MAX_TERMS || !terms.iter().all(is_alike) {
+    if terms.len() > MAX_TERMS || terms.iter().any(|term| (term.0, term.1.offset) != (sign, offset))
+    {
         return false;
     }
     let ids: Vec<u32> = terms.iter().map(|term| term.1.id).collect();
-    let differs_from_all = |term: &(_, Var)| {
-        builder.different_from(term.1).filter(|other| ids.contains(other)).count() + 1 == ids.len()
-    };
-    if !terms.iter().all(differs_from_all) {
+    let Some(mut outside) = builder.differing_variables(&ids) else { return false };
+    outside.retain(|&(_, terms)| ids.len() == 2 || !is_single(terms.into()));
+    let inside = outside.extract_if(.., |(id, _)| ids.contains(id));
+    if inside.filter(|(_, terms)| terms.count_ones() as usize + 1 == ids.len()).count() < ids.len()
+    {
         return false;
     }
+    outside.retain(|&(_, terms)| !is_single(terms.into()));
+    outside.shrink_to_fit();
     let values = ids.iter().fold(0, |all, &id| all | builder.store.mask(id));
     let target = sign * equation.constant - i128::from(offset) * ids.len() as i128;
     let Some(sets) = sets_with_sum(values, ids.len() as u32, target) else { return false };
-
-    let mut neighbours: Vec<(u32, u32)> = (terms.iter().enumerate())
-        .flat_map(|(index, term)| builder.different_from(term.1).map(move |id| (id, 1 << index)))
-        .collect();
-    neighbours.sort_unstable_by_key(|neighbour| neighbour.0);
-    let outside: Vec<(u32, u32)> = (neighbours.chunk_by(|one, other| one.0 == other.0))
-        .filter(|same| same.len() > 1 && !ids.contains(&same[0].0))
-        .map(|same| (same[0].0, same.iter().map(|neighbour| neighbour.1).sum()))
-        .collect();
     if !builder.try_reserve(sets.len() + outside.len()) {
         return false;
     }

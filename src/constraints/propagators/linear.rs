@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Progress, Propagator, binary, distinct_sum, equality, member, unit_sum};
+use super::{Progress, Propagator, binary, distinct_sum, equality, member, ternary_sum, unit_sum};
 use crate::constraints::builder::{Builder, Cost};
 use crate::constraints::store::{Conflict, Event, Pruning, Store, Var, require};
 use crate::constraints::{IntegerSet, Linear, MAX_VALUE, Relation, VarId};
@@ -169,6 +169,7 @@ fn post_plain(builder: &mut Builder, normal: NormalLinear<Var>) -> Pruning {
                 }
             }
         }
+        (NormalRelation::Equal, _) if ternary_sum::try_post(builder, &normal) => return Ok(()),
         _ => {}
     }
     let event =

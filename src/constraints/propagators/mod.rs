@@ -24,6 +24,7 @@ mod permutation;
 mod product;
 mod regular;
 mod table;
+mod ternary_sum;
 mod unit_sum;
 
 use super::builder::Builder;

@@ -6,17 +6,23 @@
 use super::linear::NormalLinear;
 use super::{Progress, Propagator};
 use crate::constraints::builder::{Builder, Cost};
-use crate::constraints::store::{Conflict, Event, Store, Var, require, shift};
+use crate::constraints::store::{
+    Conflict, Event, Pruning, Store, Var, bits, is_single, require, shift,
+};
 
 /// The open terms are kept in one word.
 const MAX_TERMS: usize = 64;
 
-/// The numbers of the added bits, minus those of the subtracted ones, equal `target`.
+/// The signed numbers of the variables' bits add up to `target`.
 struct UnitSum {
-    /// The added variables come first.
-    ids: Vec<u32>,
-    added: usize,
+    terms: Vec<Term>,
     target: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Term {
+    id: u32,
+    sign: i32,
 }
 
 pub fn try_post(builder: &mut Builder, equation: &NormalLinear<Var>) -> bool {
@@ -26,9 +32,8 @@ pub fn try_post(builder: &mut Builder, equation: &NormalLinear<Var>) -> bool {
     }
     let offsets: i128 = terms.iter().map(|term| term.0 * i128::from(term.1.offset)).sum();
     let Ok(target) = i32::try_from(equation.constant - offsets) else { return false };
-    let with_sign = |sign| terms.iter().filter(move |term| term.0 == sign).map(|term| term.1.id);
-    let ids = with_sign(1).chain(with_sign(-1)).collect();
-    let sum = UnitSum { ids, added: with_sign(1).count(), target: target.into() };
+    let signed = terms.iter().map(|&(sign, var)| Term { id: var.id, sign: sign as i32 });
+    let sum = UnitSum { terms: signed.collect(), target: target.into() };
     builder.post(sum, Cost::Cheap, terms.iter().map(|term| (term.1, Event::Domain)));
     true
 }
@@ -40,54 +45,66 @@ fn ends(mask: u64) -> (i64, i64) {
 
 impl Propagator for UnitSum {
     fn propagate(&self, store: &mut Store) -> Result<Progress, Conflict> {
-        let (mut low, mut total_range, mut widest, mut open) = (0, 0, 0, 0u64);
-        for (index, &id) in self.ids.iter().enumerate() {
-            let (min, max) = ends(store.mask(id));
-            low += if index < self.added { min } else { -max };
-            total_range += max - min;
-            widest = widest.max(max - min);
-            open |= u64::from(min != max) << index;
+        // `rest` is what the open terms must add up to.
+        let (mut rest, mut open) = (self.target, 0u64);
+        for (index, term) in self.terms.iter().enumerate() {
+            let mask = store.mask(term.id);
+            let is_open = !is_single(mask);
+            rest -= i64::from(term.sign * i32::from(!is_open)) * i64::from(mask.trailing_zeros());
+            open |= u64::from(is_open) << index;
         }
-        // How far the sum may rise above its least value, and fall below its greatest.
-        let rise = self.target - low;
-        let fall = total_range - rise;
-        require(rise >= 0 && fall >= 0)?;
-
         let after_first = open & open.wrapping_sub(1);
-        if after_first.is_power_of_two() {
-            let pair = [open, after_first].map(|terms| terms.trailing_zeros() as usize);
-            self.propagate_pair(store, pair, rise);
-            return Ok(Progress::Fixpoint);
+        let term = |terms: u64| self.terms[terms.trailing_zeros() as usize];
+        if !is_single(after_first) {
+            return self.propagate_bounds(store, open, rest).map(|()| Progress::Partial);
+        } else if after_first != 0 {
+            propagate_pair(store, term(open), term(after_first), rest);
+        } else if open != 0 {
+            store.intersect(term(open).id, shift(1, i64::from(term(open).sign) * rest));
+        } else {
+            require(rest == 0)?;
         }
-        if widest > rise.min(fall) {
-            for (index, &id) in self.ids.iter().enumerate() {
-                let (min, max) = ends(store.mask(id));
-                let (up, down) = if index < self.added { (rise, fall) } else { (fall, rise) };
-                let from_min = u64::MAX << (max - down).max(0);
-                store.intersect(id, from_min & u64::MAX >> (63 - (min + up)).max(0));
-            }
-        }
-        Ok(if after_first == 0 { Progress::Fixpoint } else { Progress::Partial })
+        Ok(Progress::Fixpoint)
     }
 }
 
 impl UnitSum {
-    /// The two open terms must together be `rise` above their least values.
     #[inline(always)]
-    fn propagate_pair(&self, store: &mut Store, [first, second]: [usize; 2], rise: i64) {
-        let (one, other) = (self.ids[first], self.ids[second]);
-        let (one_mask, other_mask) = (store.mask(one), store.mask(other));
-        let ((one_min, one_max), (other_min, other_max)) = (ends(one_mask), ends(other_mask));
-        if first < self.added && second >= self.added {
-            let difference = one_min - other_max + rise;
-            store.intersect(one, shift(other_mask, difference));
-            store.intersect(other, shift(one_mask, -difference));
-        } else {
-            let is_added = first < self.added;
-            let sum =
-                if is_added { one_min + other_min + rise } else { one_max + other_max - rise };
-            store.intersect(one, shift(other_mask.reverse_bits(), sum - 63));
-            store.intersect(other, shift(one_mask.reverse_bits(), sum - 63));
+    fn propagate_bounds(&self, store: &mut Store, open: u64, rest: i64) -> Pruning {
+        let terms = || bits(open).map(|index| self.terms[index as usize]);
+        let (mut low, mut total_range, mut widest) = (0, 0, 0);
+        for term in terms() {
+            let (min, max) = ends(store.mask(term.id));
+            low += if term.sign > 0 { min } else { -max };
+            total_range += max - min;
+            widest = widest.max(max - min);
         }
+        // How far the sum may rise above its least value, and fall below its greatest.
+        let rise = rest - low;
+        let fall = total_range - rise;
+        require(rise >= 0 && fall >= 0)?;
+        if widest > rise.min(fall) {
+            for term in terms() {
+                let (min, max) = ends(store.mask(term.id));
+                let (up, down) = if term.sign > 0 { (rise, fall) } else { (fall, rise) };
+                let from_min = u64::MAX << (max - down).max(0);
+                store.intersect(term.id, from_min & u64::MAX >> (63 - (min + up)).max(0));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn propagate_pair(store: &mut Store, one: Term, other: Term, rest: i64) {
+    let (one_mask, other_mask) = (store.mask(one.id), store.mask(other.id));
+    // The difference or the sum of the two bits.
+    let total = i64::from(one.sign) * rest;
+    if one.sign != other.sign {
+        store.intersect(one.id, shift(other_mask, total));
+        store.intersect(other.id, shift(one_mask, -total));
+    } else {
+        store.intersect(one.id, shift(other_mask.reverse_bits(), total - 63));
+        store.intersect(other.id, shift(one_mask.reverse_bits(), total - 63));
     }
 }

@@ -16,6 +16,8 @@ mod symbols;
 mod tests;
 mod v1;
 mod variant_json;
+#[cfg(test)]
+mod variant_tests;
 
 pub use self::any_side::parse_any_side;
 use self::block::Block;

@@ -4,6 +4,8 @@
 //! leaves a sum of the remaining cells. A cage that crosses its border contributes either its cells
 //! inside, or its total minus its cells outside, whichever are fewer.
 
+use arrayvec::ArrayVec;
+
 use super::VariantSudoku;
 
 /// A longer sum rarely prunes enough to pay for itself.
@@ -33,7 +35,7 @@ pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
         .collect();
     let region_areas = region_areas(sudoku);
 
-    let mut sums = Vec::new();
+    let (mut sums, mut crossing) = (Vec::new(), Vec::new());
     for (unit_of, areas) in [(&rows, &runs), (&columns, &runs), (&sudoku.regions, &region_areas)] {
         let unit_bit = |cell: usize| 1u32 << unit_of[cell];
         let units_of_cages: Vec<u32> = cages
@@ -42,18 +44,16 @@ pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
             .collect();
         for &area in areas {
             let is_inside = |cell: &usize| area & unit_bit(*cell) != 0;
-            let total = i64::from(area.count_ones()) * (side * (side + 1) / 2) as i64;
-            let touching =
-                cages.iter().zip(&units_of_cages).filter(|(_, units)| *units & area != 0);
-            let touching = touching.map(|(&(cells, sum), units)| {
-                (if units & !area == 0 { &[][..] } else { cells }, sum)
-            });
-            sums.extend(remainders(
-                total,
-                uncaged.iter().copied().filter(is_inside),
-                touching,
-                is_inside,
-            ));
+            let mut total = i64::from(area.count_ones()) * (side * (side + 1) / 2) as i64;
+            crossing.clear();
+            for (&cage, units) in cages.iter().zip(&units_of_cages) {
+                total -= if units & !area == 0 { cage.1 } else { 0 };
+                crossing.extend((units & area != 0 && units & !area != 0).then_some(cage));
+            }
+            for allows_outside in [false, true].into_iter().filter(|_| crossing.len() <= MAX_TERMS)
+            {
+                sums.extend(remainder(total, &uncaged, &crossing, is_inside, allows_outside));
+            }
         }
     }
     sums.sort_unstable();
@@ -75,34 +75,31 @@ fn region_areas(sudoku: &VariantSudoku) -> Vec<u32> {
     areas
 }
 
-/// The short sums that an area leaves: that of the cells inside it, and the shortest mixed one.
-/// A cage that lies wholly inside is given without its cells.
-fn remainders<'a>(
-    total: i64,
-    uncaged: impl Iterator<Item = usize> + Clone,
-    cages: impl Iterator<Item = (&'a [usize], i64)> + Clone,
+/// The sum that remains of an area's `total` after its whole cages, if it is short.
+fn remainder(
+    mut total: i64,
+    uncaged: &[usize],
+    crossing: &[(&[usize], i64)],
     is_inside: impl Fn(&usize) -> bool + Copy,
-) -> impl Iterator<Item = ImpliedSum> {
-    [false, true].into_iter().filter_map(move |allows_outside| {
-        let mut terms: Vec<_> = uncaged.clone().take(MAX_TERMS + 1).map(|cell| (1, cell)).collect();
-        let mut total = total;
-        for (cells, sum) in cages.clone() {
-            let inside = cells.iter().copied().filter(is_inside);
-            if cells.is_empty() || allows_outside && 2 * inside.clone().count() > cells.len() {
-                terms.extend(cells.iter().filter(|cell| !is_inside(cell)).map(|&cell| (-1, cell)));
-                total -= sum;
-            } else {
-                terms.extend(inside.map(|cell| (1, cell)));
-            }
-            if terms.len() > MAX_TERMS {
-                return None;
-            }
+    allows_outside: bool,
+) -> Option<ImpliedSum> {
+    let mut terms = ArrayVec::<(i64, usize), MAX_TERMS>::new();
+    uncaged
+        .iter()
+        .copied()
+        .filter(is_inside)
+        .try_for_each(|cell| terms.try_push((1, cell)).ok())?;
+    for &(cells, sum) in crossing {
+        let uses_outside =
+            allows_outside && 2 * cells.iter().copied().filter(is_inside).count() > cells.len();
+        total -= if uses_outside { sum } else { 0 };
+        for &cell in cells.iter().filter(|cell| is_inside(cell) != uses_outside) {
+            terms.try_push((if uses_outside { -1 } else { 1 }, cell)).ok()?;
         }
-        terms.sort_unstable_by_key(|term| term.1);
-        // An area and its complement give the same sum, with opposite signs.
-        let sign = terms.first().map_or(1, |term| term.0);
-        terms.iter_mut().for_each(|term| term.0 *= sign);
-        (terms.len() <= MAX_TERMS && (total != 0 || !terms.is_empty()))
-            .then_some((terms, sign * total))
-    })
+    }
+    terms.sort_unstable_by_key(|term| term.1);
+    // An area and its complement give the same sum, with opposite signs.
+    let sign = terms.first().map_or(1, |term| term.0);
+    let signed = terms.iter().map(|&(own, cell)| (sign * own, cell));
+    (total != 0 || !terms.is_empty()).then(|| (signed.collect(), sign * total))
 }
