@@ -28,6 +28,10 @@ mod words;
 
 mod problems;
 
+mod analysis;
+
+mod generators;
+
 mod problem_list;
 mod schema;
 

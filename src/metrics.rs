@@ -66,7 +66,7 @@ impl Metrics {
         registry.register("jobs", "Jobs that are not done", jobs.clone());
         registry.register(
             "active_solves",
-            "Solve and BatchSolve calls in progress",
+            "Calls in progress that count toward --max-solves",
             active_solves.clone(),
         );
         let limit = ConstGauge::new(i64::try_from(memory.limit()).unwrap_or(i64::MAX));

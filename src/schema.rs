@@ -66,6 +66,21 @@ impl Summary {
     }
 }
 
+impl Puzzle {
+    /// A puzzle without a rating.
+    pub fn new(
+        problem: problem::Kind,
+        solutions: impl IntoIterator<Item = solution::Kind>,
+    ) -> Self {
+        let solution = |(kind, index)| Solution { index, picture: Vec::new(), kind: Some(kind) };
+        Self {
+            problem: Some(Problem { kind: Some(problem) }),
+            solutions: solutions.into_iter().zip(0..).map(solution).collect(),
+            ..Self::default()
+        }
+    }
+}
+
 impl Progress {
     pub fn elapsed_time(&self) -> std::time::Duration {
         self.elapsed.unwrap_or_default().try_into().unwrap_or_default()

@@ -114,8 +114,14 @@ impl Daemon {
                 idle_timeout,
             },
             jobs: jobs.clone(),
-            dictionaries: DictionaryHandler::new(registry, idle_timeout),
-            puzzles: PuzzleHandler { admission, memory: runtime.memory.clone() },
+            dictionaries: DictionaryHandler::new(registry.clone(), idle_timeout),
+            puzzles: PuzzleHandler {
+                runtime: runtime.clone(),
+                registry,
+                simd,
+                admission,
+                idle_timeout,
+            },
             metrics,
         };
         let options = ServerOptions {

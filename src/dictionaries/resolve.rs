@@ -41,6 +41,19 @@ impl DictionaryRegistry {
         indexes
     }
 
+    /// Like [`resolve`](Self::resolve), for a call that needs at most one index.
+    pub async fn resolve_one(
+        self: &Arc<Self>,
+        index_request: Option<IndexRequest<'_>>,
+        deadline: Option<Instant>,
+    ) -> ResolvedIndexes {
+        let mut indexes = ResolvedIndexes::default();
+        if let Some(index_request) = index_request {
+            indexes.add(index_request, self.resolve_by_name(index_request, deadline).await);
+        }
+        indexes
+    }
+
     async fn resolve_by_name(
         self: &Arc<Self>,
         IndexRequest { dictionary, kind }: IndexRequest<'_>,

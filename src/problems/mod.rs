@@ -25,7 +25,7 @@ pub struct Infeasibility {
 }
 
 impl Infeasibility {
-    fn new(explanation: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+    pub fn new(explanation: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
         Self { explanation: explanation.into(), cells: cells.into_iter().collect() }
     }
 }

@@ -8,7 +8,7 @@ use prost::Message;
 
 use super::{Planner, spec};
 use crate::runtime::MemoryEstimate;
-use crate::schema::{Goal, Options, Problem, Trace};
+use crate::schema::{Goal, Options, Problem, Trace, WordList};
 
 /// The bytes of the built problem, and of one task, for each byte of the encoded message.
 const PROBLEM_FACTOR: usize = 40;
@@ -28,13 +28,24 @@ impl Planner {
     /// An invalid request gets an estimate too, and its error comes from planning.
     pub fn estimate_memory(&self, problem: &Problem, options: &Options) -> MemoryEstimate {
         let Some(spec) = spec(problem) else { return MemoryEstimate::default() };
-        let (goal, list) = (super::goal(problem, options), spec.word_list());
-        let dictionary_bytes = list.and_then(|list| self.indexes.index_bytes(&list.dictionary));
-        let inline_bytes = list.map_or(0, Message::encoded_len);
-        let extra =
-            spec.extra_memory(goal, dictionary_bytes.unwrap_or(0) + INDEX_FACTOR * inline_bytes);
+        let goal = super::goal(problem, options);
         let message_bytes = problem.encoded_len() + options.resume_token.len();
         let fills_outbox = goal == Goal::All || options.trace() == Trace::Steps;
+        let extra_memory = |index_bytes| spec.extra_memory(goal, index_bytes);
+        self.estimate(message_bytes, spec.word_list(), fills_outbox, extra_memory)
+    }
+
+    /// `extra_memory` is given the size of an index of the whole `list`.
+    pub(super) fn estimate(
+        &self,
+        message_bytes: usize,
+        list: Option<&WordList>,
+        fills_outbox: bool,
+        extra_memory: impl FnOnce(usize) -> MemoryEstimate,
+    ) -> MemoryEstimate {
+        let dictionary_bytes = list.and_then(|list| self.indexes.index_bytes(&list.dictionary));
+        let inline_bytes = list.map_or(0, Message::encoded_len);
+        let extra = extra_memory(dictionary_bytes.unwrap_or(0) + INDEX_FACTOR * inline_bytes);
         MemoryEstimate {
             problem: PROBLEM_BYTES + PROBLEM_FACTOR * message_bytes + extra.problem,
             task: TASK_BYTES + TASK_FACTOR * (message_bytes - inline_bytes) + extra.task,

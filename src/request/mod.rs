@@ -1,8 +1,11 @@
 //! Validates a request and turns it into a plan. Each problem has a file here, which declares its
 //! capabilities and converts its messages.
 
+mod analyze;
 mod batch;
+mod explain;
 pub mod fields;
+mod generate;
 mod indexes;
 mod memory;
 mod options;
@@ -28,7 +31,7 @@ pub use self::indexes::{ContentsKey, IndexHandle, IndexKind, IndexRequest, Resol
 pub use self::options::{MAX_SHARDS, check_batch, time_limit};
 pub use self::planner::{Planner, Purpose};
 use self::spec::{BuildContext, Instance, ProblemSpec, spec};
-use crate::input::ReaderVersion;
+use crate::input::{InputError, ReaderVersion};
 use crate::runtime::{Capabilities, ResumeToken};
 use crate::schema::{Goal, Options, Problem};
 
@@ -62,4 +65,10 @@ pub fn index_request(problem: &Problem, tree_version: Option<u32>) -> Option<Ind
     let spec = spec(problem)?;
     let newest = spec.capabilities().tree_version;
     spec.index_request(ReaderVersion::from_stored(tree_version.unwrap_or(newest).min(newest)))
+}
+
+/// The error for a problem that is missing, or is not one of the `kinds` that a call takes.
+fn wrong_kind(problem: Option<&Problem>, kinds: &str) -> InputError {
+    let given = problem.and_then(capabilities).map_or("empty", |capabilities| capabilities.name);
+    InputError::new("problem", format!("is {given}, but must be {kinds}"))
 }

@@ -4,11 +4,13 @@ use prost::Message;
 use tonic::Status;
 
 use super::options::Settings;
-use super::{BuildContext, IndexHandle, Instance, ProblemSpec, ResolvedIndexes, spec};
+use super::{
+    BuildContext, IndexHandle, IndexRequest, Instance, ProblemSpec, ResolvedIndexes, spec,
+};
 use crate::input::{InputError, ReaderVersion};
 use crate::problems::Drawing;
 use crate::runtime::{Fingerprint, Plan, Prepared, ResumePoint, ResumeToken};
-use crate::schema::{Goal, Options, Problem, Started};
+use crate::schema::{Goal, Options, Problem, Started, Strategy};
 use crate::search::{Shard, Simd, Span};
 
 /// A streamed message may have 1 MiB, including its framing.
@@ -69,6 +71,23 @@ impl Planner {
         }
     }
 
+    /// The context for `Generate`, `Explain` and `Analyze`, which have no options and no tokens.
+    pub(super) fn puzzle_context(
+        &self,
+        index_request: Option<IndexRequest<'_>>,
+    ) -> Result<BuildContext<'_>, Status> {
+        Ok(BuildContext {
+            goal: Goal::First,
+            strategy: Strategy::Auto,
+            seed: 0,
+            tree_version: ReaderVersion::CURRENT as u32,
+            simd: self.simd,
+            index: index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?,
+            count_ticks: None,
+            purpose: Purpose::Batch,
+        })
+    }
+
     pub(super) fn prepare(&self, request: PlanRequest<'_>) -> Result<Prepared, Status> {
         let Some(spec) = spec(request.problem) else {
             let cause = "is empty, or of a kind that this daemon does not know";
@@ -103,7 +122,7 @@ impl Planner {
             Purpose::Stream | Purpose::Batch => spec.build(&context),
         };
         let Instance { board, tree, infeasibility, count } =
-            instance.map_err(|error| error.within(capabilities.name).within("problem"))?;
+            instance.map_err(|error| spec.locate(error))?;
         if let Some(totals) = count {
             return Ok(Prepared::Counted(totals));
         }

@@ -31,6 +31,11 @@ pub(super) trait ProblemSpec {
 
     /// Validates the message and builds its search. An error names a field of this message.
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError>;
+
+    /// Extends the path of an error in this message to start at the request's `problem`.
+    fn locate(&self, error: InputError) -> InputError {
+        error.within(self.capabilities().name).within("problem")
+    }
 }
 
 /// Everything outside a problem's own message that its search may depend on.

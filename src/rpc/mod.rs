@@ -10,6 +10,7 @@ mod middleware;
 mod offload;
 mod preface;
 mod puzzles;
+mod read_file;
 mod request_queue;
 mod server;
 mod solver;

@@ -1,40 +1,49 @@
 //! The handlers of `PuzzleService`.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use tonic::{Request, Response};
+use tokio_stream::StreamExt;
+use tonic::codegen::BoxStream;
+use tonic::{Request, Response, Status};
 
-use super::Reply;
+use super::read_file::{READING_FACTOR, read_file};
+use super::{Reply, deadline};
+use crate::dictionaries::DictionaryRegistry;
 use crate::error;
-use crate::formats::{self, FILE_KINDS, Notes, Source};
-use crate::input::{InputError, quote};
-use crate::memory::{MemoryBudget, MemoryUse};
-use crate::request::fields;
-use crate::runtime::Admission;
+use crate::memory::MemoryUse;
+use crate::request::{self, IndexRequest, Planner, fields};
+use crate::runtime::{
+    Admission, AnalysisLimits, Caller, GenerationPlan, MemoryEstimate, Runtime, SearchMemory,
+};
 use crate::schema::puzzle_service_server::PuzzleService;
-use crate::schema::{BoardSelection, ReadFileRequest, ReadFileResponse, ReadOptions};
+use crate::schema::{
+    AnalyzeRequest, AnalyzeResponse, ExplainRequest, ExplainResponse, GenerateRequest,
+    GenerateResponse, ReadFileRequest, ReadFileResponse,
+};
+use crate::search::Simd;
 
-/// Together, the problems and the notes stay under the 4 MiB that a client accepts by default.
-const MAX_PROBLEM_BYTES: usize = 3_500_000;
-
-/// The peak memory of a reader for each byte of a file. The worst case is one letter per line.
-const READING_FACTOR: usize = 140;
-
-/// A reader looks up every cell of a grid in these strings.
-const MAX_OPTION_BYTES: usize = 64;
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct PuzzleHandler {
+    pub runtime: Arc<Runtime>,
+    pub registry: Arc<DictionaryRegistry>,
+    pub simd: Simd,
     pub admission: Arc<Admission>,
-    pub memory: MemoryBudget,
+    pub idle_timeout: Duration,
 }
 
 #[tonic::async_trait]
 impl PuzzleService for PuzzleHandler {
+    type GenerateStream = BoxStream<GenerateResponse>;
+
     async fn read_file(&self, request: Request<ReadFileRequest>) -> Reply<ReadFileResponse> {
         let permit = self.admission.admit()?;
         let request = request.into_inner();
-        let memory =
-            self.memory.reserve(MemoryUse::Upload, READING_FACTOR * request.content.len())?;
+        let memory = self
+            .runtime
+            .memory
+            .reserve(MemoryUse::Upload, READING_FACTOR * request.content.len())?;
         // Reading takes linear time, at worst a few seconds, so it is not cancelled.
         let read = move || {
             let _held = (permit, memory);
@@ -42,39 +51,82 @@ impl PuzzleService for PuzzleHandler {
         };
         Ok(Response::new(error::blocking(read).await?))
     }
-}
 
-fn read_file(request: ReadFileRequest) -> Result<ReadFileResponse, InputError> {
-    let ReadFileRequest { kind, content, file_name, encoding, options } = request;
-    let Some((_, reader)) = FILE_KINDS.into_iter().find(|&(name, _)| name == kind) else {
-        let names = FILE_KINDS.map(|(name, _)| name).join(", ");
-        return Err(InputError::new(
-            "kind",
-            format!("is {}, but must be one of {names}", quote(&kind)),
-        ));
-    };
-    let encoding =
-        formats::encoding_for_label(&encoding).map_err(|error| error.in_field("encoding"))?;
-    let options = options.unwrap_or_default();
-    check_options(&options).map_err(|error| error.within("options"))?;
-
-    let source = Source::from_bytes(&file_name, content, encoding);
-    let mut notes = Notes::for_reply();
-    let problems = formats::read_file(reader, source, &options, &mut notes, MAX_PROBLEM_BYTES)
-        .map_err(|error| error.in_field("content"))?;
-    Ok(ReadFileResponse { problems, notes: notes.into_strings() })
-}
-
-fn check_options(options: &ReadOptions) -> Result<(), InputError> {
-    fields::enumeration::<BoardSelection>("boards", options.boards)?;
-    if ![0, 4, 16].contains(&options.side) {
-        return Err(InputError::new("side", format!("is {}, but must be 4 or 16", options.side)));
+    async fn generate(&self, request: Request<GenerateRequest>) -> Reply<Self::GenerateStream> {
+        let permit = self.admission.admit()?;
+        let (began, deadline) = time_span(&request, request.get_ref().time_limit)?;
+        let request = request.into_inner();
+        let (seed, count) = (request.seed as u64, request.puzzle_count()?);
+        // If the index is late, the deadline has passed, so no generator runs without its words.
+        let planner = self.planner(request.index_request(), deadline).await;
+        let estimate = planner.estimate_recipe_memory(&request);
+        let ((name, recipe), memory) =
+            self.build(estimate, move || planner.build_recipe(&request)).await?;
+        let plan = GenerationPlan { name, recipe, seed, count, began, deadline };
+        let caller = Caller { permit, idle_timeout: self.idle_timeout };
+        let events = self.runtime.generate(plan, memory, caller);
+        Ok(Response::new(Box::pin(
+            events.map(|event| Ok(GenerateResponse { event: Some(event?) })),
+        )))
     }
-    let texts = [("walls", &options.walls), ("blocks", &options.blocks)];
-    match texts.into_iter().find(|(_, text)| text.len() > MAX_OPTION_BYTES) {
-        Some((field, _)) => {
-            Err(InputError::new(field, format!("has more than {MAX_OPTION_BYTES} bytes")))
+
+    async fn explain(&self, request: Request<ExplainRequest>) -> Reply<ExplainResponse> {
+        let _permit = self.admission.admit()?;
+        let began = deadline::call_start(&request);
+        let time = deadline::time_limit(request.metadata()).unwrap_or(DEFAULT_TIME_LIMIT);
+        let deadline = began.checked_add(time);
+        let (request, planner) = (request.into_inner(), self.planner(None, deadline).await);
+        let estimate = planner.estimate_explanation_memory(&request);
+        let (task, memory) =
+            self.build(estimate, move || planner.build_explanation(&request)).await?;
+        let limits =
+            AnalysisLimits { name: "explain", began, deadline, allows_partial_report: false };
+        Ok(Response::new(self.runtime.analyze(task, memory, limits).await?))
+    }
+
+    async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
+        let _permit = self.admission.admit()?;
+        let (began, deadline) = time_span(&request, request.get_ref().time_limit)?;
+        let request = request.into_inner();
+        let index_request =
+            request.problem.as_ref().and_then(|problem| request::index_request(problem, None));
+        let planner = self.planner(index_request, deadline).await;
+        let estimate = planner.estimate_analysis_memory(&request);
+        let (task, memory) = self.build(estimate, move || planner.build_analysis(&request)).await?;
+        let limits =
+            AnalysisLimits { name: "analyze", began, deadline, allows_partial_report: true };
+        Ok(Response::new(self.runtime.analyze(task, memory, limits).await?))
+    }
+}
+
+impl PuzzleHandler {
+    async fn planner(
+        &self,
+        index_request: Option<IndexRequest<'_>>,
+        deadline: Option<Instant>,
+    ) -> Planner {
+        Planner {
+            simd: self.simd,
+            indexes: self.registry.resolve_one(index_request, deadline).await,
         }
-        None => Ok(()),
     }
+
+    async fn build<T: Send + 'static>(
+        &self,
+        estimate: MemoryEstimate,
+        build: impl FnOnce() -> Result<T, Status> + Send + 'static,
+    ) -> Result<(T, SearchMemory), Status> {
+        self.runtime.build(SearchMemory::reserve(&self.runtime.memory, estimate)?, build).await
+    }
+}
+
+/// When the call began, and when its work must stop for `time_limit` or for the call's deadline.
+fn time_span<T>(
+    request: &Request<T>,
+    time_limit: Option<prost_types::Duration>,
+) -> Result<(Instant, Option<Instant>), Status> {
+    let began = deadline::call_start(request);
+    let limit = fields::duration("time_limit", time_limit)?.unwrap_or(DEFAULT_TIME_LIMIT);
+    let time = deadline::time_limit(request.metadata()).map_or(limit, |left| left.min(limit));
+    Ok((began, began.checked_add(time)))
 }

@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use super::batch_memory::BatchMemory;
-use super::pool::{Pool, Work};
+use super::pool::{Pool, TURN, Work};
 use super::run::Run;
 use super::{Event, MemoryEstimate, Plan};
 use crate::error;
@@ -33,8 +33,6 @@ const MAX_REPLY_BYTES: usize = 4 << 20;
 /// The space that solutions may not use: for each answer's summary, and for one maximal token.
 const SUMMARY_BYTES: usize = 128;
 const TOKEN_RESERVE_BYTES: usize = 272 << 10;
-
-const TURN: Duration = Duration::from_millis(1);
 
 /// A worker's chunk size doubles, up to this size, while a chunk takes less than this time.
 const MAX_CHUNK_SIZE: usize = 64;

@@ -4,13 +4,17 @@
 //! `SharedRun` connects a run to the pool on one side, and to a reader of [`Events`] on the other.
 
 mod admission;
+mod analysis_task;
 mod batch;
 mod batch_memory;
 mod capabilities;
 mod game_task;
+mod generation;
 mod outbox;
 mod plan;
 mod pool;
+mod puzzle_window;
+mod recipe;
 mod recorder;
 mod run;
 mod search_memory;
@@ -27,9 +31,12 @@ use std::task::Poll;
 use std::time::Instant;
 
 pub use admission::Admission;
+pub use analysis_task::{AnalysisLimits, AnalysisTask};
 pub use batch::{BatchPlan, BatchProblems, Prepared, Setup};
 pub use capabilities::{Capabilities, Scoring};
+pub use generation::GenerationPlan;
 pub use plan::{Limits, Plan, Reporting};
+pub use recipe::Recipe;
 pub use search_memory::{MemoryEstimate, SearchMemory};
 pub use solve::{Caller, Events};
 pub use task::Tree;
@@ -67,21 +74,29 @@ impl Runtime {
         })
     }
 
-    /// Makes a plan on the workers, because building a large problem would stall the network
-    /// threads. Also checks that the position to resume from exists. Dropping the future abandons
-    /// the work.
+    /// Calls `build` on a worker, because building a large problem would stall the network threads.
+    /// `memory` is held meanwhile. Dropping the future abandons the work.
+    pub async fn build<T: Send + 'static>(
+        &self,
+        memory: SearchMemory,
+        build: impl FnOnce() -> Result<T, Status> + Send + 'static,
+    ) -> Result<(T, SearchMemory), Status> {
+        let pool = self.pool.clone();
+        let mut build = Some(move || {
+            let _substitute = memory.estimate().is_slow_to_build().then(|| pool.add_substitute());
+            Ok((build()?, memory))
+        });
+        self.pool.poll(move || Poll::Ready(build.take().expect("it runs once")())).await?
+    }
+
+    /// Builds a plan, and checks that the position to resume from exists.
     pub async fn prepare(
         &self,
         memory: SearchMemory,
         make_plan: impl FnOnce() -> Result<Plan, Status> + Send + 'static,
     ) -> Result<Plan, Status> {
-        let pool = self.pool.clone();
-        let mut make_plan = Some(move || {
-            let _substitute = memory.estimate().is_slow_to_build().then(|| pool.add_substitute());
-            make_plan().map(|plan| Plan { memory: Some(memory), ..plan })
-        });
-        let turn = move || Poll::Ready(make_plan.take().expect("it runs once")());
-        let plan = self.pool.poll(turn).await??;
+        let (plan, memory) = self.build(memory, make_plan).await?;
+        let plan = Plan { memory: Some(memory), ..plan };
         if let Some(mut check) = ResumeCheck::new(&plan) {
             self.pool.poll(move || check.advance()).await??;
         }

@@ -5,12 +5,16 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tonic::Status;
 
 use crate::error;
+
+/// How long a turn continues to take up small pieces of work.
+pub const TURN: Duration = Duration::from_millis(1);
 
 /// Work that is done in turns.
 pub trait Work: Send + Sync {

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use super::admission::Permit;
-use super::outbox::Outbox;
+use super::outbox::{self, Outbox};
 use super::pool::{Pool, Work};
 use super::run::Run;
 use super::{Event, Plan, Runtime, SearchMemory};
@@ -141,28 +141,14 @@ impl SharedRun {
             None::<()>
         };
         let idle = async {
-            self.wait_until_idle(idle_timeout?).await;
+            let unread_since = || self.state.lock().outbox.unread_since();
+            outbox::wait_until_idle(idle_timeout?, unread_since).await;
             Some(())
         };
         tokio::select! {
             Some(()) = out_of_time => {}
             Some(()) = idle => self.stop(StopReason::Idle),
             () = shutdown.cancelled() => self.stop(StopReason::Shutdown),
-        }
-    }
-
-    async fn wait_until_idle(&self, timeout: Duration) {
-        loop {
-            let waited = self
-                .state
-                .lock()
-                .outbox
-                .unread_since()
-                .map_or(Duration::ZERO, |since| since.elapsed());
-            if waited >= timeout {
-                return;
-            }
-            tokio::time::sleep(timeout - waited).await;
         }
     }
 }

@@ -43,6 +43,13 @@ impl Rng {
         (self.next_u64() % end as u64) as usize
     }
 
+    /// The Fisher-Yates shuffle.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     /// The next number in `0.0..1.0`.
     pub fn fraction(&mut self) -> f32 {
         (self.next_u64() >> 40) as f32 / (1 << 24) as f32
