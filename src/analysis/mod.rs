@@ -1,7 +1,17 @@
 //! Questions about a puzzle other than its solutions: how a person would solve it, and which
 //! values can still go where.
 
+pub mod bits;
+mod explanation;
+mod phrases;
+mod rating;
+pub mod region_queens;
+pub mod sudoku;
+
 use std::task::Poll;
+
+pub use explanation::{Deduction, Entry, Explainer, Explanation, Question, Unexplainable};
+pub use rating::{Difficulty, Grade, Rating, Technique};
 
 /// The work on one question, as a value that can be paused.
 pub trait Analysis: Send + 'static {

@@ -1,10 +1,13 @@
 //! Puzzle generators, one module for each recipe.
 
 pub mod maze;
+pub mod region_queens;
+pub mod sudoku;
 
 use std::task::Poll;
 
 use crate::problems::Infeasibility;
+use crate::search::coroutine::Coroutine;
 
 /// The making of one puzzle, as a value that can be paused.
 ///
@@ -17,6 +20,14 @@ pub trait Generator: Send + 'static {
     /// the recipe has no puzzle for any seed. Without a puzzle or a proof, a generator stays
     /// pending, and the call's time limit ends it.
     fn advance(&mut self, ticks: u64) -> Poll<Result<Self::Puzzle, Infeasibility>>;
+}
+
+impl<P: 'static> Generator for Coroutine<Result<P, Infeasibility>> {
+    type Puzzle = P;
+
+    fn advance(&mut self, ticks: u64) -> Poll<Result<P, Infeasibility>> {
+        self.resume(ticks).map_or(Poll::Pending, Poll::Ready)
+    }
 }
 
 /// Runs a generator to its end, in slices of `ticks`.

@@ -5,6 +5,7 @@
 
 #![cfg_attr(not(test), expect(dead_code, reason = "only tests count until there are generators"))]
 
+use super::coroutine::Meter;
 use super::{Budget, Engine, Objective, Observer, Pause, Problem, SLICE_TICKS};
 use super::{Shard, Span, Step, Totals};
 
@@ -40,6 +41,21 @@ pub fn count<P: Problem>(
     budget: Budget,
 ) -> Finished<P::Solution> {
     run(problem, objective, budget, false)
+}
+
+/// Lists the first `limit` solutions from within a coroutine. Fewer prove that there are no more.
+pub async fn first_solutions<P: Problem>(problem: P, limit: u64, meter: &Meter) -> Vec<P::Solution> {
+    let mut engine = Engine::new(problem, Objective::Satisfy, Span::default(), Shard::WHOLE);
+    let mut collector = Collector { lists_solutions: true, solutions: Vec::new(), restarts: 0 };
+    loop {
+        let (before, solutions) = (engine.ticks(), limit - collector.solutions.len() as u64);
+        let budget = Budget { ticks: SLICE_TICKS / 4, nodes: u64::MAX, solutions };
+        let pause = engine.run(budget, &mut collector).pause;
+        meter.spend(engine.ticks() - before).await;
+        if pause != Pause::Yielded {
+            return collector.solutions;
+        }
+    }
 }
 
 fn run<P: Problem>(

@@ -5,6 +5,7 @@
 //! solutions. Nothing here depends on threads, clocks or protobuf.
 
 pub mod blocking;
+pub mod coroutine;
 mod engine;
 pub mod game;
 mod objective;

@@ -5,7 +5,7 @@ mod puzzle;
 mod singles;
 mod textbook;
 
-pub use bands::BandSearch;
+pub use bands::{BandSearch, has_other_solution};
 pub use puzzle::{SIDES, SYMBOLS, SolvedGrid, SudokuPuzzle};
 pub use singles::SinglesSearch;
 pub use textbook::Textbook;

@@ -10,12 +10,15 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod inference_order;
 mod propagation;
+mod quick_search;
 mod scalar;
 
 use std::sync::Arc;
 
 use self::propagation::{BandCell, CandidateBoards, CandidateCounts};
+pub use self::quick_search::has_other_solution;
 use super::{SolvedGrid, SudokuPuzzle, nth_value};
 use crate::search::{Assignment, Problem, Rng, Simd};
 
@@ -134,21 +137,20 @@ impl Problem for BandSearch {
         if let Some((band_cell, value)) = *choice {
             emit(self.puzzle.assignment(band_cell.index(), value));
         }
-        let was_open = |cell: usize| match depth.checked_sub(1) {
-            Some(parent) => {
-                !self.nodes[parent].candidates.values(BandCell::from_index(cell)).is_power_of_two()
-            }
-            None => self.puzzle.givens[cell].is_none(),
-        };
         // The inferences of a failed node are not reported.
-        for cell in (0..81).filter(|&cell| *status != NodeStatus::Failed && was_open(cell)) {
-            let values = candidates.values(BandCell::from_index(cell));
-            if values.is_power_of_two()
-                && choice.is_none_or(|(band_cell, _)| band_cell.index() != cell)
-            {
-                emit(self.puzzle.assignment(cell, values.trailing_zeros() as usize));
-            }
+        if *status == NodeStatus::Failed {
+            return;
         }
+        let mut known = match depth.checked_sub(1) {
+            Some(parent) => self.nodes[parent].candidates.fixed_values(),
+            None => std::array::from_fn(|cell| self.puzzle.givens[cell]),
+        };
+        if let Some((band_cell, value)) = *choice {
+            known[band_cell.index()] = Some(value as u8);
+        }
+        inference_order::replay(&known, &candidates.fixed_values(), |cell, value| {
+            emit(self.puzzle.assignment(cell, value.into()));
+        });
     }
 
     fn is_solved(&self) -> bool {

@@ -98,6 +98,18 @@ impl CandidateBoards {
         })
     }
 
+    /// The value of each cell that has one candidate, in row-major order.
+    pub fn fixed_values(&self) -> [Option<u8>; 81] {
+        std::array::from_fn(|cell| {
+            let values = self.values(BandCell::from_index(cell));
+            values.is_power_of_two().then_some(values.trailing_zeros() as u8)
+        })
+    }
+
+    pub fn eliminate(&mut self, band_cell: BandCell, value: usize) {
+        self.0[value][band_cell.band()] &= !(1 << band_cell.bit());
+    }
+
     /// Counts the `cells` in the row, column and box of `band_cell` that have `value` as a
     /// candidate.
     #[inline(always)]
