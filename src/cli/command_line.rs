@@ -6,12 +6,17 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{BoggleFlags, ProblemCommand};
 use super::flags::{ClusterFlags, DictionaryCommand, JobCommand, ServerFlags};
+use super::making::analyze::AnalyzeCommand;
+use super::making::explain::ExplainCommand;
+use super::making::generate::GenerateCommand;
 
 const EXAMPLES: &str = "\
 Examples:
   backtrack queens 8 --strategy textbook --watch
   backtrack queens 14 --count
   backtrack sudoku puzzles.csv --output solved.txt
+  backtrack generate sudoku --difficulty hard --count 6 --output week.svg
+  backtrack explain sudoku puzzle.txt --hint
   backtrack word-search board.txt SEE --adjacency eight
   backtrack crossword draft.puz --words list.txt --output filled.puz
   backtrack queens 18 --count --server localhost:50051 --job queens-18
@@ -35,6 +40,10 @@ pub struct ClientFlags {
 
     #[command(flatten)]
     pub server: ServerFlags,
+
+    /// The definition of the innermost subcommand that was given.
+    #[arg(skip)]
+    pub definition: clap::Command,
 }
 
 #[derive(Debug, Subcommand)]
@@ -44,6 +53,18 @@ pub enum Command {
 
     /// Find the words on a Boggle board: eight neighbours, three letters or more, and Q as Qu
     Boggle(Box<BoggleFlags>),
+
+    /// Make new puzzles
+    #[command(subcommand)]
+    Generate(Box<GenerateCommand>),
+
+    /// Solve a puzzle step by step as a person would, rate it, or give a hint
+    #[command(subcommand)]
+    Explain(Box<ExplainCommand>),
+
+    /// Show which values can still go where
+    #[command(subcommand)]
+    Analyze(Box<AnalyzeCommand>),
 
     /// List, watch, cancel, retry or delete a server's jobs
     #[command(subcommand)]
@@ -64,8 +85,10 @@ pub enum Command {
 impl ClientFlags {
     /// Parses the process's arguments. If they are invalid, prints an error and exits.
     pub fn read() -> Self {
-        let matches = Self::command().get_matches();
+        let mut definition = Self::command();
+        let matches = definition.get_matches_mut();
         let mut flags = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        flags.definition = innermost(&definition, &matches).clone();
         if let Command::Boggle(boggle) = flags.command {
             flags.command = Command::Solve(Box::new((*boggle).into()));
         }
@@ -85,6 +108,11 @@ impl ClientFlags {
     }
 }
 
+fn innermost<'a>(command: &'a clap::Command, matches: &clap::ArgMatches) -> &'a clap::Command {
+    let inner = |(name, matches)| Some(innermost(command.find_subcommand(name)?, matches));
+    matches.subcommand().and_then(inner).unwrap_or(command)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,7 +125,12 @@ mod tests {
     #[test]
     fn every_example_in_the_help_parses() {
         let command = ClientFlags::command();
-        let helps = command.get_subcommands().chain([&command]).flat_map(|c| c.get_after_help());
+        let nested = command.get_subcommands().flat_map(clap::Command::get_subcommands);
+        let helps = command
+            .get_subcommands()
+            .chain(nested)
+            .chain([&command])
+            .flat_map(|c| c.get_after_help());
         let text: String = helps.map(|help| format!("{help}\n")).collect();
         let examples: Vec<_> =
             text.lines().filter(|line| line.starts_with("  backtrack")).collect();

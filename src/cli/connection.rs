@@ -15,6 +15,7 @@ use super::transport::{self, TlsSettings};
 use crate::rpc::token_lines;
 use crate::schema::dictionary_service_client::DictionaryServiceClient;
 use crate::schema::job_service_client::JobServiceClient;
+use crate::schema::puzzle_service_client::PuzzleServiceClient;
 use crate::schema::solver_service_client::SolverServiceClient;
 
 pub type AuthorizedChannel = InterceptedService<Channel, TokenInterceptor>;
@@ -53,6 +54,10 @@ impl Connection {
 
     pub fn solver(&self) -> SolverServiceClient<AuthorizedChannel> {
         SolverServiceClient::new(self.channel.clone())
+    }
+
+    pub fn puzzles(&self) -> PuzzleServiceClient<AuthorizedChannel> {
+        PuzzleServiceClient::new(self.channel.clone())
     }
 
     pub fn jobs(&self) -> JobServiceClient<AuthorizedChannel> {

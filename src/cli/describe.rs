@@ -1,7 +1,7 @@
 //! Formats summaries, cells and numbers for people.
 
 use super::terminal::format_count;
-use crate::schema::{Cell, Outcome, StopReason, Summary};
+use crate::schema::{Cell, Difficulty, Outcome, StopReason, Summary};
 
 /// Describes a summary in one or two sentences.
 pub fn describe_summary(summary: &Summary) -> String {
@@ -13,6 +13,21 @@ pub fn describe_summary(summary: &Summary) -> String {
     if summary.points > 0 {
         found += &format!(" worth {}", format_count(summary.points, "point"));
     }
+    let nodes = format_count(summary.nodes, "node");
+    describe_ending(&found, &nodes, summary)
+}
+
+/// The same for the summary of `Generate`.
+pub fn describe_generation(summary: &Summary, seed: i64) -> String {
+    let made = match (summary.outcome(), summary.solution_count) {
+        (Outcome::Unsolvable, _) => "No such puzzle exists".to_owned(),
+        (_, 0) => "No puzzle so far".to_owned(),
+        (_, count) => format_count(count, "puzzle"),
+    };
+    describe_ending(&made, &format!("seed {seed}"), summary)
+}
+
+fn describe_ending(found: &str, detail: &str, summary: &Summary) -> String {
     let stop = match summary.stop_reason() {
         StopReason::Exhausted | StopReason::SolutionLimit | StopReason::Unspecified => "",
         StopReason::TimeLimit => " Stopped at the time limit.",
@@ -23,9 +38,7 @@ pub fn describe_summary(summary: &Summary) -> String {
         StopReason::Shutdown => " Stopped because the server is shutting down.",
     };
     let elapsed = std::time::Duration::try_from(summary.elapsed.unwrap_or_default());
-    let cost =
-        format!("{}, {:.1?}", format_count(summary.nodes, "node"), elapsed.unwrap_or_default());
-    let mut text = format!("{found} ({cost}).{stop}");
+    let mut text = format!("{found} ({detail}, {:.1?}).{stop}", elapsed.unwrap_or_default());
     if !summary.explanation.is_empty() {
         text += &format!(" {}", summary.explanation);
     }
@@ -43,4 +56,14 @@ pub fn format_cells(cells: &[Cell]) -> String {
 
 pub fn format_numbers(numbers: &[i32]) -> String {
     numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Such as "hard, rating 3.4".
+pub fn describe_rating(difficulty: Difficulty, rating: f64) -> String {
+    format!("{}, rating {rating:.1}", enum_words(difficulty.as_str_name()))
+}
+
+/// An enum value's name as words, without its first: `TECHNIQUE_NAKED_SINGLE` is "naked single".
+pub fn enum_words(name: &str) -> String {
+    name.split_once('_').map_or(name, |(_, rest)| rest).replace('_', " ").to_lowercase()
 }

@@ -40,7 +40,7 @@ pub async fn follow(
     let mut events = pin!(events);
     let (mut latest, mut last_solution) = (Progress::default(), None);
     let mut deadline: Option<Instant> = None;
-    loop {
+    while !view.was_quit() {
         let next = tokio::select! {
             biased;
             () = interrupt.cancelled(), if deadline.is_none() => {
@@ -57,6 +57,7 @@ pub async fn follow(
         let Some(event) = next?? else { continue };
         view.show(&event).await?;
         match &event {
+            Event::Steps(_) if view.was_quit() => break,
             Event::Progress(progress) => latest.clone_from(progress),
             Event::Solutions(batch) => last_solution = batch.solutions.last().cloned(),
             Event::Summary(summary) => {
@@ -76,6 +77,12 @@ pub async fn follow(
         if is_last {
             break;
         }
+    }
+    if view.was_quit()
+        && last_solution.as_ref().is_some_and(|last| last.index >= latest.solution_count)
+    {
+        // The token is older than a solution that was printed, so resuming would repeat that.
+        latest.resume_token.clear();
     }
     let summary = interrupted_summary(latest, last_solution.as_ref());
     Ok(SearchResult { summary, last_solution, was_interrupted: true })
@@ -112,6 +119,10 @@ impl View {
                 return error.into();
             }
         }
+    }
+
+    fn was_quit(&self) -> bool {
+        matches!(self, Self::Animation(animation) if animation.was_quit())
     }
 
     fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {

@@ -11,7 +11,7 @@ use super::terminal::is_terminal_control;
 use crate::schema::solve_response::Event;
 use crate::schema::{BARE_DESCRIPTORS, Solution, Summary};
 
-static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
+pub static SCHEMA: LazyLock<DescriptorPool> = LazyLock::new(|| {
     DescriptorPool::decode(BARE_DESCRIPTORS).expect("the build script wrote valid descriptors")
 });
 

@@ -18,6 +18,8 @@ mod input_file;
 mod interrupt;
 mod jobs;
 mod json;
+mod making;
+mod outline;
 mod output;
 mod own_daemon;
 mod printer;
@@ -64,7 +66,8 @@ pub fn run_client() -> ExitCode {
     verdict.exit_code().into()
 }
 
-async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdict> {
+async fn run(ClientFlags { command, server, json, definition }: ClientFlags) -> Result<Verdict> {
+    let invocation = making::Invocation { server: &server, is_json: json, definition: &definition };
     match command {
         Command::Solve(command) if command.search().spread.temporal.is_some() => {
             cluster::count(&command, json).await
@@ -72,6 +75,9 @@ async fn run(ClientFlags { command, server, json }: ClientFlags) -> Result<Verdi
         Command::Boggle(_) => unreachable!("it is parsed into a word hunt"),
         Command::Cluster(flags) => cluster::run(flags, json).await,
         Command::Solve(command) => solve::run(*command, &server, json).await,
+        Command::Generate(command) => making::generate::run(&command, &invocation).await,
+        Command::Explain(command) => making::explain::run(&command, &invocation).await,
+        Command::Analyze(command) => making::analyze::run(&command, &invocation).await,
         Command::Job(command) => {
             jobs::run(command, &Connection::remote(&server, "a job").await?, json).await
         }

@@ -1,12 +1,16 @@
 //! The destination of results: standard output, or a file that is replaced atomically.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::error::{CliError, Result};
+use super::terminal::print_note;
 
 const BUFFER_BYTES: usize = 64 << 10;
+
+const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "out", "log"];
+const JSON_EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
 
 pub enum Output {
     Direct(BufWriter<io::Stdout>),
@@ -43,6 +47,11 @@ impl Output {
         Ok(Self::Spooled { spool: BufWriter::new(spool), path: Some(path.to_owned()) })
     }
 
+    /// Whether a person reads the output as it is written, rather than a program or a file.
+    pub fn is_terminal(&self) -> bool {
+        !matches!(self, Self::Spooled { path: Some(_), .. }) && io::stdout().is_terminal()
+    }
+
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
         let Self::Spooled { mut spool, path } = self else { return Ok(()) };
@@ -69,6 +78,23 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer().flush()
+    }
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
+}
+
+/// Warns if the name of a file of text, or of JSON lines, suggests another format.
+pub fn warn_unless_text(path: &Path, is_json: bool) {
+    let Some(extension) = extension(path) else { return };
+    let is_written = is_json && JSON_EXTENSIONS.contains(&&*extension);
+    if !is_written && !TEXT_EXTENSIONS.contains(&&*extension) {
+        let (path, format) = (path.display(), if is_json { "lines of JSON" } else { "plain text" });
+        print_note(format_args!(
+            "Warning: this command does not write .{extension} files, so {path} will be {format}."
+        ));
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::commands::format_solution;
 use super::json::{JsonLines, try_write_directly};
+use super::outline::{cell_texts, outline_sudoku};
 use super::output::Output;
 use super::terminal::escape_controls;
 use crate::schema::solve_response::Event;
@@ -15,6 +16,7 @@ pub struct Printer {
     problem: Option<problem::Kind>,
     format: OutputFormat,
     goal: Goal,
+    is_terminal: bool,
     has_printed: bool,
 }
 
@@ -32,7 +34,8 @@ impl Printer {
         } else {
             OutputFormat::Text
         };
-        Self { output, problem: None, format, goal, has_printed: false }
+        let is_terminal = output.is_terminal();
+        Self { output, problem: None, format, goal, is_terminal, has_printed: false }
     }
 
     pub fn for_problem(self, problem: problem::Kind) -> Self {
@@ -85,12 +88,21 @@ impl Printer {
 
     fn print_solution(&mut self, solution: &Solution) -> io::Result<()> {
         let text = format_solution(solution, self.problem.as_ref(), self.goal);
-        let lines: Vec<_> = solution.picture.iter().chain(&text).collect();
+        let outline = self.outline(solution);
+        let lines: Vec<_> =
+            outline.as_ref().unwrap_or(&solution.picture).iter().chain(&text).collect();
         if self.has_printed && lines.len() > 1 {
             writeln!(self.output)?;
         }
         self.has_printed = true;
         lines.iter().try_for_each(|line| writeln!(self.output, "{}", escape_controls(line)))
+    }
+
+    /// On a terminal, the picture of a Sudoku has box lines.
+    fn outline(&self, solution: &Solution) -> Option<Vec<String>> {
+        let Some(problem::Kind::Sudoku(sudoku)) = &self.problem else { return None };
+        (self.is_terminal && !solution.picture.is_empty())
+            .then(|| outline_sudoku(sudoku, &cell_texts(&solution.picture)))
     }
 
     fn print_brief_summary(&mut self, summary: &Summary) -> io::Result<()> {

@@ -24,15 +24,17 @@ pub fn locate(
         ["options", option, ..] => format!("--{}", option.replace('_', "-")),
         [.., "word_list"] => "the word list".to_owned(),
         // The first two names are `problem` and the problem's kind.
-        [_, _, ref names @ ..] if !names.is_empty() => match find_argument(command, names) {
-            Some(argument) => argument,
-            None if file_name.is_empty() => field.clone(),
-            None => {
-                let line = origin.line_of(position.row.map(|row| row as usize));
-                return CliError::at_line(file_name, line, cause);
+        ["problem" | "problems", _, ref names @ ..] if !names.is_empty() => {
+            match find_argument(command, names) {
+                Some(argument) => argument,
+                None if file_name.is_empty() => field.clone(),
+                None => {
+                    let line = origin.line_of(position.row.map(|row| row as usize));
+                    return CliError::at_line(file_name, line, cause);
+                }
             }
-        },
-        _ => field.clone(),
+        }
+        _ => find_argument(command, &names).unwrap_or_else(|| field.clone()),
     };
     CliError::about(subject, cause)
 }

@@ -13,7 +13,7 @@ use super::describe::describe_summary;
 use super::error::{CliError, Result};
 use super::flags::{ServerFlags, Speed};
 use super::follow::{SearchResult, View, follow};
-use super::output::Output;
+use super::output::{Output, extension, warn_unless_text};
 use super::printer::Printer;
 use super::problem_input::{ProblemInput, SingleProblem, SolutionFile};
 use super::progress::ProgressDisplay;
@@ -26,9 +26,6 @@ use crate::schema::{self, CreateJobRequest, Problem, SolveRequest, Trace, soluti
 
 /// How often a search that is watched at full speed reports its path.
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(50);
-
-const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "out", "log"];
-const JSON_EXTENSIONS: [&str; 3] = ["json", "jsonl", "ndjson"];
 
 pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -> Result<Verdict> {
     let search = command.search();
@@ -49,27 +46,16 @@ pub async fn run(command: ProblemCommand, server: &ServerFlags, is_json: bool) -
     }
 }
 
-fn extension(path: &Path) -> Option<String> {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
-}
-
 /// Warns if the name of `--output` suggests a format that the file will not have.
 fn warn_about_extension(path: &Path, input: &ProblemInput, is_json: bool) {
-    let Some(extension) = extension(path) else { return };
     let solution_file = match input {
         ProblemInput::Single(single) => single.solution_file.as_ref(),
         ProblemInput::Many(_) => None,
     };
-    let (is_written, format) = match solution_file {
-        Some(file) => (file.writes(&extension), "plain text"),
-        None if is_json => (JSON_EXTENSIONS.contains(&&*extension), "lines of JSON"),
-        None => (false, "plain text"),
-    };
-    if !is_written && !TEXT_EXTENSIONS.contains(&&*extension) {
-        let path = path.display();
-        print_note(format_args!(
-            "Warning: this command does not write .{extension} files, so {path} will be {format}."
-        ));
+    match solution_file {
+        Some(file) if extension(path).is_some_and(|extension| file.writes(&extension)) => {}
+        Some(_) => warn_unless_text(path, false),
+        None => warn_unless_text(path, is_json),
     }
 }
 

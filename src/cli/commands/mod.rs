@@ -19,7 +19,10 @@ mod word_search;
 use clap::Subcommand;
 use tonic::Status;
 
+pub use self::n_queens::ProblemFlags as QueensFlags;
+pub use self::region_queens::ProblemFlags as RegionQueensFlags;
 use self::spec::{CommandSpec, PictureMode, SolutionContext};
+pub use self::sudoku::ProblemFlags as SudokuFlags;
 pub use self::word_hunt::BoggleFlags;
 use super::error::{CliError, Result};
 use super::flags::SearchFlags;
@@ -139,6 +142,17 @@ impl ProblemCommand {
                 "{name} has only one strategy, so --strategy textbook runs the same search as auto."
             ));
         }
+    }
+}
+
+/// A problem's own flags, as the commands that do not solve it use them.
+pub trait ReadProblems {
+    fn read_problems(&self) -> Result<ProblemInput>;
+}
+
+impl<C: CommandSpec> ReadProblems for C {
+    fn read_problems(&self) -> Result<ProblemInput> {
+        self.read()
     }
 }
 

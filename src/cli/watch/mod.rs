@@ -34,6 +34,7 @@ pub struct Animation {
     replay: Replay,
     speed: Speed,
     is_paused: bool,
+    was_quit: bool,
     /// How many steps may be shown before the next frame. Time and the step key add to it.
     step_budget: f64,
     interrupt: CancellationToken,
@@ -54,9 +55,15 @@ impl Animation {
             replay: Replay::default(),
             speed,
             is_paused: false,
+            was_quit: false,
             step_budget: 0.0,
             interrupt: interrupt.clone(),
         })
+    }
+
+    /// Whether the user has quit, and so wants no result that has not been shown.
+    pub fn was_quit(&self) -> bool {
+        self.was_quit
     }
 
     /// Returns once the event has been on the screen for long enough.
@@ -136,7 +143,10 @@ impl Animation {
         match key.code {
             // In raw mode, Ctrl-C arrives as a key press rather than as a signal.
             KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => self.interrupt.cancel(),
-            KeyCode::Char('q') | KeyCode::Esc => self.interrupt.cancel(),
+            KeyCode::Char('q') | KeyCode::Esc => {
+                self.was_quit = true;
+                self.interrupt.cancel();
+            }
             KeyCode::Char(' ') => (self.is_paused, self.step_budget) = (!self.is_paused, 0.0),
             KeyCode::Char('n') | KeyCode::Right => {
                 self.step_budget = if self.is_paused { self.step_budget + 1.0 } else { 1.0 };

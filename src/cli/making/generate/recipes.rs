@@ -1,0 +1,212 @@
+//! The subcommands of `generate`. Each flag has the name of the recipe's field that it sets, so
+//! that the server's errors can be traced back to it.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use encoding_rs::Encoding;
+
+use super::RunFlags;
+use crate::cli::error::Result;
+use crate::cli::flags::{MatchingFlags, enum_parser, parse_encoding};
+use crate::cli::word_list::WordListFile;
+use crate::formats::word_list::WordLayout;
+use crate::schema::generate_request::Recipe;
+use crate::schema::{MazeRecipe, RegionQueensRecipe, SudokuRecipe, WordSearchRecipe};
+
+#[derive(Debug, Subcommand)]
+pub enum GenerateCommand {
+    /// Make Sudoku that have exactly one solution
+    #[command(
+        after_help = "Example:\n  backtrack generate sudoku --difficulty hard --count 6 --output week.svg"
+    )]
+    Sudoku(WithRun<SudokuFlags>),
+
+    /// Make region-queens puzzles that have exactly one solution
+    #[command(after_help = "Example:\n  backtrack generate region-queens 8 --difficulty medium")]
+    RegionQueens(WithRun<RegionQueensFlags>),
+
+    /// Hide words in a grid of letters
+    #[command(
+        after_help = "Example:\n  backtrack generate word-search MARS VENUS EARTH --rows 8 --columns 8"
+    )]
+    WordSearch(WithRun<WordSearchFlags>),
+
+    /// Make mazes that have exactly one route
+    #[command(after_help = "Example:\n  backtrack generate maze --rows 21 --columns 41")]
+    Maze(WithRun<MazeFlags>),
+}
+
+#[derive(Debug, Args)]
+pub struct WithRun<R: Args> {
+    #[command(flatten)]
+    recipe: R,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+pub struct RecipeInput {
+    pub recipe: Recipe,
+    /// A word list that is too large for the request, and must be uploaded first.
+    pub large_word_list: Option<WordListFile>,
+}
+
+impl From<Recipe> for RecipeInput {
+    fn from(recipe: Recipe) -> Self {
+        Self { recipe, large_word_list: None }
+    }
+}
+
+impl GenerateCommand {
+    /// Reads the input files, if any, and builds the recipe. The server validates it.
+    pub(super) fn read(&self) -> Result<(RecipeInput, &RunFlags)> {
+        Ok(match self {
+            Self::Sudoku(WithRun { recipe, run }) => (recipe.read()?.into(), run),
+            Self::RegionQueens(WithRun { recipe, run }) => (recipe.read().into(), run),
+            Self::WordSearch(WithRun { recipe, run }) => (recipe.read()?.into(), run),
+            Self::Maze(WithRun { recipe, run }) => (recipe.read().into(), run),
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct SudokuFlags {
+    /// The number of rows and columns [default: 9]
+    #[arg(long)]
+    side: Option<i32>,
+
+    /// The level of the puzzles [default: any]
+    #[arg(long, ignore_case = true, value_parser = enum_parser("Difficulty"))]
+    difficulty: Option<i32>,
+
+    /// The hardest technique that a player needs [default: any]
+    #[arg(long, ignore_case = true, value_parser = enum_parser("Technique"))]
+    technique: Option<i32>,
+
+    /// The symmetry of the givens' positions [default: none]
+    #[arg(long, ignore_case = true, value_parser = enum_parser("Symmetry"))]
+    symmetry: Option<i32>,
+
+    /// Cover the grid with cages, and give no values
+    #[arg(long)]
+    killer: bool,
+}
+
+impl SudokuFlags {
+    fn read(&self) -> Result<Recipe> {
+        Ok(Recipe::Sudoku(SudokuRecipe {
+            side: self.side.unwrap_or_default(),
+            difficulty: self.difficulty.unwrap_or_default(),
+            symmetry: self.symmetry.unwrap_or_default(),
+            technique: self.technique.unwrap_or_default(),
+            rules: None,
+            killer: self.killer,
+        }))
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct RegionQueensFlags {
+    /// The number of rows, columns, regions and queens
+    #[arg(default_value_t = 8)]
+    n: i32,
+
+    /// The level of the puzzles [default: any]
+    #[arg(long, ignore_case = true, value_parser = enum_parser("Difficulty"))]
+    difficulty: Option<i32>,
+}
+
+impl RegionQueensFlags {
+    fn read(&self) -> Recipe {
+        let difficulty = self.difficulty.unwrap_or_default();
+        Recipe::RegionQueens(RegionQueensRecipe { n: self.n, difficulty })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct WordSearchFlags {
+    /// The words to hide
+    #[arg(required_unless_present = "words_file")]
+    words: Vec<String>,
+
+    /// A list of words to hide, one per line
+    #[arg(long = "words", value_name = "FILE")]
+    words_file: Option<PathBuf>,
+
+    /// The encoding of the word lists, such as latin1 [default: UTF-8 or UTF-16]
+    #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
+    words_encoding: Option<&'static Encoding>,
+
+    /// How to read lines of the word lists that have several words [default: detected]
+    #[arg(long, value_enum, value_name = "LAYOUT")]
+    words_layout: Option<WordLayout>,
+
+    /// The grid's height
+    #[arg(long, default_value_t = 15)]
+    rows: i32,
+
+    /// The grid's width
+    #[arg(long, default_value_t = 15)]
+    columns: i32,
+
+    /// The directions in which words may be placed, separated by commas [default: all]
+    #[arg(long, ignore_case = true, value_delimiter = ',', value_parser = enum_parser("Direction"))]
+    directions: Vec<i32>,
+
+    /// Words that must not occur, separated by commas; may be repeated
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    forbidden: Vec<String>,
+
+    /// A list of words that must not occur, one per line
+    #[arg(long, value_name = "FILE")]
+    forbidden_file: Option<PathBuf>,
+
+    /// The letters that fill the other cells [default: those of the words' script]
+    #[arg(long, value_name = "LETTERS")]
+    alphabet: Option<String>,
+
+    #[command(flatten)]
+    matching: MatchingFlags,
+}
+
+impl WordSearchFlags {
+    fn read(&self) -> Result<Recipe> {
+        Ok(Recipe::WordSearch(WordSearchRecipe {
+            words: self.combine(&self.words, self.words_file.as_ref())?,
+            rows: self.rows,
+            columns: self.columns,
+            directions: self.directions.clone(),
+            forbidden: self.combine(&self.forbidden, self.forbidden_file.as_ref())?,
+            alphabet: self.alphabet.clone().unwrap_or_default(),
+            matching: Some((&self.matching).into()),
+        }))
+    }
+
+    /// The words of the arguments, and then those of the file.
+    fn combine(&self, given: &[String], file: Option<&PathBuf>) -> Result<Vec<String>> {
+        let mut words = given.to_vec();
+        if let Some(path) = file {
+            let (encoding, layout) = (self.words_encoding, self.words_layout);
+            let (_, entries) = WordListFile::read(path, encoding, "--words-encoding", layout)?;
+            words.extend(entries.iter().map(|(word, _)| word.to_owned()));
+        }
+        Ok(words)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct MazeFlags {
+    /// The height in characters, an odd number
+    #[arg(long, default_value_t = 21)]
+    rows: i32,
+
+    /// The width in characters, an odd number
+    #[arg(long, default_value_t = 41)]
+    columns: i32,
+}
+
+impl MazeFlags {
+    fn read(&self) -> Recipe {
+        Recipe::Maze(MazeRecipe { rows: self.rows, columns: self.columns })
+    }
+}
