@@ -15,6 +15,7 @@ mod load;
 mod measure;
 mod puzzles;
 mod queens;
+mod rated_puzzles;
 mod soak;
 mod streams;
 mod word_hunt;
@@ -38,6 +39,7 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        rated_puzzles,
         games,
         streams,
         jobs,

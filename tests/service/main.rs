@@ -23,6 +23,7 @@ mod crossword;
 mod data_folder;
 mod dictionaries;
 mod exact_cover;
+mod explain;
 mod failed_jobs;
 #[cfg(target_os = "linux")]
 mod full_disk;
@@ -34,6 +35,7 @@ mod memory;
 mod n_queens;
 mod oracle;
 mod process;
+mod rated_puzzles;
 mod read_file;
 mod requests;
 mod spellings;

@@ -105,3 +105,9 @@ fn fill_diagonal_boxes(givens: &mut [Option<u8>], rng: &mut Rng) {
         }
     }
 }
+
+#[cfg(test)]
+pub fn generate(recipe: SudokuRecipe, seed: u64) -> GeneratedSudoku {
+    let factory = Arc::new(SudokuFactory::new(recipe, Simd::detect()).unwrap());
+    super::finish(factory.generator(Rng::new(seed)), crate::search::SLICE_TICKS).unwrap()
+}
