@@ -116,3 +116,51 @@ impl Generator for MazeGenerator {
         Poll::Pending
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::generators::finish;
+
+    type Position = (usize, usize);
+
+    fn generate(rows: usize, columns: usize, seed: u64, ticks: u64) -> GeneratedMaze {
+        finish(MazeGenerator::new(rows, columns, Rng::new(seed)), ticks).unwrap()
+    }
+
+    fn neighbours((row, column): Position) -> [Position; 4] {
+        [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+    }
+
+    /// Counts the cells below `cell` in the tree, and would not end if there were a cycle.
+    fn tree_size(open: &HashSet<Position>, cell: Position, parent: Position) -> usize {
+        let children = neighbours(cell).into_iter().filter(|c| *c != parent && open.contains(c));
+        1 + children.map(|child| tree_size(open, child, cell)).sum::<usize>()
+    }
+
+    #[test]
+    fn the_open_cells_form_a_tree_and_the_route_reaches_the_goal() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for seed in 0..200 {
+            let (rows, columns) = (2 * random.usize(1..12) + 1, 2 * random.usize(1..12) + 1);
+            let maze = generate(rows, columns, seed, 1_000_000);
+            assert_eq!(maze.grid, generate(rows, columns, seed, 1).grid);
+            let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+            let open: HashSet<_> =
+                cells.clone().filter(|&(r, c)| maze.grid[r].as_bytes()[c] != WALL).collect();
+            assert!(cells.filter(|(r, c)| r % 2 == 1 && c % 2 == 1).all(|c| open.contains(&c)));
+            let links = open.iter().flat_map(|&cell| neighbours(cell)).filter(|c| open.contains(c));
+            assert_eq!(links.count() / 2, open.len() - 1);
+            assert_eq!(tree_size(&open, (1, 1), (0, 0)), open.len());
+
+            let end = maze.moves.chars().fold((1, 1), |cell, step| {
+                let next = neighbours(cell)["UDLR".find(step).unwrap()];
+                assert!(open.contains(&next));
+                next
+            });
+            assert_eq!(Cell::new(end.0, end.1), maze.goal);
+        }
+    }
+}

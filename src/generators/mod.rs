@@ -1,6 +1,7 @@
 //! Puzzle generators, one module for each recipe.
 
 pub mod maze;
+pub mod word_search;
 
 use std::task::Poll;
 

@@ -15,3 +15,8 @@ pub use kernel::SmallBoard;
 pub use target_words::TargetWords;
 pub use trie::Trie;
 pub use trie_search::{FoundWord, TrieSearch};
+
+/// Boggle's points for a word of this many letters.
+pub fn points(length: usize) -> u32 {
+    trie::POINTS[length.min(trie::POINTS.len() - 1)]
+}

@@ -1,6 +1,7 @@
 //! Validates a `Generate` request. Each recipe has a file here, and a line in [`recipe_spec`].
 
 mod maze;
+mod word_search;
 
 use prost::Message;
 use tonic::Status;
@@ -38,6 +39,7 @@ fn recipe_spec(request: &GenerateRequest) -> Result<(&'static str, &dyn RecipeSp
     use generate_request::Recipe as Kind;
     Ok(match &request.recipe {
         Some(Kind::Maze(recipe)) => ("maze", recipe),
+        Some(Kind::WordSearch(recipe)) => ("word_search", recipe),
         _ => {
             let cause = "is empty, or of a kind that this daemon does not know";
             return Err(InputError::new("recipe", cause));
