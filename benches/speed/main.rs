@@ -12,6 +12,7 @@ mod crossword;
 mod games;
 mod jobs;
 mod load;
+mod making;
 mod measure;
 mod puzzles;
 mod queens;
@@ -39,6 +40,7 @@ async fn main() {
         crossword,
         puzzles,
         games,
+        making,
         streams,
         jobs,
         cli,

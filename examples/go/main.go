@@ -28,6 +28,7 @@ func main() {
 	check(meetDeadline(ctx, solver))
 	check(readBadRequest(ctx, solver))
 	check(resumeFromTokens(ctx, solver))
+	check(dailyPuzzle(ctx, pb.NewPuzzleServiceClient(connection)))
 	check(runJob(ctx, pb.NewJobServiceClient(connection)))
 }
 

@@ -68,6 +68,32 @@ fn mutate(value: &mut Value, random: &mut Rng) {
 }
 
 #[tokio::test]
+async fn every_recipe_gets_a_summary_or_a_clear_error() {
+    let server = Server::start(&[]).await;
+    let request = SCHEMA.get_message_by_name("backtrack.v1.GenerateRequest").unwrap();
+    let recipes: Vec<_> = request.oneofs().next().unwrap().fields().collect();
+    let (mut random, mut accepted) = (Rng::with_seed(15), 0);
+    for round in 0..2_000 {
+        let recipe = &recipes[random.usize(..recipes.len())];
+        let mut request = json!({recipe.name(): arbitrary_field(recipe, &mut random)});
+        if round % 4 == 0 {
+            let words = [text(&mut random), text(&mut random)];
+            let (rows, columns) = (random.u8(1..9), random.u8(1..9));
+            request = json!({"word_search": {"words": words, "rows": rows, "columns": columns}});
+        }
+        request["time_limit"] = "0.003s".into();
+        match server.open_generate(request.clone()).await {
+            Ok(events) => accepted += read_puzzles(events).await.0.len(),
+            Err(status) => {
+                let is_clear = [Code::InvalidArgument, Code::NotFound].contains(&status.code());
+                assert!(is_clear && !status.message().contains(char::is_control), "{request}: {status:?}");
+            }
+        }
+    }
+    assert!(accepted > 0);
+}
+
+#[tokio::test]
 async fn every_request_gets_a_summary_or_a_clear_error() {
     let server = Server::start(&[]).await;
     let kinds: Vec<_> =

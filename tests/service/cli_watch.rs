@@ -167,6 +167,25 @@ fn a_key_or_a_signal_stops_the_search_and_restores_the_terminal() {
 }
 
 #[test]
+fn quitting_does_not_print_a_solution_that_has_not_been_shown() {
+    let mut terminal = Terminal::start("queens 8 --strategy textbook --watch --speed 1");
+    terminal.wait_for_frame("Q(");
+    terminal.press("q");
+    let (code, output) = terminal.finish();
+    assert!(code == 3 && output.starts_with("No solution so far ("), "{output}");
+}
+
+#[test]
+fn a_solved_sudoku_has_box_lines_on_a_terminal() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(b"12343412214343..").unwrap();
+    let line = format!("sudoku {} --watch --speed full", file.path().display());
+    let (_, output) = Terminal::start(&line).finish();
+    let top = "┌─────┬─────┐\n│ 1 2 │ 3 4 │\n│ 3 4 │ 1 2 │\n├─────┼─────┤\n";
+    assert!(output.starts_with(top), "{output}");
+}
+
+#[test]
 fn without_a_terminal_the_search_runs_unwatched() {
     let ran = run("queens 6 --count --watch", "");
     ran.assert_prints("4\n");

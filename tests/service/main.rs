@@ -5,6 +5,7 @@
 mod harness;
 
 mod access;
+mod analyze;
 mod arbitrary;
 mod arrangements;
 mod batch;
@@ -12,6 +13,7 @@ mod checkers;
 mod chess_mate;
 mod cli;
 mod cli_files;
+mod cli_making;
 mod cli_puz;
 mod cli_signals;
 mod cli_tls;
@@ -26,6 +28,7 @@ mod exact_cover;
 mod failed_jobs;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod generation;
 mod jobs;
 mod large_requests;
 mod limits;

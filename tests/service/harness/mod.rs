@@ -2,6 +2,7 @@
 
 mod client;
 mod process;
+mod puzzles;
 mod stream;
 
 use std::net::TcpListener;
@@ -9,6 +10,7 @@ use std::ops::{Deref, RangeInclusive};
 
 pub use client::{Client, SCHEMA, message};
 pub use process::{Process, processor_time};
+pub use puzzles::read_puzzles;
 use serde_json::{Value, json};
 pub use stream::Stream;
 use tempfile::TempDir;

@@ -3,6 +3,7 @@ package example;
 import backtrack.v1.JobServiceGrpc;
 import backtrack.v1.NQueens;
 import backtrack.v1.Problem;
+import backtrack.v1.PuzzleServiceGrpc;
 import backtrack.v1.SolverServiceGrpc;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -22,6 +23,7 @@ public final class Main {
       MeetDeadline.run(solver);
       ReadBadRequest.run(solver);
       ResumeFromTokens.run(solver);
+      DailyPuzzle.run(PuzzleServiceGrpc.newBlockingStub(channel));
       RunJob.run(JobServiceGrpc.newBlockingStub(channel));
     } finally {
       channel.shutdownNow().awaitTermination(5, TimeUnit.SECONDS);
