@@ -17,7 +17,7 @@ const MAX_TEXT_BYTES: usize = 1_024;
 const MAX_LETTER_BYTES: usize = 64;
 
 /// The letters that most languages of a script share. A language's own come from its words.
-const COMMON_LETTERS: [&str; 8] = [
+const COMMON_LETTERS: [&str; 10] = [
     "abcdefghijklmnopqrstuvwxyz",
     "αβγδεζηθικλμνξοπρστυφχψω",
     "абвгдежзиклмнопрстуфхцчш",
@@ -25,6 +25,8 @@ const COMMON_LETTERS: [&str; 8] = [
     "ابتثجحخدذرزسشصضطظعغفقلمنو",
     "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわん",
     "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワン",
+    "日月山水火木金土人大小中上下天田川石目手口心文生白年力王子女本",
+    "가나다라마바사아자하고노도로모보소오조구누두루무부수우주기니리미시이지",
     "0123456789",
 ];
 
@@ -108,7 +110,8 @@ impl LetterTable {
     pub fn add_filler(&mut self, words: &[Letter]) -> Vec<Letter> {
         let used: Vec<_> = self.folded.iter().filter_map(|letter| letter.chars().next()).collect();
         let cases = COMMON_LETTERS.into_iter().flat_map(|set| [set.to_owned(), set.to_uppercase()]);
-        let mut sets: Vec<_> = cases.filter(|set| set.contains(&used[..])).collect();
+        let is_used = |first| used.iter().any(|&character| class(character) == class(first));
+        let mut sets: Vec<_> = cases.filter(|set| set.starts_with(is_used)).collect();
         sets.dedup();
         if sets.is_empty() && used.len() < MIN_FILLER_LETTERS {
             sets = used.into_iter().map(neighbours).collect();
@@ -119,14 +122,13 @@ impl LetterTable {
     }
 }
 
+fn class(character: char) -> (Script, GeneralCategory) {
+    let script = CodePointMapData::<Script>::new().get(character);
+    (script, CodePointMapData::<GeneralCategory>::new().get(character))
+}
+
 /// The characters near this one in Unicode that have the same script and category.
 fn neighbours(character: char) -> String {
-    let class = |c| {
-        (
-            CodePointMapData::<Script>::new().get(c),
-            CodePointMapData::<GeneralCategory>::new().get(c),
-        )
-    };
     let (code, reach) = (u32::from(character), MIN_FILLER_LETTERS as u32);
     let near = (code.saturating_sub(reach)..=code + reach).filter_map(char::from_u32);
     near.filter(|&c| !c.is_ascii_punctuation() && class(c) == class(character)).collect()
