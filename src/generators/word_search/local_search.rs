@@ -27,7 +27,10 @@ const CROSSING_SHARE: f32 = 0.6;
 /// Beyond one for each cell, the dead ends after which a word is moved instead.
 const FILLER_FAILURE_LIMIT: usize = 500;
 
-const PLACEMENT_TICKS: u64 = 8;
+/// The placements to compare in each direction. It keeps a step in a large grid shorter than a slice.
+const MAX_SAMPLE: usize = 900;
+
+const PLACEMENT_TICKS: u64 = 15;
 const LETTER_TICKS: u64 = 3;
 
 pub struct LocalSearch {
@@ -126,7 +129,8 @@ impl LocalSearch {
         let (preferences, mut evicted) = (self.preferences(), Vec::new());
         let length = self.board.model.words[word].letters.len();
         let mut best = (i64::MAX, self.tabu[word]);
-        self.board.model.placements(length).for_each(|placement| {
+        let phase = self.rng.below(self.board.letters.len());
+        self.board.model.sample_placements(length, MAX_SAMPLE, phase).for_each(|placement| {
             self.board.ticks += PLACEMENT_TICKS + LETTER_TICKS * length as u64;
             if let Some(cost) = self.cost(word, placement, &preferences, best.0, &mut evicted) {
                 let cost = cost + self.rng.below(NOISE) as i64;

@@ -154,6 +154,16 @@ impl WordSearchModel {
 
     /// Every placement of a word of this length that stays on the grid.
     pub(super) fn placements(&self, length: usize) -> impl Iterator<Item = Placement> + use<> {
+        self.sample_placements(length, usize::MAX, 0)
+    }
+
+    /// At most `limit` placements in each direction, evenly spread. `phase` selects among them.
+    pub(super) fn sample_placements(
+        &self,
+        length: usize,
+        limit: usize,
+        phase: usize,
+    ) -> impl Iterator<Item = Placement> + use<> {
         let (rows, columns, layout) = (self.rows, self.columns, self.layout);
         let starts = move |side: usize, step: i32| match step {
             0 => 0..side,
@@ -162,14 +172,12 @@ impl WordSearchModel {
         };
         let directions = self.directions.clone().into_iter().enumerate();
         directions.flat_map(move |(direction, Direction { down, right })| {
-            let step = down * layout.steps()[0] + right;
-            starts(rows, down).flat_map(move |row| {
-                let start = move |column| layout.place(Cell::new(row, column));
-                starts(columns, right).map(move |column| Placement {
-                    start: start(column),
-                    step,
-                    direction,
-                })
+            let (rows, columns) = (starts(rows, down), starts(columns, right));
+            let (count, width) = (rows.len() * columns.len(), columns.len());
+            let (stride, step) = (count.div_ceil(limit).max(1), down * layout.steps()[0] + right);
+            (phase % stride..count).step_by(stride).map(move |index| {
+                let cell = Cell::new(rows.start + index / width, columns.start + index % width);
+                Placement { start: layout.place(cell), step, direction }
             })
         })
     }
