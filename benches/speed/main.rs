@@ -12,6 +12,7 @@ mod crossword;
 mod games;
 mod jobs;
 mod load;
+mod making;
 mod measure;
 mod puzzles;
 mod queens;
@@ -41,6 +42,7 @@ async fn main() {
         puzzles,
         rated_puzzles,
         games,
+        making,
         streams,
         jobs,
         cli,

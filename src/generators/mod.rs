@@ -3,6 +3,7 @@
 pub mod maze;
 pub mod region_queens;
 pub mod sudoku;
+pub mod word_search;
 
 use std::task::Poll;
 
