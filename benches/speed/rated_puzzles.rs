@@ -7,8 +7,6 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::schema::generate_response::Event;
-use crate::harness::schema::puzzle_service_client::PuzzleServiceClient;
 use crate::harness::schema::*;
 use crate::harness::{message, with};
 use crate::measure::*;
@@ -35,18 +33,13 @@ pub async fn run() {
 }
 
 async fn generate(daemon: &Daemon, recipe: Value, count: usize) -> Vec<Puzzle> {
-    let request: GenerateRequest = message(with(&recipe, json!({"count": count, "time_limit": "600s"})));
-    let mut client = PuzzleServiceClient::new(daemon.channel.clone());
-    let (mut events, mut puzzles) = (client.generate(request).await.unwrap().into_inner(), Vec::new());
-    while let Some(Event::Puzzle(puzzle)) = events.message().await.unwrap().unwrap().event {
-        puzzles.push(puzzle);
-    }
+    let (puzzles, _) = daemon.generate(with(&recipe, json!({"count": count, "time_limit": "600s"}))).await;
     assert_eq!(puzzles.len(), count);
     puzzles
 }
 
 async fn explain(daemon: &Daemon, request: ExplainRequest) -> ExplainResponse {
-    PuzzleServiceClient::new(daemon.channel.clone()).explain(request).await.unwrap().into_inner()
+    daemon.puzzles().explain(request).await.unwrap().into_inner()
 }
 
 /// qqwing's "intermediate" needs pairs or locked candidates, and its "expert" a guess.

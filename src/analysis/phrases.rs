@@ -38,7 +38,7 @@ fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> St
     }
 }
 
-/// Adds the capital letter and the full stop. `text` starts with a word in ASCII.
+/// Adds the capital letter and the full stop. `text` starts with an ASCII character.
 pub fn sentence(mut text: String) -> String {
     text[..1].make_ascii_uppercase();
     text + "."

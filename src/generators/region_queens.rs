@@ -82,10 +82,15 @@ impl<'a> Growth<'a> {
 
     async fn complete(&mut self, difficulty: Option<Difficulty>) -> Option<GeneratedQueens> {
         for _ in 0..MAX_REPAIRS {
-            self.grow().await;
+            // Chains are used only for the cells that need them, which leaves far fewer dead ends.
+            let without_chains = *Difficulty::Hard.ratings().end();
+            if self.ceiling > without_chains {
+                self.grow(without_chains).await;
+            }
+            self.grow(self.ceiling).await;
             let mut flaws = self.flaws();
             if flaws.is_empty() {
-                let rating = self.solver().rate(self.meter).await?;
+                let rating = self.solver(self.ceiling).rate(self.meter).await?;
                 if difficulty.is_none_or(|level| level == rating.difficulty()) {
                     return Some(self.puzzle(rating));
                 }
@@ -97,19 +102,19 @@ impl<'a> Growth<'a> {
         None
     }
 
-    fn solver(&self) -> TechniqueSolver<'_> {
+    fn solver(&self, ceiling: Rating) -> TechniqueSolver<'_> {
         let board = Board::new(&self.regions);
-        TechniqueSolver { board, solution: &self.queens, ceiling: self.ceiling }
+        TechniqueSolver { board, solution: &self.queens, ceiling }
     }
 
     /// Adds cells to regions until no region can take another.
-    async fn grow(&mut self) {
+    async fn grow(&mut self, ceiling: Rating) {
         // For each cell, the regions that could not take it. Later cells only make that harder.
         let mut rejected = vec![0u32; self.regions.side.pow(2)];
         while let Some((cell, region)) = self.next_offer(&rejected) {
             self.meter.spend(20 * rejected.len() as u64).await;
             self.regions.set(cell, Some(region));
-            if !self.solver().rules_out(cell, self.meter).await {
+            if !self.solver(ceiling).rules_out(cell, self.meter).await {
                 self.regions.set(cell, None);
                 rejected[self.regions.index(cell)] |= 1 << region;
             }

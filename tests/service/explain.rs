@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use tonic::{Code, Status};
 
-use crate::harness::schema::puzzle_service_client::PuzzleServiceClient;
 use crate::harness::schema::*;
 use crate::harness::*;
 
@@ -11,8 +10,7 @@ const EASY: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....
 const QUEENS: [&str; 4] = ["AAAB", "CAAB", "CCDB", "CCDD"];
 
 async fn explain(server: &Server, problem: &Value, more: Value) -> Result<ExplainResponse, Status> {
-    let request: ExplainRequest = message(with(&json!({"problem": problem}), more));
-    Ok(PuzzleServiceClient::new(server.channel.clone()).explain(request).await?.into_inner())
+    server.explain(with(&json!({"problem": problem}), more)).await
 }
 
 fn sudoku(line: &str) -> Value {

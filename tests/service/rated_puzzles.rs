@@ -3,38 +3,24 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use tonic::{Code, Status};
+use tonic::Code;
 
-use crate::harness::schema::generate_response::Event;
-use crate::harness::schema::puzzle_service_client::PuzzleServiceClient;
 use crate::harness::schema::*;
 use crate::harness::*;
 
 const LEVELS: [Difficulty; 4] = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
 
-async fn generate(server: &Server, request: Value) -> Result<(Vec<Puzzle>, Summary), Status> {
-    let request: GenerateRequest = message(request);
-    let mut events = PuzzleServiceClient::new(server.channel.clone()).generate(request).await?.into_inner();
-    let mut puzzles = Vec::new();
-    loop {
-        match events.message().await?.unwrap().event.unwrap() {
-            Event::Puzzle(puzzle) => puzzles.push(puzzle),
-            Event::Summary(summary) => return Ok((puzzles, summary)),
-        }
-    }
-}
-
 /// Generates puzzles, and checks that each has only its stated solution and its stated rating.
 async fn checked(server: &Server, recipe: Value, count: usize) -> Vec<(problem::Kind, ExplainResponse)> {
     let request = with(&recipe, json!({"count": count, "seed": 3, "time_limit": "600s"}));
     let mut checked = Vec::new();
-    for Puzzle { problem, solutions, rating, difficulty, .. } in generate(server, request).await.unwrap().0 {
+    for Puzzle { problem, solutions, rating, difficulty, .. } in server.generate(request).await.0 {
         let options = Some(message(json!({"goal": "GOAL_ALL", "solution_limit": 2})));
         let solving = server.solver().solve(SolveRequest { problem: problem.clone(), options }).await;
         let found = Stream::read(solving.unwrap().into_inner()).await.unwrap().kinds();
         assert_eq!(found, [solutions[0].kind.clone().unwrap()], "{recipe}");
         let request = ExplainRequest { problem: problem.clone(), ..Default::default() };
-        let told = PuzzleServiceClient::new(server.channel.clone()).explain(request).await.unwrap().into_inner();
+        let told = server.puzzles().explain(request).await.unwrap().into_inner();
         assert_eq!((told.rating, told.difficulty), (rating, difficulty), "{recipe}");
         checked.push((problem.unwrap().kind.unwrap(), told));
     }
@@ -149,12 +135,12 @@ async fn a_recipe_is_unsolvable_only_with_a_proof() {
         (json!({"sudoku": {"rules": {"grid": ["11.............."]}}}), "are both 1"),
         (json!({"sudoku": {"rules": {"grid": [half_full]}}}), "45 givens must be kept"),
     ] {
-        let (puzzles, summary) = generate(&server, recipe).await.unwrap();
+        let (puzzles, summary) = server.generate(recipe).await;
         assert_eq!((puzzles.len(), summary.outcome()), (0, Outcome::Unsolvable));
         assert!(summary.explanation.contains(reason), "{summary:?}");
     }
     let too_hard = json!({"sudoku": {"side": 4, "difficulty": "DIFFICULTY_EXPERT"}, "time_limit": "0.05s"});
-    let summary = generate(&server, too_hard).await.unwrap().1;
+    let summary = server.generate(too_hard).await.1;
     assert_eq!((summary.outcome(), summary.stop_reason()), (Outcome::Unknown, StopReason::TimeLimit));
 }
 
@@ -170,7 +156,7 @@ async fn a_malformed_recipe_is_refused_with_its_field() {
         (json!({"technique": "TECHNIQUE_BLOCKING"}), "technique: is a technique of region queens, not of Sudoku"),
         (json!({"symmetry": 9}), "symmetry: is 9, which this daemon does not know"),
     ] {
-        let status = generate(&server, json!({"sudoku": recipe})).await.unwrap_err();
+        let status = server.open_generate(json!({"sudoku": recipe})).await.unwrap_err();
         assert_eq!((status.code(), status.message()), (Code::InvalidArgument, &*format!("sudoku.{expected}")));
     }
 }

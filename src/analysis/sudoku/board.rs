@@ -1,8 +1,13 @@
 //! A partly solved grid with its pencil marks, indexed both by cell and by unit and value.
 
+use arrayvec::ArrayVec;
+
 use super::layout::Layout;
 use crate::analysis::bits::bits;
 use crate::problems::sudoku::VariantSudoku;
+
+/// One mask for each value, row or cell of a unit.
+pub type Masks = ArrayVec<u32, 25>;
 
 /// A value in a cell. Both count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,17 +131,19 @@ impl<'a> Board<'a> {
     }
 
     /// The candidates for `value` whose cells see all of `cells`.
-    pub fn seeing_all(
-        &self,
-        value: usize,
-        cells: impl Iterator<Item = usize> + Clone,
-    ) -> Vec<Candidate> {
-        let mut found = Vec::new();
-        for row in self.layout.rows().filter(|&row| self.positions(row, value) != 0) {
-            let seen = cells.clone().fold(!0, |seen, cell| seen & self.layout.seen_from(cell, row));
-            found.extend(self.candidates_at(row, seen, value));
+    pub fn seeing_all(&self, value: usize, cells: impl Iterator<Item = usize>) -> Vec<Candidate> {
+        let rows = self.layout.rows().zip(self.columns_seeing_all(value, cells));
+        rows.flat_map(|(row, columns)| self.candidates_at(row, columns, value)).collect()
+    }
+
+    /// The same, as the columns in each row.
+    pub fn columns_seeing_all(&self, value: usize, cells: impl Iterator<Item = usize>) -> Masks {
+        let mut seen: Masks = self.layout.rows().map(|row| self.positions(row, value)).collect();
+        for cell in cells {
+            let peers = self.layout.peers_by_row(cell);
+            seen.iter_mut().zip(peers).for_each(|(columns, peers)| *columns &= peers);
         }
-        found
+        seen
     }
 
     #[inline]

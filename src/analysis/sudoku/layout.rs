@@ -168,6 +168,12 @@ impl Layout {
         self.seen[cell * self.units.len() + unit]
     }
 
+    /// The columns of the peers of `cell` in each row.
+    #[inline]
+    pub fn peers_by_row(&self, cell: usize) -> &[u32] {
+        &self.seen[cell * self.units.len()..][self.rows()]
+    }
+
     #[inline]
     pub fn sees(&self, cell: usize, other: usize) -> bool {
         let (unit, position) = self.cells[other].units[0];

@@ -21,7 +21,7 @@ pub use board::Board;
 pub use layout::Layout;
 pub use solver::{TechniqueSolver, ratings_of};
 
-use self::board::Candidate;
+use self::board::{Candidate, Masks};
 use self::finding::{Finding, Pattern};
 use super::explanation::only_solution;
 use super::{Deduction, Entry, Explanation, Question, Rating, Unexplainable};

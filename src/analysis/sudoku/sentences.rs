@@ -8,7 +8,7 @@ use super::trial::{Consequence, Proof, Requirement};
 use crate::analysis::Technique;
 use crate::analysis::phrases::{all_of, any_of, long_name, sentence};
 
-/// The reason for a deduction, and the cells that show it.
+/// The text of a deduction or of its reason, and the cells that show it.
 type Reason = (String, Vec<usize>);
 
 /// `board` is as it was before the finding.
@@ -118,8 +118,8 @@ fn turbot_fish(layout: &Layout, value: usize, links: [StrongLink; 2]) -> Reason 
     let near = layout.any_cell(links.iter().flat_map(|link| layout.cells_at(link.unit, link.near)));
     let value = symbol(value);
     let text = format!(
-        "there must be a {value} {first}, and {second}, but {far} see each other, which puts a \
-         {value} in {near} ({name})"
+        "{value} must go {first}, and {second}, but {far} see each other, which puts {value} in \
+         {near} ({name})"
     );
     (text, links.iter().flat_map(|link| layout.cells_at(link.unit, link.near | link.far)).collect())
 }
@@ -136,7 +136,7 @@ fn wing(board: &Board, technique: Technique, cells: &[usize], value: usize) -> R
     };
     let holders = cells.iter().copied().filter(|&cell| board.has(Candidate { cell, value }));
     let text = format!(
-        "{} form {name}, which cannot be filled unless {} is {}",
+        "the cells {} form {name}, which cannot be filled unless {} is {}",
         all_of(cells.iter().map(with_marks)),
         layout.any_cell(holders),
         symbol(value),

@@ -13,9 +13,12 @@ use super::trial::Nesting;
 use crate::analysis::{Grade, Rating, Technique};
 use crate::search::coroutine::Meter;
 
+/// The ticks for each cell of the grid, and each unit of a technique's cost.
+const TICKS_PER_COST: u64 = 2;
+
 #[derive(Clone, Copy)]
 enum Finder {
-    /// The ticks for each cell of a 9x9 grid, and the function.
+    /// The relative cost, and the function.
     Pattern(u64, fn(&Board, Rating) -> Option<Finding>),
     UniqueRectangle,
     Misfits(Effort),
@@ -116,8 +119,7 @@ impl<'a> TechniqueSolver<'a> {
         if self.board.is_full() {
             return None;
         }
-        // Measured costs grow about as the cube of the side.
-        let scale = (self.board.layout.side.pow(3) / 9) as u64;
+        let cells = self.board.cells().len() as u64;
         for &(tenths, finder) in TECHNIQUES {
             let rating = Rating::from_tenths(tenths);
             if rating > self.ceiling {
@@ -141,7 +143,7 @@ impl<'a> TechniqueSolver<'a> {
                     (0, forcing_chains::find(board, rating, nesting, solution, meter).await)
                 }
             };
-            meter.spend(cost * scale).await;
+            meter.spend(TICKS_PER_COST * cost * cells).await;
             if found.is_some() {
                 return found;
             }

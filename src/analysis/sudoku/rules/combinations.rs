@@ -1,20 +1,17 @@
 //! Filters cells whose values are all different, by listing the sets of values that they can hold.
 
-use arrayvec::ArrayVec;
-
 use super::sums;
 use crate::analysis::bits::bits;
+use crate::analysis::sudoku::Masks;
 
 /// A sum with more partial combinations than this is filtered as if values could repeat. Side 9
 /// never has as many.
 const MAX_NODES: u64 = 1000;
 
-type Domains = ArrayVec<u32, 25>;
-
 #[derive(Default)]
 pub struct Combinations {
     /// The values of each cell that occur in a combination that fits.
-    supported: Domains,
+    supported: Masks,
     /// The values that are in every combination that fits, once there is one.
     common: Option<u32>,
     nodes: u64,
@@ -71,7 +68,7 @@ impl Combinations {
     }
 
     fn add(&mut self, domains: &[u32], values: u32) {
-        let mut within: Domains = domains.iter().map(|domain| domain & values).collect();
+        let mut within: Masks = domains.iter().map(|domain| domain & values).collect();
         if propagate_singles(&mut within, values) {
             self.supported.iter_mut().zip(within).for_each(|(all, domain)| *all |= domain);
             self.common = Some(self.common.unwrap_or(!0) & values);

@@ -2,9 +2,9 @@
 //! and likewise with rows and columns exchanged. N is 2 for an X-wing, 3 for a swordfish and 4 for
 //! a jellyfish.
 
-use super::subsets::{Masks, find_hall_set};
+use super::subsets::find_hall_set;
 use crate::analysis::bits::bits;
-use crate::analysis::sudoku::{Board, Finding, Pattern};
+use crate::analysis::sudoku::{Board, Finding, Masks, Pattern};
 use crate::analysis::{Rating, Technique};
 
 pub fn find<const SIZE: u32>(board: &Board, rating: Rating) -> Option<Finding> {

@@ -1,13 +1,9 @@
 //! Subsets of a unit: N cells with only N candidates between them (naked), or N values with only
 //! N places between them (hidden).
 
-use arrayvec::ArrayVec;
-
 use crate::analysis::bits::{bits, only_bit};
-use crate::analysis::sudoku::{Board, Candidate, Finding, Pattern};
+use crate::analysis::sudoku::{Board, Candidate, Finding, Masks, Pattern};
 use crate::analysis::{Rating, Technique};
-
-pub type Masks = ArrayVec<u32, 25>;
 
 pub fn naked<const SIZE: u32>(board: &Board, rating: Rating) -> Option<Finding> {
     // In a unit with fewer empty cells, the complement is a smaller hidden subset.

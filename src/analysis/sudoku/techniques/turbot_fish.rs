@@ -4,38 +4,40 @@
 //! The family includes the skyscraper and the two-string kite. In the grouped forms, such as the
 //! empty rectangle, an end is several cells where two units cross.
 
+use std::cmp::Reverse;
+
+use crate::analysis::bits::only_bit;
 use crate::analysis::sudoku::finding::StrongLink;
 use crate::analysis::sudoku::layout::{Layout, UnitKind};
-use crate::analysis::sudoku::{Board, Finding, Pattern};
+use crate::analysis::sudoku::{Board, Finding, Masks, Pattern};
 use crate::analysis::{Rating, Technique};
 
 /// Finds the easiest form, and among those the one that eliminates most.
 pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Finding> {
     let layout = board.layout;
-    let mut best: Option<Finding> = None;
-    let mut links = Vec::new();
+    let near = |link: StrongLink| layout.cells_at(link.unit, link.near);
+    let (mut best, mut links, mut usable) = (None, Vec::new(), Vec::<(StrongLink, Masks)>::new());
     for value in 0..layout.side {
-        links.clear();
         (0..layout.units.len()).for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
-        for (index, &first) in links.iter().enumerate() {
-            for &second in links[..index].iter().filter(|&&second| joins(layout, first, second)) {
-                let rating = lowest.plus(if GROUPED { 0 } else { surcharge(layout, [first, second]) });
-                if best.as_ref().is_some_and(|best| best.rating < rating) {
-                    continue;
-                }
-                let near = |link: StrongLink| layout.cells_at(link.unit, link.near);
-                let eliminations = board.seeing_all(value, near(first).chain(near(second)));
-                let is_better =
-                    |best: &Finding| rating < best.rating || eliminations.len() > best.eliminations.len();
-                if best.as_ref().is_none_or(is_better) {
-                    let pattern = || Pattern::TurbotFish { value, links: [second, first] };
-                    best = Finding::eliminating(Technique::TurbotFish, rating, eliminations, pattern)
-                        .or(best);
+        usable.clear();
+        for second in links.drain(..) {
+            let targets = board.columns_seeing_all(value, near(second));
+            for (first, others) in usable.iter().filter(|(first, _)| joins(layout, *first, second)) {
+                let common = targets.iter().zip(others).map(|(one, other)| one & other);
+                if common.clone().any(|columns| columns != 0) {
+                    let rating = lowest.plus(if GROUPED { 0 } else { surcharge(layout, [*first, second]) });
+                    let merit = (Reverse(rating), common.map(u32::count_ones).sum::<u32>());
+                    if best.is_none_or(|(best, ..)| merit > best) {
+                        best = Some((merit, value, [*first, second]));
+                    }
                 }
             }
+            usable.push((second, targets));
         }
     }
-    best
+    let ((Reverse(rating), _), value, links) = best?;
+    let eliminations = board.seeing_all(value, links.into_iter().flat_map(near));
+    Finding::eliminating(Technique::TurbotFish, rating, eliminations, || Pattern::TurbotFish { value, links })
 }
 
 /// Adds each way to split the value's places in `unit` into two ends, in both directions.
@@ -43,8 +45,7 @@ fn add_links<const GROUPED: bool>(board: &Board, unit: usize, value: usize, link
     let (places, crossings) = (board.positions(unit, value), &board.layout.units[unit].crossings);
     let mut add = |end: u32| {
         let rest = places & !end;
-        links.push(StrongLink { unit, near: end, far: rest });
-        links.push(StrongLink { unit, near: rest, far: end });
+        links.extend([(end, rest), (rest, end)].map(|(near, far)| StrongLink { unit, near, far }));
     };
     match places.count_ones() {
         2 => add(1 << places.trailing_zeros()),
@@ -52,10 +53,10 @@ fn add_links<const GROUPED: bool>(board: &Board, unit: usize, value: usize, link
             for (index, crossing) in crossings.iter().enumerate() {
                 let (end, rest) = (places & crossing.here, places & !crossing.here);
                 // A split into two disjoint groups is added for the later of their crossings.
-                let is_group = crossings.iter().enumerate().any(|(other_index, other)| {
+                let is_group = || crossings.iter().enumerate().any(|(other_index, other)| {
                     rest & !other.here == 0 && (other_index < index || other.here & end != 0)
                 });
-                if end.count_ones() > 1 && rest != 0 && (rest.is_power_of_two() || is_group) {
+                if end & end.wrapping_sub(1) != 0 && rest != 0 && (only_bit(rest).is_some() || is_group()) {
                     add(end);
                 }
             }
