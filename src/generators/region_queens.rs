@@ -3,7 +3,8 @@
 //! Random regions almost never have one solution. So each region starts as its queen's cell, with
 //! all other cells blocked, and takes a neighbouring cell only if the technique solver can still
 //! rule that cell out. The puzzle is therefore unique, and no harder than wanted, at every step.
-//! Where no region can take a cell, the area around it is cleared and grown again.
+//! Where no region can take a cell, the area around it is cleared and grown again. A puzzle that is
+//! too easy is then made harder by hill climbing, which moves cells between regions.
 
 use crate::analysis::region_queens::{Board, Regions, TechniqueSolver};
 use crate::analysis::{Difficulty, Rating};
@@ -17,6 +18,9 @@ pub const MAX_SIDE: usize = 26;
 
 /// The times that the regions are grown again before another solution is tried.
 const MAX_REPAIRS: usize = 40;
+
+/// The length of a hill climb, before another solution is tried.
+const MOVES_PER_CELL: usize = 40;
 
 /// An expert puzzle needs chains, but none with more than four forced queens.
 const EXPERT_CEILING: Rating = Rating::from_tenths(59);
@@ -36,11 +40,15 @@ pub fn generator(
 ) -> Coroutine<Result<GeneratedQueens, Infeasibility>> {
     Coroutine::new(move |meter| async move {
         check_feasible(side, difficulty)?;
-        let ceiling = *difficulty.unwrap_or(Difficulty::Hard).ratings().end();
+        let ratings = difficulty.map_or(Rating::default()..=Rating::MAX, Difficulty::ratings);
+        let (lowest, ceiling) = (*ratings.start(), EXPERT_CEILING.min(*ratings.end()));
         loop {
-            let mut growth = Growth::new(side, ceiling.min(EXPERT_CEILING), &mut rng, &meter);
-            if let Some(puzzle) = growth.complete(difficulty).await {
-                return Ok(puzzle);
+            let mut growth = Growth::new(side, &mut rng, &meter);
+            // Growing with chains would leave too many cells that no region can take.
+            if growth.cover_board(ceiling.min(*Difficulty::Hard.ratings().end())).await
+                && let Some(rating) = growth.harden(lowest, ceiling).await
+            {
+                return Ok(growth.puzzle(rating));
             }
         }
     })
@@ -52,6 +60,10 @@ fn check_feasible(side: usize, difficulty: Option<Difficulty>) -> Result<(), Inf
             "The only puzzle of side 1 is easy.".to_owned()
         }
         2 | 3 => format!("On a board of side {side}, two of the queens always touch."),
+        // The complement of a Hall set is one too, and makes the same eliminations.
+        4 | 5 if difficulty == Some(Difficulty::Hard) => {
+            "A hard puzzle needs a subset of three units, and below side 6 a pair always does the same.".to_owned()
+        }
         _ => return Ok(()),
     };
     Err(Infeasibility::new(reason, []))
@@ -61,13 +73,12 @@ struct Growth<'a> {
     regions: Regions,
     /// The queen of each region.
     queens: Vec<Cell>,
-    ceiling: Rating,
     rng: &'a mut Rng,
     meter: &'a Meter,
 }
 
 impl<'a> Growth<'a> {
-    fn new(side: usize, ceiling: Rating, rng: &'a mut Rng, meter: &'a Meter) -> Self {
+    fn new(side: usize, rng: &'a mut Rng, meter: &'a Meter) -> Self {
         // About one permutation in seven has no touching queens.
         let mut columns: Vec<_> = (0..side).collect();
         rng.shuffle(&mut columns);
@@ -77,27 +88,47 @@ impl<'a> Growth<'a> {
         let queens: Vec<_> = (0..side).map(|row| Cell::new(row, columns[row])).collect();
         let mut regions = Regions::empty(side);
         queens.iter().enumerate().for_each(|(region, &queen)| regions.set(queen, Some(region)));
-        Self { regions, queens, ceiling, rng, meter }
+        Self { regions, queens, rng, meter }
     }
 
-    async fn complete(&mut self, difficulty: Option<Difficulty>) -> Option<GeneratedQueens> {
+    /// Returns false if it gives up.
+    async fn cover_board(&mut self, ceiling: Rating) -> bool {
         for _ in 0..MAX_REPAIRS {
-            // Chains are used only for the cells that need them, which leaves far fewer dead ends.
-            let without_chains = *Difficulty::Hard.ratings().end();
-            if self.ceiling > without_chains {
-                self.grow(without_chains).await;
-            }
-            self.grow(self.ceiling).await;
-            let mut flaws = self.flaws();
+            self.grow(ceiling).await;
+            let flaws = flaws(&self.regions, &self.queens);
             if flaws.is_empty() {
-                let rating = self.solver(self.ceiling).rate(self.meter).await?;
-                if difficulty.is_none_or(|level| level == rating.difficulty()) {
-                    return Some(self.puzzle(rating));
-                }
-                // The puzzle is too easy, so some area gets another chance.
-                flaws.push(self.queens[self.rng.below(self.queens.len())]);
+                return true;
             }
             self.clear_around(&flaws);
+        }
+        false
+    }
+
+    /// Keeps each random move that leaves the puzzle no easier, until its rating reaches `lowest`.
+    async fn harden(&mut self, lowest: Rating, ceiling: Rating) -> Option<Rating> {
+        let side = self.regions.side;
+        let mut effort = self.solver(ceiling).rate(self.meter).await?;
+        for _ in 0..MOVES_PER_CELL * side * side {
+            if effort.rating >= lowest {
+                return Some(effort.rating);
+            }
+            let cell = Cell::new(self.rng.below(side), self.rng.below(side));
+            let old = self.regions.get(cell);
+            let others = neighbours(cell, side).map(|near| self.regions.get(near));
+            let others: Vec<_> = others.filter(|&region| region != old).collect();
+            if others.is_empty() || self.queens.contains(&cell) {
+                continue;
+            }
+            self.meter.spend(50 * (side * side) as u64).await;
+            self.regions.set(cell, others[self.rng.below(others.len())]);
+            if flaws(&self.attached_regions(|_| true), &self.queens).is_empty()
+                && let Some(moved) = self.solver(ceiling).rate(self.meter).await
+                && moved >= effort
+            {
+                effort = moved;
+            } else {
+                self.regions.set(cell, old);
+            }
         }
         None
     }
@@ -140,23 +171,17 @@ impl<'a> Growth<'a> {
         (!offers.is_empty()).then(|| offers[self.rng.below(offers.len())])
     }
 
-    /// The cells that are in no region, and the regions of one cell if there are several.
-    fn flaws(&self) -> Vec<Cell> {
-        let singles = (0..self.regions.side).filter(|&region| self.regions.size(region) == 1);
-        let mut flaws: Vec<_> = singles.map(|region| self.queens[region]).collect();
-        if flaws.len() == 1 {
-            flaws.clear();
-        }
-        flaws.extend(self.regions.cells().filter(|&cell| self.regions.get(cell).is_none()));
-        flaws
-    }
-
     /// Frees the cells near `centres`, and those that this cuts off from their queen.
     fn clear_around(&mut self, centres: &[Cell]) {
         let radius = 1 + self.rng.below(2) as u32;
         let is_near = |cell: Cell, centre: &Cell| {
             cell.row.abs_diff(centre.row).max(cell.column.abs_diff(centre.column)) <= radius
         };
+        self.regions = self.attached_regions(|cell| !centres.iter().any(|centre| is_near(cell, centre)));
+    }
+
+    /// The part of each region that is connected to its queen by cells that are `usable`.
+    fn attached_regions(&self, usable: impl Fn(Cell) -> bool) -> Regions {
         let mut kept = Regions::empty(self.regions.side);
         for (region, &queen) in self.queens.iter().enumerate() {
             let mut frontier = vec![queen];
@@ -165,11 +190,11 @@ impl<'a> Growth<'a> {
                 frontier.extend(neighbours(cell, kept.side).filter(|&near| {
                     self.regions.get(near) == Some(region)
                         && kept.get(near).is_none()
-                        && !centres.iter().any(|centre| is_near(near, centre))
+                        && usable(near)
                 }));
             }
         }
-        self.regions = kept;
+        kept
     }
 
     /// Names the regions in reading order, because their numbers are their queens' rows.
@@ -188,6 +213,17 @@ impl<'a> Growth<'a> {
         self.queens.iter().for_each(|queen| rows[queen.column as usize] = queen.row);
         GeneratedQueens { regions, rows, rating }
     }
+}
+
+/// The cells that are in no region, and the regions of one cell if there are several.
+fn flaws(regions: &Regions, queens: &[Cell]) -> Vec<Cell> {
+    let singles = (0..regions.side).filter(|&region| regions.size(region) == 1);
+    let mut flaws: Vec<_> = singles.map(|region| queens[region]).collect();
+    if flaws.len() == 1 {
+        flaws.clear();
+    }
+    flaws.extend(regions.cells().filter(|&cell| regions.get(cell).is_none()));
+    flaws
 }
 
 fn neighbours(Cell { row, column }: Cell, side: usize) -> impl Iterator<Item = Cell> {

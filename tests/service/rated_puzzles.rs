@@ -129,6 +129,7 @@ async fn a_recipe_is_unsolvable_only_with_a_proof() {
     let half_full = "534678912672195348198342567859761423426853791".to_owned() + &".".repeat(36);
     for (recipe, reason) in [
         (json!({"region_queens": {"n": 3}}), "always touch"),
+        (json!({"region_queens": {"n": 5, "difficulty": "DIFFICULTY_HARD"}}), "below side 6"),
         (json!({"sudoku": {"technique": "TECHNIQUE_FISH", "difficulty": "DIFFICULTY_EASY"}}), "from 3.2 to 5.2"),
         (json!({"sudoku": {"technique": "TECHNIQUE_VARIANT_RULE"}}), "there is none"),
         (json!({"sudoku": {"side": 4, "rules": {"anti_king": true}}}), "No grid obeys"),

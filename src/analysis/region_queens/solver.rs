@@ -23,6 +23,13 @@ pub enum Pattern {
     CaseAnalysis { cases: u64 },
 }
 
+/// How hard a whole puzzle is. The number of steps orders those that have the same rating.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Effort {
+    pub rating: Rating,
+    eliminating_steps: u32,
+}
+
 /// No technique assumes that the solution is unique.
 pub struct TechniqueSolver<'a> {
     pub board: Board<'a>,
@@ -66,14 +73,15 @@ impl TechniqueSolver<'_> {
         }
     }
 
-    /// Solves to the end, and returns the highest rating. `None` if the ceiling is too low.
-    pub async fn rate(mut self, meter: &Meter) -> Option<Rating> {
-        let mut rating = Rating::default();
+    /// Solves to the end. `None` if the ceiling is too low.
+    pub async fn rate(mut self, meter: &Meter) -> Option<Effort> {
+        let mut effort = Effort::default();
         while let Some(finding) = self.find(meter).await {
-            rating = rating.max(finding.rating);
+            effort.rating = effort.rating.max(finding.rating);
+            effort.eliminating_steps += u32::from(finding.placement.is_none());
             self.apply(&finding);
         }
-        self.board.is_solved().then_some(rating)
+        self.board.is_solved().then_some(effort)
     }
 
     /// Whether the techniques rule out `cell`. It stops as soon as they have.

@@ -16,7 +16,8 @@ use crate::analysis::{Rating, Technique};
 pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Finding> {
     let layout = board.layout;
     let near = |link: StrongLink| layout.cells_at(link.unit, link.near);
-    let (mut best, mut links, mut usable) = (None, Vec::new(), Vec::<(StrongLink, Masks)>::new());
+    let mut best: Option<(_, usize, [StrongLink; 2])> = None;
+    let (mut links, mut usable) = (Vec::new(), Vec::<(StrongLink, Masks)>::new());
     for value in 0..layout.side {
         (0..layout.units.len()).for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
         usable.clear();
