@@ -20,6 +20,7 @@ mod jobs;
 mod json;
 mod making;
 mod outline;
+mod minizinc;
 mod output;
 mod own_daemon;
 mod printer;
@@ -85,6 +86,7 @@ async fn run(ClientFlags { command, server, json, definition }: ClientFlags) -> 
             let connection = Connection::remote(&server, "a dictionary").await?;
             dictionaries::run(command, &connection, json).await
         }
+        Command::Minizinc(command) => minizinc::run(command),
         Command::Completions { shell } => {
             // The script is buffered, because the generator panics on a closed pipe.
             let mut script = Vec::new();
