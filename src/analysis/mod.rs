@@ -1,6 +1,8 @@
 //! Questions about a puzzle other than its solutions: how a person would solve it, and which
 //! values can still go where.
 
+pub mod supports;
+
 use std::task::Poll;
 
 /// The work on one question, as a value that can be paused.

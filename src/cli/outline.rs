@@ -1,9 +1,9 @@
 //! Draws a square board with box-drawing lines around its groups of cells, such as Sudoku's boxes.
 
-use std::collections::HashMap;
-
 use unicode_width::UnicodeWidthStr;
 
+use crate::problems::region_queens;
+use crate::problems::sudoku::VariantSudoku;
 use crate::schema::Sudoku;
 
 /// Indexed by the arms that meet: 1 is up, 2 down, 4 left and 8 right.
@@ -11,6 +11,7 @@ const JUNCTIONS: [char; 16] =
     [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
 
 /// A square board whose cells are divided into groups.
+#[derive(Default)]
 pub struct Groups {
     pub side: usize,
     /// The group of each cell, row by row.
@@ -18,22 +19,27 @@ pub struct Groups {
 }
 
 impl Groups {
-    /// The boxes or the regions of a Sudoku.
-    pub fn of_sudoku(_sudoku: &Sudoku, side: usize) -> Self {
-        let box_rows = (1..=side.isqrt()).rfind(|rows| side.is_multiple_of(*rows)).unwrap_or(1);
-        let box_of = |cell| cell / side / box_rows * box_rows + cell % side / (side / box_rows);
-        Self { side, of_cell: (0..side * side).map(box_of).collect() }
+    /// The regions or the boxes of a Sudoku that the server has accepted.
+    pub fn of_sudoku(sudoku: &Sudoku, side: usize) -> Self {
+        Self::of_regions(&sudoku.regions).filter(|regions| regions.side == side).unwrap_or_else(
+            || {
+                let box_rows = match sudoku.box_rows {
+                    ..=0 => VariantSudoku::usual_box_rows(side),
+                    rows => rows as usize,
+                };
+                let boxes = VariantSudoku::with_boxes(side, box_rows).regions;
+                Self { side, of_cell: boxes.into_iter().map(usize::from).collect() }
+            },
+        )
     }
 
-    /// From rows that name each cell's region. Regions are numbered in order of appearance.
-    pub fn of_regions(rows: &[String]) -> Self {
-        let names = tiles(rows).concat();
-        let mut numbers = HashMap::new();
-        let number = |name| {
-            let next = numbers.len();
-            *numbers.entry(name).or_insert(next)
-        };
-        Self { side: names.len().isqrt(), of_cell: names.into_iter().map(number).collect() }
+    /// From rows that name each cell's region.
+    pub fn of_regions(rows: &[String]) -> Option<Self> {
+        let (map, names) = region_queens::parse(rows).ok()?;
+        Some(Self {
+            side: names.rows(),
+            of_cell: map.regions().iter().map(|&at| at.into()).collect(),
+        })
     }
 
     /// `None` outside the board. A position before the first has wrapped around.

@@ -72,6 +72,11 @@ impl Brancher {
         (self.rng, self.is_randomised) = (self.rng.stream(1), true);
     }
 
+    /// Tries these values first. There is one for each id.
+    pub fn prefer(&mut self, stored_values: Vec<i64>) {
+        self.incumbent = stored_values;
+    }
+
     pub fn record_solution(&mut self, solver: &Solver) {
         self.incumbent = solver.stored_values();
     }

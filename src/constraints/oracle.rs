@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::decision::{Choice, Decision};
 use super::solver::{Propagation, Solver};
 use super::subsearch::Subsearch;
-use super::{ConstraintSearch, ModelDecoder, Network};
+use super::{ConstraintSearch, ModelDecoder, Network, VarId};
 use crate::search::{Oracle, OracleRun};
 
 #[derive(Clone)]
@@ -33,6 +33,27 @@ impl ConstraintOracle {
             (0..solver.depth()).for_each(|_| solver.pop_level());
         }
         self.assumptions = Some(choices);
+    }
+
+    /// The same, for values of the model's variables.
+    pub fn assume_values(&mut self, values: impl Iterator<Item = (VarId, i64)>) {
+        let views = &self.network.views;
+        self.assume(
+            values.map(|(at, value)| Choice::of_value(views[at as usize], value)).collect(),
+        );
+    }
+
+    /// Makes the search try these values first, and otherwise those of the last solution. It has no
+    /// effect until there is one.
+    pub fn prefer_values(&mut self, values: impl Iterator<Item = (VarId, i64)>) {
+        let search = self.search.as_deref_mut().filter(|_| !self.witness.is_empty());
+        let Some((_, subsearch)) = search else { return };
+        let mut stored = self.witness.clone();
+        for (variable, value) in values {
+            let view = self.network.views[variable as usize];
+            stored[view.id as usize] = value - view.offset;
+        }
+        subsearch.prefer(stored);
     }
 
     /// Works on the current question for about this many ticks.

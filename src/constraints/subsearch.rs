@@ -45,6 +45,11 @@ impl Subsearch {
         }
     }
 
+    /// See [`Brancher::prefer`].
+    pub fn prefer(&mut self, stored_values: Vec<i64>) {
+        self.brancher.prefer(stored_values);
+    }
+
     /// Returns the solver to the level at which the search began.
     pub fn undo(&mut self, solver: &mut Solver) {
         self.path.drain(..).for_each(|_| solver.pop_level());

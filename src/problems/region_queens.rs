@@ -14,7 +14,7 @@ use crate::input::TextError;
 use crate::search::{Assignment, Simd};
 use crate::words::normalise;
 
-const MAX_SIDE: usize = 64;
+pub const MAX_SIDE: usize = 64;
 
 /// A solution: the queen's row in each column.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct RegionPlacement {
     pub rows: Vec<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RegionMap {
     side: usize,
     regions: Vec<u16>,

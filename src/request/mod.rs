@@ -3,8 +3,8 @@
 
 mod analyze;
 mod batch;
-mod explain;
 mod constraint_search;
+mod explain;
 pub mod fields;
 mod generate;
 mod indexes;

@@ -16,7 +16,9 @@ fn values(solution: Kind) -> Vec<(usize, String)> {
         rows.iter().enumerate().map(index).collect()
     };
     match solution {
-        Kind::Sudoku(solved) => solved.grid.concat().chars().map(String::from).enumerate().collect(),
+        Kind::Sudoku(solved) => {
+            solved.grid.concat().chars().map(String::from).enumerate().collect()
+        }
         Kind::NQueens(placement) => queens(placement.rows),
         Kind::RegionQueens(placement) => queens(placement.rows),
         Kind::Constraints(solved) => solved.values.iter().map(i64::to_string).enumerate().collect(),
@@ -42,7 +44,8 @@ fn pigeonholes(count: usize) -> Value {
         constraints.push(json!({"linear": with(&terms, bound)}));
         for other in 0..index {
             let terms = json!({"variables": [name(index), name(other)], "coefficients": [2, -2]});
-            constraints.push(json!({"linear": with(&terms, json!({"relation": "RELATION_NOT_EQUAL"}))}));
+            constraints
+                .push(json!({"linear": with(&terms, json!({"relation": "RELATION_NOT_EQUAL"}))}));
         }
     }
     json!({"constraints": {"variables": variables, "constraints": constraints}})
@@ -86,7 +89,8 @@ async fn cells_are_listed_row_by_row_and_variables_with_their_names() {
         {"name": "wide", "min": -1_000_000_000_000i64, "max": 1_000_000_000_000i64},
         {"name": "placed", "values": [-3, 4], "cell": {"row": 1, "column": 2}},
     ]);
-    let constraints = json!([{"linear": {"variables": ["wide", "placed"], "coefficients": [1, -10]}}]);
+    let constraints =
+        json!([{"linear": {"variables": ["wide", "placed"], "coefficients": [1, -10]}}]);
     let problem = json!({"constraints": {"variables": variables, "constraints": constraints}});
     let expected = json!({"complete": true, "cells": [
         {"label": "wide", "possible": ["-30", "40"]},
@@ -114,7 +118,8 @@ async fn cancelling_the_call_releases_its_admission_and_its_memory() {
         reply = daemon.analyze(json!({"problem": pigeonholes(40), "time_limit": "600s"})) => panic!("{reply:?}"),
         () = until(async || (reserved() > 0.0).then_some(())) => {}
     }
-    until(async || (reserved() == 0.0 && daemon.metric("active_solves")? == 0.0).then_some(())).await;
+    until(async || (reserved() == 0.0 && daemon.metric("active_solves")? == 0.0).then_some(()))
+        .await;
 }
 
 #[tokio::test]

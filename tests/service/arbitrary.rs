@@ -86,7 +86,10 @@ async fn every_recipe_gets_a_summary_or_a_clear_error() {
             Ok(events) => accepted += read_puzzles(events).await.0.len(),
             Err(status) => {
                 let is_clear = [Code::InvalidArgument, Code::NotFound].contains(&status.code());
-                assert!(is_clear && !status.message().contains(char::is_control), "{request}: {status:?}");
+                assert!(
+                    is_clear && !status.message().contains(char::is_control),
+                    "{request}: {status:?}"
+                );
             }
         }
     }

@@ -37,7 +37,10 @@ fn a_random_seed_is_reported_so_that_the_puzzle_can_be_made_again() {
     let seed = first.stderr.strip_prefix("1 puzzle (seed ").unwrap().split(',').next().unwrap();
     run(&format!("generate maze --seed {seed}"), "").assert_prints(&first.stdout);
     let json = run(&format!("generate maze --seed {seed} --json"), "");
-    assert_eq!(json.events("puzzle")[0]["problem"]["maze"]["grid"][1], first.stdout.lines().nth(1).unwrap());
+    assert_eq!(
+        json.events("puzzle")[0]["problem"]["maze"]["grid"][1],
+        first.stdout.lines().nth(1).unwrap()
+    );
     assert_eq!(json.events("summary")[0]["solutionCount"], "1");
 }
 
@@ -63,8 +66,11 @@ fn a_sheet_is_well_formed_and_its_answers_are_in_another_file() {
         (texts, document.descendants().count())
     };
     let sheet = folder.path().join("sheet.svg");
-    for recipe in ["maze", "region-queens 6", "sudoku --side 6 --killer", "word-search <b>&x", "sudoku"] {
-        run(&format!("generate {recipe} --seed 1 --count 7 --output {}", sheet.display()), "").assert_prints("");
+    for recipe in
+        ["maze", "region-queens 6", "sudoku --side 6 --killer", "word-search <b>&x", "sudoku"]
+    {
+        run(&format!("generate {recipe} --seed 1 --count 7 --output {}", sheet.display()), "")
+            .assert_prints("");
         let (puzzles, answers) = (texts("sheet.svg"), texts("sheet-answers.svg"));
         assert_eq!(puzzles.0.iter().filter(|text| text.starts_with("Puzzle ")).count(), 7);
         assert!(answers.1 > puzzles.1, "{recipe}");
@@ -77,18 +83,25 @@ fn a_sheet_is_well_formed_and_its_answers_are_in_another_file() {
 fn answers_in_text_are_what_the_solver_prints() {
     let folder = tempfile::tempdir().unwrap();
     let answers = folder.path().join("answers.txt");
-    let made = run(&format!("generate sudoku --count 3 --seed 2 --answers {}", answers.display()), "");
+    let made =
+        run(&format!("generate sudoku --count 3 --seed 2 --answers {}", answers.display()), "");
     run("sudoku -", made.stdout).assert_prints(&std::fs::read_to_string(answers).unwrap());
 }
 
 #[test]
 fn explain_gives_steps_hints_and_mistakes() {
     let steps = run("explain sudoku -", EASY).stdout;
-    assert!(steps.starts_with(" 1. ") && steps.ends_with("\n51 steps: easy, rating 1.2.\n"), "{steps}");
+    assert!(
+        steps.starts_with(" 1. ") && steps.ends_with("\n51 steps: easy, rating 1.2.\n"),
+        "{steps}"
+    );
     let hint = run("explain sudoku - --entry 0,2=4 --hint", EASY).stdout;
     assert!(hint.lines().count() == 1 && hint.contains("[hidden single, "), "{hint}");
     let wrong = run("explain sudoku - --entry 0,2=1", EASY);
-    assert_eq!((wrong.code, wrong.stdout.as_str()), (1, "The entry 0,2 is wrong (row 1, column 3).\n"));
+    assert_eq!(
+        (wrong.code, wrong.stdout.as_str()),
+        (1, "The entry 0,2 is wrong (row 1, column 3).\n")
+    );
     run("explain sudoku - --entry 9,0=1", EASY).assert_fails("--entry: ");
 
     let many = run("explain sudoku - --hint", format!("{}\n{EASY}\n", ".".repeat(81)));

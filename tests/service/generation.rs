@@ -24,17 +24,26 @@ fn endless() -> Value {
 async fn all_solutions(server: &Server, puzzle: &Puzzle) -> Vec<Solution> {
     let options = Some(message(json!({"goal": "GOAL_ALL"})));
     let request = SolveRequest { problem: puzzle.problem.clone(), options };
-    Stream::read(server.solver().solve(request).await.unwrap().into_inner()).await.unwrap().solutions
+    Stream::read(server.solver().solve(request).await.unwrap().into_inner())
+        .await
+        .unwrap()
+        .solutions
 }
 
 #[tokio::test]
 async fn the_puzzle_at_an_index_depends_only_on_the_recipe_and_the_seed() {
-    let (one, four) = (Server::start(&["--threads", "1"]).await, Server::start(&["--threads", "4"]).await);
+    let (one, four) =
+        (Server::start(&["--threads", "1"]).await, Server::start(&["--threads", "4"]).await);
     let large_mazes = json!({"maze": {"rows": 201, "columns": 201}});
-    for recipe in [mazes(0), large_mazes, words(), json!({"sudoku": {}}), json!({"region_queens": {"n": 7}})] {
+    for recipe in
+        [mazes(0), large_mazes, words(), json!({"sudoku": {}}), json!({"region_queens": {"n": 7}})]
+    {
         let request = |seed, count| with(&recipe, json!({"seed": seed, "count": count}));
         let (puzzles, summary) = four.generate(request(0, 20)).await;
-        assert_eq!((summary.outcome(), summary.stop_reason()), (Outcome::Solved, StopReason::SolutionLimit));
+        assert_eq!(
+            (summary.outcome(), summary.stop_reason()),
+            (Outcome::Solved, StopReason::SolutionLimit)
+        );
         assert_eq!(one.generate(request(0, 8)).await.0, puzzles[..8]);
         let (others, _) = four.generate(request(1, 0)).await;
         assert_eq!(others.len(), 1);
@@ -46,7 +55,8 @@ async fn the_puzzle_at_an_index_depends_only_on_the_recipe_and_the_seed() {
 async fn solving_a_maze_gives_its_one_route() {
     let server = Server::start(&[]).await;
     for (rows, columns) in [(3, 3), (3, 9), (9, 3), (21, 41)] {
-        let (puzzles, _) = server.generate(json!({"maze": {"rows": rows, "columns": columns}})).await;
+        let (puzzles, _) =
+            server.generate(json!({"maze": {"rows": rows, "columns": columns}})).await;
         assert_eq!(all_solutions(&server, &puzzles[0]).await, puzzles[0].solutions);
     }
 }
@@ -70,7 +80,8 @@ async fn solving_a_word_search_finds_each_word_where_it_was_placed() {
         found.map(|found| (found.word.clone(), found)).collect::<std::collections::BTreeMap<_, _>>()
     };
     for recipe in recipes {
-        let (puzzles, _) = server.generate(with(&words(), json!({"word_search": recipe, "count": 5}))).await;
+        let (puzzles, _) =
+            server.generate(with(&words(), json!({"word_search": recipe, "count": 5}))).await;
         assert_eq!(puzzles.len(), 5);
         for puzzle in &puzzles {
             assert_eq!(by_word(&all_solutions(&server, puzzle).await), by_word(&puzzle.solutions));
@@ -90,8 +101,14 @@ async fn a_malformed_recipe_is_refused_with_its_field_and_the_cause() {
         (json!({"maze": {"rows": 5}}), "maze.columns: is 0, but must be from 3 to 10001"),
         (json!({"maze": {"rows": 2001, "columns": 2001}}), "maze.rows: the maze is 2001 by 2001"),
         (word_search(json!({"words": []})), "word_search.words: is empty"),
-        (word_search(json!({"words": ["A", " - "]})), "word_search.words[1]: is \"-\", which has no letter"),
-        (word_search(json!({"words": ["A;B"]})), "word_search.words[0]: is \"A;B\", but a cell cannot hold \";\""),
+        (
+            word_search(json!({"words": ["A", " - "]})),
+            "word_search.words[1]: is \"-\", which has no letter",
+        ),
+        (
+            word_search(json!({"words": ["A;B"]})),
+            "word_search.words[0]: is \"A;B\", but a cell cannot hold \";\"",
+        ),
         (word_search(json!({"words": vec!["A"; 1001]})), "word_search.words: has 1001 words"),
         (word_search(json!({"rows": 101})), "word_search.rows: is 101"),
         (word_search(json!({"directions": [1, 0]})), "word_search.directions[1]: is not set"),
@@ -110,11 +127,17 @@ async fn only_a_proof_makes_a_recipe_unsolvable() {
     let server = Server::start(&[]).await;
     let too_long = with(&words(), json!({"word_search": {"rows": 7, "columns": 7}, "count": 9}));
     let (_, summary) = server.generate(too_long).await;
-    assert_eq!((summary.outcome(), summary.stop_reason()), (Outcome::Unsolvable, StopReason::Exhausted));
+    assert_eq!(
+        (summary.outcome(), summary.stop_reason()),
+        (Outcome::Unsolvable, StopReason::Exhausted)
+    );
     assert!(summary.explanation.starts_with("\"Ice cream\" has 8 letters"), "{summary:?}");
 
     let (_, summary) = server.generate(with(&endless(), json!({"time_limit": "0.1s"}))).await;
-    assert_eq!((summary.outcome(), summary.stop_reason()), (Outcome::Unknown, StopReason::TimeLimit));
+    assert_eq!(
+        (summary.outcome(), summary.stop_reason()),
+        (Outcome::Unknown, StopReason::TimeLimit)
+    );
 }
 
 #[tokio::test]

@@ -47,8 +47,8 @@ impl<P: Restrictable> SupportSearch for EngineSearch<P> {
     fn ask(&mut self, assumption: Option<Assumption>, _: &[Options], rng: Rng) {
         let assumptions: Vec<_> = self.fixed.iter().copied().chain(assumption).collect();
         let search = self.puzzle.search(&assumptions, rng.value_at(0));
-        self.engine =
-            search.map(|search| Engine::new(search, Objective::Satisfy, Span::default(), Shard::WHOLE));
+        self.engine = search
+            .map(|search| Engine::new(search, Objective::Satisfy, Span::default(), Shard::WHOLE));
         self.unreported_ticks = self.puzzle.build_ticks();
     }
 

@@ -7,6 +7,7 @@
 
 mod engine_search;
 mod model_search;
+pub mod puzzles;
 #[cfg(test)]
 mod tests;
 
@@ -91,7 +92,8 @@ impl<S: SupportSearch> SupportAnalysis<S> {
     }
 
     fn initial_options(&self) -> Result<Vec<Options>, u64> {
-        let undecided = |values| Options { undecided: BTreeSet::from_iter(values), ..Options::default() };
+        let undecided =
+            |values| Options { undecided: BTreeSet::from_iter(values), ..Options::default() };
         Ok(self.search.domains()?.into_iter().map(undecided).collect())
     }
 }

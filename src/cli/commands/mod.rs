@@ -21,10 +21,11 @@ mod word_search;
 use clap::Subcommand;
 use tonic::Status;
 
+pub use self::constraints::ProblemFlags as ConstraintsFlags;
 pub use self::n_queens::ProblemFlags as QueensFlags;
 pub use self::region_queens::ProblemFlags as RegionQueensFlags;
 use self::spec::{CommandSpec, PictureMode, SolutionContext};
-pub use self::sudoku::ProblemFlags as SudokuFlags;
+pub use self::sudoku::{ProblemFlags as SudokuFlags, RuleFlags};
 pub use self::word_hunt::BoggleFlags;
 use super::error::{CliError, Result};
 use super::flags::SearchFlags;

@@ -31,8 +31,8 @@ pub struct ProblemFlags {
 /// The rules that need no cells, so that a plain grid can have them.
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Variant rules")]
-struct RuleFlags {
-    /// The height of a box; a side such as 8, 10 or 12 needs a JSON file
+pub struct RuleFlags {
+    /// The height of a box; a puzzle of side 8, 10 or 12 is read only from JSON
     #[arg(long, value_name = "ROWS")]
     box_rows: Option<i32>,
 
@@ -50,12 +50,16 @@ struct RuleFlags {
 }
 
 impl RuleFlags {
-    fn apply(self, mut sudoku: Sudoku) -> problem::Kind {
+    fn apply(self, sudoku: Sudoku) -> problem::Kind {
+        problem::Kind::Sudoku(self.add_to(sudoku))
+    }
+
+    pub fn add_to(self, mut sudoku: Sudoku) -> Sudoku {
         sudoku.box_rows = self.box_rows.unwrap_or(sudoku.box_rows);
         sudoku.diagonals |= self.diagonals;
         sudoku.anti_knight |= self.anti_knight;
         sudoku.anti_king |= self.anti_king;
-        problem::Kind::Sudoku(sudoku)
+        sudoku
     }
 }
 

@@ -7,7 +7,9 @@ use crate::schema;
 
 /// Reads a name such as `rotate-180` as the number of `SYMMETRY_ROTATE_180`.
 pub fn enum_parser(type_name: &str) -> impl TypedValueParser<Value = i32> + use<> {
-    let descriptor = schema::descriptor("Problem").parent_pool().get_enum_by_name(&format!("backtrack.v1.{type_name}"));
+    let descriptor = schema::descriptor("Problem")
+        .parent_pool()
+        .get_enum_by_name(&format!("backtrack.v1.{type_name}"));
     let descriptor = descriptor.expect("the type is in the schema");
     let values = descriptor.values().filter(|value| value.number() != 0);
     // clap takes only static names, unless a feature is enabled. There are a few dozen in all.

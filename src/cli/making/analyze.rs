@@ -6,7 +6,9 @@ use clap::{Args, Subcommand};
 use tonic::Status;
 
 use super::{Invocation, Query, run_query};
-use crate::cli::commands::{QueensFlags, ReadProblems, RegionQueensFlags, SudokuFlags};
+use crate::cli::commands::{
+    ConstraintsFlags, QueensFlags, ReadProblems, RegionQueensFlags, SudokuFlags,
+};
 use crate::cli::connection::Connection;
 use crate::cli::error::Result;
 use crate::cli::outline::outline_sudoku;
@@ -20,6 +22,15 @@ pub enum AnalyzeCommand {
     Sudoku {
         #[command(flatten)]
         puzzle: SudokuFlags,
+        #[command(flatten)]
+        flags: AnalyzeFlags,
+    },
+
+    /// Show the values that each variable of a constraint model has in some solution
+    #[command(after_help = "Example:\n  backtrack analyze constraints model.json")]
+    Constraints {
+        #[command(flatten)]
+        puzzle: ConstraintsFlags,
         #[command(flatten)]
         flags: AnalyzeFlags,
     },
@@ -54,6 +65,7 @@ pub struct AnalyzeFlags {
 pub async fn run(command: &AnalyzeCommand, invocation: &Invocation<'_>) -> Result<Verdict> {
     let (input, flags) = match command {
         AnalyzeCommand::Sudoku { puzzle, flags } => (puzzle.read_problems()?, flags),
+        AnalyzeCommand::Constraints { puzzle, flags } => (puzzle.read_problems()?, flags),
         AnalyzeCommand::Queens { puzzle, flags } => (puzzle.read_problems()?, flags),
         AnalyzeCommand::RegionQueens { puzzle, flags } => (puzzle.read_problems()?, flags),
     };

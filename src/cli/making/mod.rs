@@ -5,6 +5,7 @@ pub mod explain;
 pub mod generate;
 mod puzzle_text;
 mod sheet;
+mod sudoku_text;
 
 use std::io::Write;
 

@@ -2,10 +2,11 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::sudoku_text;
 use crate::cli::describe::{describe_rating, format_cells};
-use crate::cli::outline::{cell_texts, outline_sudoku, tiles};
+use crate::cli::outline::tiles;
 use crate::schema::problem::Kind;
-use crate::schema::{Difficulty, Maze, Puzzle, Solution, Sudoku, WordHunt, solution};
+use crate::schema::{Difficulty, Maze, Puzzle, Solution, WordHunt, solution};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
@@ -49,8 +50,8 @@ pub fn title(puzzle: &Puzzle) -> String {
 
 fn format_problem(kind: &Kind, audience: Audience) -> Vec<String> {
     match (kind, audience) {
-        (Kind::Sudoku(sudoku), Audience::Terminal) => draw_sudoku(sudoku),
-        (Kind::Sudoku(sudoku), Audience::Program) => vec![cell_texts(&sudoku.grid).concat()],
+        (Kind::Sudoku(sudoku), Audience::Terminal) => sudoku_text::draw(sudoku),
+        (Kind::Sudoku(sudoku), Audience::Program) => vec![sudoku_text::to_line(sudoku)],
         (Kind::RegionQueens(queens), _) => spaced(&queens.regions),
         (Kind::WordHunt(hunt), _) => word_search(hunt),
         (Kind::Maze(maze), Audience::Terminal) => {
@@ -77,10 +78,6 @@ fn format_answer(kind: &Kind, solution: &Solution) -> Vec<String> {
         (_, Some(solution::Kind::Crossword(fill))) => fill.grid.clone(),
         _ => Vec::new(),
     }
-}
-
-fn draw_sudoku(sudoku: &Sudoku) -> Vec<String> {
-    outline_sudoku(sudoku, &cell_texts(&sudoku.grid))
 }
 
 /// Separates the tiles with spaces, and aligns tiles of different widths.

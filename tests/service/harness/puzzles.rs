@@ -14,7 +14,10 @@ impl Client {
         PuzzleServiceClient::new(self.channel.clone())
     }
 
-    pub async fn open_generate(&self, request: Value) -> Result<Streaming<GenerateResponse>, Status> {
+    pub async fn open_generate(
+        &self,
+        request: Value,
+    ) -> Result<Streaming<GenerateResponse>, Status> {
         Ok(self.puzzles().generate(message::<GenerateRequest>(request)).await?.into_inner())
     }
 

@@ -1,18 +1,23 @@
 //! The subcommands of `generate`. Each flag has the name of the recipe's field that it sets, so
 //! that the server's errors can be traced back to it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 
 use super::RunFlags;
+use crate::cli::commands::RuleFlags;
 use crate::cli::error::Result;
 use crate::cli::flags::{MatchingFlags, enum_parser, parse_encoding};
+use crate::cli::input_file::InputFile;
 use crate::cli::word_list::WordListFile;
+use crate::formats::sudoku::SudokuReader;
 use crate::formats::word_list::WordLayout;
 use crate::schema::generate_request::Recipe;
-use crate::schema::{MazeRecipe, RegionQueensRecipe, SudokuRecipe, WordSearchRecipe};
+use crate::schema::{
+    MazeRecipe, ReadOptions, RegionQueensRecipe, Sudoku, SudokuRecipe, WordSearchRecipe,
+};
 
 #[derive(Debug, Subcommand)]
 pub enum GenerateCommand {
@@ -90,19 +95,38 @@ pub struct SudokuFlags {
     /// Cover the grid with cages, and give no values
     #[arg(long)]
     killer: bool,
+
+    /// A Sudoku file whose variant rules and givens every puzzle keeps
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+
+    #[command(flatten)]
+    more_rules: RuleFlags,
 }
 
 impl SudokuFlags {
     fn read(&self) -> Result<Recipe> {
+        let rules = self.rules.as_deref().map(read_rules).transpose()?.unwrap_or_default();
         Ok(Recipe::Sudoku(SudokuRecipe {
             side: self.side.unwrap_or_default(),
             difficulty: self.difficulty.unwrap_or_default(),
             symmetry: self.symmetry.unwrap_or_default(),
             technique: self.technique.unwrap_or_default(),
-            rules: None,
+            rules: Some(self.more_rules.add_to(rules)).filter(|rules| *rules != Sudoku::default()),
             killer: self.killer,
         }))
     }
+}
+
+fn read_rules(path: &Path) -> Result<Sudoku> {
+    let (mut file, source) = InputFile::open(path, None)?;
+    file.read(|notes| {
+        let mut reader = SudokuReader::new(source, &ReadOptions::default())?;
+        if reader.has_several(notes) {
+            return Err("has several puzzles, but --rules takes one".into());
+        }
+        Ok(reader.next_puzzle(notes).expect("there is a puzzle or an error")?.0)
+    })
 }
 
 #[derive(Debug, Args)]

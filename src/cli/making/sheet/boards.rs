@@ -21,7 +21,7 @@ const WORD_LINE_HEIGHT: f64 = 0.65;
 const LETTER_WIDTH: f64 = 0.75;
 
 pub fn region_queens(puzzle: &RegionQueens, answers: &[&Kind]) -> Figure {
-    let groups = Groups::of_regions(&puzzle.regions);
+    let groups = Groups::of_regions(&puzzle.regions).unwrap_or_default();
     let mut figure = Figure::new(groups.side, groups.side);
     for (index, region) in groups.of_cell.iter().enumerate() {
         let colour = REGION_COLOURS[region % REGION_COLOURS.len()];
