@@ -56,7 +56,7 @@ pub struct DaemonFlags {
     #[arg(long, env = "BACKTRACKD_MAX_JOB_SIZE", value_name = "SIZE", default_value = "1GiB")]
     max_job_size: ByteSize,
 
-    /// How many Solve and BatchSolve calls may run at once; 0 means no limit
+    /// How many Solve, BatchSolve and PuzzleService calls may run at once; 0 means no limit
     #[arg(long, env = "BACKTRACKD_MAX_SOLVES", value_name = "CALLS", default_value_t = 512)]
     max_solves: usize,
 
