@@ -33,7 +33,8 @@ pub async fn run() {
 }
 
 async fn generate(daemon: &Daemon, recipe: Value, count: usize) -> Vec<Puzzle> {
-    let (puzzles, _) = daemon.generate(with(&recipe, json!({"count": count, "time_limit": "600s"}))).await;
+    let (puzzles, _) =
+        daemon.generate(with(&recipe, json!({"count": count, "time_limit": "600s"}))).await;
     assert_eq!(puzzles.len(), count);
     puzzles
 }
@@ -44,12 +45,23 @@ async fn explain(daemon: &Daemon, request: ExplainRequest) -> ExplainResponse {
 
 /// qqwing's "intermediate" needs pairs or locked candidates, and its "expert" a guess.
 async fn classic(daemon: &Daemon) {
-    for (ours, theirs) in [("EASY", None), ("MEDIUM", None), ("HARD", Some("intermediate")), ("EXPERT", Some("expert"))] {
+    for (ours, theirs) in [
+        ("EASY", None),
+        ("MEDIUM", None),
+        ("HARD", Some("intermediate")),
+        ("EXPERT", Some("expert")),
+    ] {
         let recipe = json!({"sudoku": {"difficulty": format!("DIFFICULTY_{ours}")}});
         let (seconds, _) = daemon.processor_seconds(generate(daemon, recipe, 2_000)).await;
-        report(&format!("generating a Sudoku, {}", ours.to_lowercase()), 1e3 * seconds / 2_000.0, "ms");
+        report(
+            &format!("generating a Sudoku, {}", ours.to_lowercase()),
+            1e3 * seconds / 2_000.0,
+            "ms",
+        );
         let Some(level) = theirs else { continue };
-        let qqwing = async { Command::new("qqwing").args(["--generate", "200", "--difficulty", level]).output() };
+        let qqwing = async {
+            Command::new("qqwing").args(["--generate", "200", "--difficulty", level]).output()
+        };
         if let (seconds, Ok(_)) = wall_seconds(qqwing).await {
             report(&format!("the same with qqwing, {level}"), 1e3 * seconds / 200.0, "ms");
         }
@@ -59,7 +71,9 @@ async fn classic(daemon: &Daemon) {
 /// Asks for a hint at every position of some hard puzzles.
 async fn hints(daemon: &Daemon) {
     let mut times = Vec::new();
-    for Puzzle { problem, .. } in generate(daemon, json!({"sudoku": {"difficulty": "DIFFICULTY_HARD"}}), 100).await {
+    for Puzzle { problem, .. } in
+        generate(daemon, json!({"sudoku": {"difficulty": "DIFFICULTY_HARD"}}), 100).await
+    {
         let mut request = ExplainRequest { problem, ..Default::default() };
         let deductions = explain(daemon, request.clone()).await.deductions;
         request.max_deductions = 1;
@@ -77,12 +91,14 @@ async fn agreement(daemon: &Daemon, file: &str) {
     let level = |rating: f64| [1.5, 2.5, 5.0].iter().filter(|&&bound| rating >= bound).count();
     let (mut same_level, mut close) = (Vec::new(), Vec::new());
     for (line, theirs) in file.lines().filter_map(|line| line.split_once('\t')) {
-        let ours = explain(daemon, message(json!({"problem": {"sudoku": {"grid": [line]}}}))).await.rating;
+        let ours =
+            explain(daemon, message(json!({"problem": {"sudoku": {"grid": [line]}}}))).await.rating;
         let theirs: f64 = theirs.parse().unwrap();
         same_level.push(level(ours) == level(theirs));
         close.extend((theirs < 5.0).then_some((ours - theirs).abs() < 0.25));
     }
-    let percent = |all: Vec<bool>| 100.0 * all.iter().filter(|&&is| is).count() as f64 / all.len() as f64;
+    let percent =
+        |all: Vec<bool>| 100.0 * all.iter().filter(|&&is| is).count() as f64 / all.len() as f64;
     report("puzzles in Sudoku Explainer's level", percent(same_level), "%");
     report("puzzles within 0.2 of its rating, of those under 5.0", percent(close), "%");
 }

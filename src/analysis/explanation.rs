@@ -47,7 +47,9 @@ pub enum Unexplainable {
     NoSolution,
     SeveralSolutions,
     /// Only this many deductions fit in a reply.
-    TooLong { deductions: usize },
+    TooLong {
+        deductions: usize,
+    },
 }
 
 impl Explanation {
@@ -93,7 +95,9 @@ pub struct Explainer {
 }
 
 impl Explainer {
-    pub fn new<F: Future<Output = Outcome> + Send + 'static>(start: impl FnOnce(Meter) -> F) -> Self {
+    pub fn new<F: Future<Output = Outcome> + Send + 'static>(
+        start: impl FnOnce(Meter) -> F,
+    ) -> Self {
         Self { coroutine: Coroutine::new(start), outcome: None }
     }
 }

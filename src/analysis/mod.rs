@@ -7,6 +7,7 @@ mod phrases;
 mod rating;
 pub mod region_queens;
 pub mod sudoku;
+pub mod supports;
 
 use std::task::Poll;
 

@@ -23,7 +23,10 @@ impl Rating {
 
     pub fn difficulty(self) -> Difficulty {
         let levels = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard];
-        levels.into_iter().find(|level| level.ratings().contains(&self)).unwrap_or(Difficulty::Expert)
+        levels
+            .into_iter()
+            .find(|level| level.ratings().contains(&self))
+            .unwrap_or(Difficulty::Expert)
     }
 }
 

@@ -9,6 +9,7 @@ use super::flags::{ClusterFlags, DictionaryCommand, JobCommand, ServerFlags};
 use super::making::analyze::AnalyzeCommand;
 use super::making::explain::ExplainCommand;
 use super::making::generate::GenerateCommand;
+use super::minizinc::MiniZincCommand;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,6 +77,10 @@ pub enum Command {
 
     /// Serve, follow or cancel counts that Temporal spreads over many machines
     Cluster(ClusterFlags),
+
+    /// Make Backtrack a solver for MiniZinc
+    #[command(subcommand)]
+    Minizinc(MiniZincCommand),
 
     /// Print a shell completion script
     #[command(after_help = "Example:\n  source <(backtrack completions bash)")]

@@ -177,7 +177,8 @@ impl<'a> Growth<'a> {
         let is_near = |cell: Cell, centre: &Cell| {
             cell.row.abs_diff(centre.row).max(cell.column.abs_diff(centre.column)) <= radius
         };
-        self.regions = self.attached_regions(|cell| !centres.iter().any(|centre| is_near(cell, centre)));
+        self.regions =
+            self.attached_regions(|cell| !centres.iter().any(|centre| is_near(cell, centre)));
     }
 
     /// The part of each region that is connected to its queen by cells that are `usable`.
@@ -227,8 +228,13 @@ fn flaws(regions: &Regions, queens: &[Cell]) -> Vec<Cell> {
 }
 
 fn neighbours(Cell { row, column }: Cell, side: usize) -> impl Iterator<Item = Cell> {
-    [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)]
-        .into_iter()
-        .filter(move |&(row, column)| row.max(column) < side as u32)
-        .map(|(row, column)| Cell { row, column })
+    [
+        (row.wrapping_sub(1), column),
+        (row + 1, column),
+        (row, column.wrapping_sub(1)),
+        (row, column + 1),
+    ]
+    .into_iter()
+    .filter(move |&(row, column)| row.max(column) < side as u32)
+    .map(|(row, column)| Cell { row, column })
 }

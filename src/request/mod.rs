@@ -3,6 +3,7 @@
 
 mod analyze;
 mod batch;
+mod constraint_search;
 mod explain;
 pub mod fields;
 mod generate;
@@ -17,12 +18,15 @@ mod tests;
 mod arrangements;
 mod checkers;
 mod chess_mate;
+mod constraints;
 mod crossword;
 mod exact_cover;
+mod flatzinc;
 mod maze;
 mod n_queens;
 mod region_queens;
 mod sudoku;
+mod sudoku_variants;
 mod word_hunt;
 mod word_search;
 

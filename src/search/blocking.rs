@@ -1,9 +1,9 @@
-//! Runs a whole search on the calling thread, within a budget.
+//! Runs a whole search on the calling thread, within a budget or within a coroutine.
 //!
 //! This is for code that solves many small problems, such as a puzzle generator. It needs no
 //! runtime, and reads no clock, so the same problem and budget always give the same result.
 
-#![cfg_attr(not(test), expect(dead_code, reason = "only tests count until there are generators"))]
+#![cfg_attr(not(test), expect(dead_code, reason = "only tests run a search without a pause"))]
 
 use super::coroutine::Meter;
 use super::{Budget, Engine, Objective, Observer, Pause, Problem, SLICE_TICKS};
@@ -44,7 +44,11 @@ pub fn count<P: Problem>(
 }
 
 /// Lists the first `limit` solutions from within a coroutine. Fewer prove that there are no more.
-pub async fn first_solutions<P: Problem>(problem: P, limit: u64, meter: &Meter) -> Vec<P::Solution> {
+pub async fn first_solutions<P: Problem>(
+    problem: P,
+    limit: u64,
+    meter: &Meter,
+) -> Vec<P::Solution> {
     let mut engine = Engine::new(problem, Objective::Satisfy, Span::default(), Shard::WHOLE);
     let mut collector = Collector { lists_solutions: true, solutions: Vec::new(), restarts: 0 };
     loop {

@@ -6,7 +6,8 @@ use tonic::{Code, Status};
 use crate::harness::schema::*;
 use crate::harness::*;
 
-const EASY: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+const EASY: &str =
+    "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
 const QUEENS: [&str; 4] = ["AAAB", "CAAB", "CCDB", "CCDD"];
 
 async fn explain(server: &Server, problem: &Value, more: Value) -> Result<ExplainResponse, Status> {
@@ -18,7 +19,8 @@ fn sudoku(line: &str) -> Value {
 }
 
 fn entries(moves: &[(i32, i32, &str)]) -> Value {
-    let entry = |&(row, column, value)| json!({"cell": {"row": row, "column": column}, "value": value});
+    let entry =
+        |&(row, column, value)| json!({"cell": {"row": row, "column": column}, "value": value});
     json!({"entries": moves.iter().map(entry).collect::<Value>()})
 }
 
@@ -56,13 +58,17 @@ async fn placed_and_entered_queens_are_not_deduced_again() {
     let told = explain(&server, &queens, entries(&[(2, 0, "Q")])).await.unwrap();
     let placed: Vec<_> = told.deductions.iter().flat_map(|step| step.placements[0].cell).collect();
     assert_eq!(pairs(&placed), [(1, 3), (3, 2)]);
-    assert_eq!(told.deductions[0].text, "Region B has only one place left, so its queen is in row 2, column 4.");
+    assert_eq!(
+        told.deductions[0].text,
+        "Region B has only one place left, so its queen is in row 2, column 4."
+    );
 }
 
 #[tokio::test]
 async fn a_puzzle_needs_exactly_one_solution() {
     let server = Server::start(&[]).await;
-    let touching = json!({"region_queens": {"regions": QUEENS, "placed": cells(&[(0, 0), (1, 1)])}});
+    let touching =
+        json!({"region_queens": {"regions": QUEENS, "placed": cells(&[(0, 0), (1, 1)])}});
     let long_cage = json!({"cells": cells(&[(0, 0), (0, 1), (1, 0), (1, 1), (2, 2)])});
     for (problem, expected) in [
         (sudoku(&".".repeat(81)), "more than one solution"),
@@ -82,9 +88,18 @@ async fn a_puzzle_needs_exactly_one_solution() {
 async fn a_malformed_entry_is_refused_with_its_field() {
     let server = Server::start(&[]).await;
     for (more, expected) in [
-        (entries(&[(0, 2, "4"), (0, 3, "A")]), r#"entries[1].value: is "A", but must be one character of "123456789""#),
-        (entries(&[(0, 2, "")]), r#"entries[0].value: is "", but must be one character of "123456789""#),
-        (entries(&[(9, 0, "1")]), "entries[0].cell: (9, 0) is off the 9 by 9 board, which counts from 0"),
+        (
+            entries(&[(0, 2, "4"), (0, 3, "A")]),
+            r#"entries[1].value: is "A", but must be one character of "123456789""#,
+        ),
+        (
+            entries(&[(0, 2, "")]),
+            r#"entries[0].value: is "", but must be one character of "123456789""#,
+        ),
+        (
+            entries(&[(9, 0, "1")]),
+            "entries[0].cell: (9, 0) is off the 9 by 9 board, which counts from 0",
+        ),
         (json!({"entries": [{"value": "1"}]}), "entries[0].cell: is missing"),
         (entries(&[(0, 2, "4"); 82]), "entries: has 82 entries, but the board has 81 cells"),
     ] {
@@ -102,9 +117,12 @@ async fn each_inferred_cell_of_a_solve_is_a_single_after_those_before_it() {
     for step in steps {
         let (cell, value) = (step.cell.unwrap(), step.value.as_bytes()[0]);
         let cell = (9 * cell.row + cell.column) as usize;
-        let unit = |cell, kind: usize| (0..81).filter(move |&other| units(other)[kind] == units(cell)[kind]);
+        let unit = |cell, kind: usize| {
+            (0..81).filter(move |&other| units(other)[kind] == units(cell)[kind])
+        };
         let fits = |cell: usize, value| {
-            grid[cell] == b'.' && (0..3).flat_map(|kind| unit(cell, kind)).all(|peer| grid[peer] != value)
+            grid[cell] == b'.'
+                && (0..3).flat_map(|kind| unit(cell, kind)).all(|peer| grid[peer] != value)
         };
         let is_naked = (b'1'..=b'9').filter(|&other| fits(cell, other)).eq([value]);
         let is_hidden = |kind| unit(cell, kind).filter(|&other| fits(other, value)).eq([cell]);

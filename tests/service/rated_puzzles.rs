@@ -8,15 +8,21 @@ use tonic::Code;
 use crate::harness::schema::*;
 use crate::harness::*;
 
-const LEVELS: [Difficulty; 4] = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
+const LEVELS: [Difficulty; 4] =
+    [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard, Difficulty::Expert];
 
 /// Generates puzzles, and checks that each has only its stated solution and its stated rating.
-async fn checked(server: &Server, recipe: Value, count: usize) -> Vec<(problem::Kind, ExplainResponse)> {
+async fn checked(
+    server: &Server,
+    recipe: Value,
+    count: usize,
+) -> Vec<(problem::Kind, ExplainResponse)> {
     let request = with(&recipe, json!({"count": count, "seed": 3, "time_limit": "600s"}));
     let mut checked = Vec::new();
     for Puzzle { problem, solutions, rating, difficulty, .. } in server.generate(request).await.0 {
         let options = Some(message(json!({"goal": "GOAL_ALL", "solution_limit": 2})));
-        let solving = server.solver().solve(SolveRequest { problem: problem.clone(), options }).await;
+        let solving =
+            server.solver().solve(SolveRequest { problem: problem.clone(), options }).await;
         let found = Stream::read(solving.unwrap().into_inner()).await.unwrap().kinds();
         assert_eq!(found, [solutions[0].kind.clone().unwrap()], "{recipe}");
         let request = ExplainRequest { problem: problem.clone(), ..Default::default() };
@@ -29,14 +35,18 @@ async fn checked(server: &Server, recipe: Value, count: usize) -> Vec<(problem::
 }
 
 async fn sudokus(server: &Server, recipe: Value, count: usize) -> Vec<(Sudoku, ExplainResponse)> {
-    let sudoku = |(kind, told)| if let problem::Kind::Sudoku(made) = kind { (made, told) } else { panic!("{kind:?}") };
+    let sudoku = |(kind, told)| {
+        if let problem::Kind::Sudoku(made) = kind { (made, told) } else { panic!("{kind:?}") }
+    };
     checked(server, json!({"sudoku": recipe}), count).await.into_iter().map(sudoku).collect()
 }
 
 fn is_connected(cells: &[(i32, i32)]) -> bool {
     let (mut rest, mut frontier) = (cells[1..].to_vec(), vec![cells[0]]);
     while let Some((row, column)) = frontier.pop() {
-        frontier.extend(rest.extract_if(.., |near| near.0.abs_diff(row) + near.1.abs_diff(column) == 1));
+        frontier.extend(
+            rest.extract_if(.., |near| near.0.abs_diff(row) + near.1.abs_diff(column) == 1),
+        );
     }
     rest.is_empty()
 }
@@ -52,10 +62,18 @@ async fn sudoku_have_their_difficulty_and_their_symmetry() {
             _ => cell,
         };
         for level in LEVELS {
-            let recipe = json!({"difficulty": level.as_str_name(), "symmetry": symmetry.as_str_name()});
+            let recipe =
+                json!({"difficulty": level.as_str_name(), "symmetry": symmetry.as_str_name()});
             for (made, told) in sudokus(&server, recipe, 4).await {
-                let givens: HashSet<_> = made.grid.concat().match_indices(char::is_numeric).map(|given| given.0).collect();
-                assert!(givens.len() <= 40 && givens.iter().all(|&cell| givens.contains(&image(cell))));
+                let givens: HashSet<_> = made
+                    .grid
+                    .concat()
+                    .match_indices(char::is_numeric)
+                    .map(|given| given.0)
+                    .collect();
+                assert!(
+                    givens.len() <= 40 && givens.iter().all(|&cell| givens.contains(&image(cell)))
+                );
                 assert_eq!(told.difficulty(), level);
             }
         }
@@ -67,7 +85,11 @@ async fn the_wanted_technique_is_harder_than_any_other_that_is_needed() {
     let server = Server::start(&[]).await;
     for technique in Technique::HiddenSingle as i32..=Technique::WxyzWing as i32 {
         let (_, told) = sudokus(&server, json!({"technique": technique}), 1).await.remove(0);
-        assert!(told.deductions.iter().all(|step| step.rating < told.rating || step.technique == technique));
+        assert!(
+            told.deductions
+                .iter()
+                .all(|step| step.rating < told.rating || step.technique == technique)
+        );
     }
 }
 
@@ -75,7 +97,9 @@ async fn the_wanted_technique_is_harder_than_any_other_that_is_needed() {
 async fn other_sides_and_rules_are_generated_with_their_givens_kept() {
     let server = Server::start(&[]).await;
     for side in [4, 6, 8, 12, 16] {
-        let (made, _) = sudokus(&server, json!({"side": side, "difficulty": "DIFFICULTY_EASY"}), 1).await.remove(0);
+        let (made, _) = sudokus(&server, json!({"side": side, "difficulty": "DIFFICULTY_EASY"}), 1)
+            .await
+            .remove(0);
         assert_eq!(made.grid.len(), side);
     }
     let regions = ["AAABB", "AACBB", "DCCCB", "DDCEE", "DDEEE"];
@@ -84,8 +108,13 @@ async fn other_sides_and_rules_are_generated_with_their_givens_kept() {
 
     let thermometer = json!({"cells": cells(&[(4, 0), (4, 1), (4, 2)])});
     let grid = [format!("123{}", ".".repeat(78))];
-    for rules in [json!({"grid": grid}), json!({"grid": grid, "anti_king": true, "thermometers": [thermometer]})] {
-        for (made, _) in sudokus(&server, json!({"rules": rules, "symmetry": "SYMMETRY_MIRROR"}), 2).await {
+    for rules in [
+        json!({"grid": grid}),
+        json!({"grid": grid, "anti_king": true, "thermometers": [thermometer]}),
+    ] {
+        for (made, _) in
+            sudokus(&server, json!({"rules": rules, "symmetry": "SYMMETRY_MIRROR"}), 2).await
+        {
             assert!(made.grid[0].starts_with("123") && !made.grid[0][6..].contains('.'));
             assert_eq!(Sudoku { grid: grid.to_vec(), ..made }, message(rules.clone()));
         }
@@ -95,11 +124,18 @@ async fn other_sides_and_rules_are_generated_with_their_givens_kept() {
 #[tokio::test]
 async fn killers_are_covered_by_few_connected_cages_and_have_no_givens() {
     let server = Server::start(&[]).await;
-    for (side, symmetry) in [(4, "SYMMETRY_NONE"), (6, "SYMMETRY_ROTATE_180"), (9, "SYMMETRY_NONE")] {
-        let (made, _) = sudokus(&server, json!({"side": side, "killer": true, "symmetry": symmetry}), 1).await.remove(0);
+    for (side, symmetry) in [(4, "SYMMETRY_NONE"), (6, "SYMMETRY_ROTATE_180"), (9, "SYMMETRY_NONE")]
+    {
+        let (made, _) =
+            sudokus(&server, json!({"side": side, "killer": true, "symmetry": symmetry}), 1)
+                .await
+                .remove(0);
         let cages: Vec<_> = made.cages.iter().map(|cage| pairs(&cage.cells)).collect();
         assert_eq!(made.grid.concat(), ".".repeat(side * side));
-        assert_eq!([cages.concat().len(), cages.iter().flatten().collect::<HashSet<_>>().len()], [side * side; 2]);
+        assert_eq!(
+            [cages.concat().len(), cages.iter().flatten().collect::<HashSet<_>>().len()],
+            [side * side; 2]
+        );
         assert!(cages.len() <= 36 && cages.iter().all(|cage| is_connected(cage)));
     }
 }
@@ -130,7 +166,10 @@ async fn a_recipe_is_unsolvable_only_with_a_proof() {
     for (recipe, reason) in [
         (json!({"region_queens": {"n": 3}}), "always touch"),
         (json!({"region_queens": {"n": 5, "difficulty": "DIFFICULTY_HARD"}}), "below side 6"),
-        (json!({"sudoku": {"technique": "TECHNIQUE_FISH", "difficulty": "DIFFICULTY_EASY"}}), "from 3.2 to 5.2"),
+        (
+            json!({"sudoku": {"technique": "TECHNIQUE_FISH", "difficulty": "DIFFICULTY_EASY"}}),
+            "from 3.2 to 5.2",
+        ),
         (json!({"sudoku": {"technique": "TECHNIQUE_VARIANT_RULE"}}), "there is none"),
         (json!({"sudoku": {"side": 4, "rules": {"anti_king": true}}}), "No grid obeys"),
         (json!({"sudoku": {"rules": {"grid": ["11.............."]}}}), "are both 1"),
@@ -140,9 +179,13 @@ async fn a_recipe_is_unsolvable_only_with_a_proof() {
         assert_eq!((puzzles.len(), summary.outcome()), (0, Outcome::Unsolvable));
         assert!(summary.explanation.contains(reason), "{summary:?}");
     }
-    let too_hard = json!({"sudoku": {"side": 4, "difficulty": "DIFFICULTY_EXPERT"}, "time_limit": "0.05s"});
+    let too_hard =
+        json!({"sudoku": {"side": 4, "difficulty": "DIFFICULTY_EXPERT"}, "time_limit": "0.05s"});
     let summary = server.generate(too_hard).await.1;
-    assert_eq!((summary.outcome(), summary.stop_reason()), (Outcome::Unknown, StopReason::TimeLimit));
+    assert_eq!(
+        (summary.outcome(), summary.stop_reason()),
+        (Outcome::Unknown, StopReason::TimeLimit)
+    );
 }
 
 #[tokio::test]
@@ -153,11 +196,20 @@ async fn a_malformed_recipe_is_refused_with_its_field() {
         (json!({"side": 26}), "side: is 26, but must be from 4 to 25"),
         (json!({"side": 7}), "side: is 7, which has no boxes: set rules.regions"),
         (json!({"side": 9, "rules": {"grid": grid}}), "side: is 9, but the rules are for side 4"),
-        (json!({"killer": true, "rules": {"grid": grid}}), "rules.grid: has givens, but a killer has none"),
-        (json!({"technique": "TECHNIQUE_BLOCKING"}), "technique: is a technique of region queens, not of Sudoku"),
+        (
+            json!({"killer": true, "rules": {"grid": grid}}),
+            "rules.grid: has givens, but a killer has none",
+        ),
+        (
+            json!({"technique": "TECHNIQUE_BLOCKING"}),
+            "technique: is a technique of region queens, not of Sudoku",
+        ),
         (json!({"symmetry": 9}), "symmetry: is 9, which this daemon does not know"),
     ] {
         let status = server.open_generate(json!({"sudoku": recipe})).await.unwrap_err();
-        assert_eq!((status.code(), status.message()), (Code::InvalidArgument, &*format!("sudoku.{expected}")));
+        assert_eq!(
+            (status.code(), status.message()),
+            (Code::InvalidArgument, &*format!("sudoku.{expected}"))
+        );
     }
 }

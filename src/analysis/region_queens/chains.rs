@@ -74,5 +74,11 @@ async fn place_singles(board: &mut Board<'_>, forced: &mut Vec<Cell>, meter: &Me
 }
 
 fn refuting(cell: Cell, rating: Rating, pattern: Pattern) -> Finding {
-    Finding { technique: Technique::Chain, rating, pattern, eliminations: vec![cell], placement: None }
+    Finding {
+        technique: Technique::Chain,
+        rating,
+        pattern,
+        eliminations: vec![cell],
+        placement: None,
+    }
 }

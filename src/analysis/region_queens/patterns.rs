@@ -12,7 +12,10 @@ pub fn single(board: &Board) -> Option<Finding> {
     let queen = board.places(unit).next()?;
     let region = Unit { family: Family::Region, index: board.regions.get(queen)? };
     let touching = board.open_cells(|row| match row.abs_diff(queen.row as usize) {
-        1 => board.regions.attacked(queen, row) & !(1 << queen.column | board.regions.part(region, row)),
+        1 => {
+            board.regions.attacked(queen, row)
+                & !(1 << queen.column | board.regions.part(region, row))
+        }
         _ => 0,
     });
     Some(Finding {
@@ -81,9 +84,11 @@ pub fn confinement(board: &Board, solution: &[Cell]) -> Option<Finding> {
             let (mut bases, mut covers, mut added) = (0, 0, 1u64 << index);
             while added != 0 {
                 bases |= added;
-                let reached = bits(added).fold(0, |all, unit| all | reach[base][unit][cover]) & !covers;
+                let reached =
+                    bits(added).fold(0, |all, unit| all | reach[base][unit][cover]) & !covers;
                 covers |= reached;
-                added = bits(reached).fold(0, |all, unit| all | 1 << mates[cover][unit][base]) & !bases;
+                added =
+                    bits(reached).fold(0, |all, unit| all | 1 << mates[cover][unit][base]) & !bases;
             }
             if best.is_none_or(|best| bases.count_ones() < best.bases.count_ones())
                 && bits(covers).any(|unit| reach[cover][unit][base] & !bases != 0)
@@ -97,9 +102,11 @@ pub fn confinement(board: &Board, solution: &[Cell]) -> Option<Finding> {
 
 impl Confinement {
     fn finding(self, board: &Board) -> Finding {
-        let is_in = |cell, family, units: u64| units >> board.regions.unit_of(cell, family) & 1 == 1;
+        let is_in =
+            |cell, family, units: u64| units >> board.regions.unit_of(cell, family) & 1 == 1;
         let eliminations = board.open_cells(|_| !0).filter(|&cell| {
-            is_in(cell, self.cover_family, self.covers) && !is_in(cell, self.base_family, self.bases)
+            is_in(cell, self.cover_family, self.covers)
+                && !is_in(cell, self.base_family, self.bases)
         });
         let size = self.bases.count_ones();
         let technique = match (self.base_family, self.cover_family) {

@@ -15,7 +15,8 @@ pub fn describe(board: &Board, names: &[String], finding: &Finding) -> (String, 
         &Pattern::Single(unit) => {
             let queen = any_of(finding.placement.map(long_name));
             let is_in_unit = |&cell: &Cell| board.regions.unit_of(cell, unit.family) == unit.index;
-            let text = format!("{} has only one place left, so its queen is in {queen}", name(unit));
+            let text =
+                format!("{} has only one place left, so its queen is in {queen}", name(unit));
             (text, board.regions.cells().filter(is_in_unit).collect())
         }
         &Pattern::Confinement(Confinement { base_family: family, bases, cover_family, covers }) => {
@@ -28,7 +29,8 @@ pub fn describe(board: &Board, names: &[String], finding: &Finding) -> (String, 
             (text, bits(bases).flat_map(|index| board.places(Unit { family, index })).collect())
         }
         &Pattern::Blocking(unit) => {
-            let text = format!("a queen in {eliminated} would leave no place for one in {}", name(unit));
+            let text =
+                format!("a queen in {eliminated} would leave no place for one in {}", name(unit));
             (text, board.places(unit).collect())
         }
         Pattern::Chain { forced, emptied } => {

@@ -114,7 +114,11 @@ impl<'a> Board<'a> {
 
     /// The candidates of `cell` that are among `values`.
     #[inline]
-    pub fn candidates_in(&self, cell: usize, values: u32) -> impl Iterator<Item = Candidate> + use<> {
+    pub fn candidates_in(
+        &self,
+        cell: usize,
+        values: u32,
+    ) -> impl Iterator<Item = Candidate> + use<> {
         bits(self.marks[cell] & values).map(move |value| Candidate { cell, value })
     }
 

@@ -17,24 +17,65 @@ pub struct Finding {
 
 /// Sets of values and of positions are masks. Units and rules are indexes into the layout.
 pub enum Pattern {
-    LastCell { unit: usize },
-    HiddenSingle { unit: usize },
+    LastCell {
+        unit: usize,
+    },
+    HiddenSingle {
+        unit: usize,
+    },
     NakedSingle,
-    Locked { value: usize, base: usize, cover: usize },
-    NakedSubset { unit: usize, positions: u32, values: u32 },
-    HiddenSubset { unit: usize, positions: u32, values: u32 },
-    Fish { value: usize, bases: Vec<usize>, covers: Vec<usize> },
+    Locked {
+        value: usize,
+        base: usize,
+        cover: usize,
+    },
+    NakedSubset {
+        unit: usize,
+        positions: u32,
+        values: u32,
+    },
+    HiddenSubset {
+        unit: usize,
+        positions: u32,
+        values: u32,
+    },
+    Fish {
+        value: usize,
+        bases: Vec<usize>,
+        covers: Vec<usize>,
+    },
     /// The `far` ends of the two links see each other.
-    TurbotFish { value: usize, links: [StrongLink; 2] },
+    TurbotFish {
+        value: usize,
+        links: [StrongLink; 2],
+    },
     /// One of the `cells` holds `value`.
-    Wing { cells: Vec<usize>, value: usize },
-    UniqueLoop { cells: Vec<usize>, values: u32, escape: Escape },
+    Wing {
+        cells: Vec<usize>,
+        value: usize,
+    },
+    UniqueLoop {
+        cells: Vec<usize>,
+        values: u32,
+        escape: Escape,
+    },
     /// If `start` is false, each of `forced` is true in turn.
-    Chain { start: Candidate, forced: Vec<Candidate> },
+    Chain {
+        start: Candidate,
+        forced: Vec<Candidate>,
+    },
     Contradiction(Proof),
-    ExtraPeers { rule: PeerRule, sources: Vec<usize> },
-    Rule { rule: usize },
-    RequiredValue { rule: usize, value: usize },
+    ExtraPeers {
+        rule: PeerRule,
+        sources: Vec<usize>,
+    },
+    Rule {
+        rule: usize,
+    },
+    RequiredValue {
+        rule: usize,
+        value: usize,
+    },
 }
 
 /// Two groups of positions in a unit, of which one must hold a value.
@@ -65,8 +106,13 @@ impl Finding {
         eliminations: Vec<Candidate>,
         pattern: impl FnOnce() -> Pattern,
     ) -> Option<Self> {
-        (!eliminations.is_empty())
-            .then(|| Self { technique, rating, pattern: pattern(), eliminations, placement: None })
+        (!eliminations.is_empty()).then(|| Self {
+            technique,
+            rating,
+            pattern: pattern(),
+            eliminations,
+            placement: None,
+        })
     }
 
     pub fn placing(self, placement: Candidate) -> Self {

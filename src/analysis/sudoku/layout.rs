@@ -114,7 +114,10 @@ impl Layout {
         for pair in puzzle.chess_pairs() {
             let [one, other] = pair.map(|cell| self.cell(cell));
             let touch = one.row.abs_diff(other.row) == one.column.abs_diff(other.column);
-            self.link_all(&pair, Some(if touch { PeerRule::AntiKing } else { PeerRule::AntiKnight }));
+            self.link_all(
+                &pair,
+                Some(if touch { PeerRule::AntiKing } else { PeerRule::AntiKnight }),
+            );
         }
         puzzle.cages.iter().for_each(|cage| self.link_all(&cage.cells, Some(PeerRule::Cage)));
         puzzle.renbans.iter().for_each(|line| self.link_all(line, Some(PeerRule::Renban)));
@@ -200,8 +203,8 @@ fn units_of(puzzle: &VariantSudoku) -> Vec<Unit> {
     let box_kind = if has_boxes { UnitKind::Box } else { UnitKind::Region };
     let mut units: Vec<_> = (0..side).map(|_| unit(box_kind, Vec::new())).collect();
     for (cell, &region) in puzzle.regions.iter().enumerate() {
- units[usize::from(region)].cells.push(cell);
- }
+        units[usize::from(region)].cells.push(cell);
+    }
     units.extend((0..side).map(|row| line(UnitKind::Row, row * side, 1)));
     units.extend((0..side).map(|column| line(UnitKind::Column, column, side)));
     if puzzle.diagonals {

@@ -57,7 +57,11 @@ pub async fn explain(
     Ok(explanation)
 }
 
-async fn solve(puzzle: &VariantSudoku, simd: Simd, meter: &Meter) -> Result<SolvedGrid, Unexplainable> {
+async fn solve(
+    puzzle: &VariantSudoku,
+    simd: Simd,
+    meter: &Meter,
+) -> Result<SolvedGrid, Unexplainable> {
     if puzzle.conflict().is_some() {
         return Err(Unexplainable::NoSolution);
     }
@@ -71,7 +75,8 @@ async fn solve(puzzle: &VariantSudoku, simd: Simd, meter: &Meter) -> Result<Solv
 
 /// `board` is as it was before the finding.
 fn deduction(board: &Board, finding: &Finding) -> Deduction {
-    let entry = |Candidate { cell, value }| Entry { cell: board.layout.cell(cell), value: value as u8 };
+    let entry =
+        |Candidate { cell, value }| Entry { cell: board.layout.cell(cell), value: value as u8 };
     let (text, mut causes) = sentences::describe(board, finding);
     let mut is_listed = vec![false; board.cells().len()];
     causes.retain(|&cell| !std::mem::replace(&mut is_listed[cell], true));

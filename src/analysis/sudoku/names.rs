@@ -47,7 +47,9 @@ impl Layout {
             }
         }
         let mut clauses: Vec<_> = (groups.into_iter())
-            .map(|(values, cells)| format!("{} cannot be {}", self.all_cells(cells), any_of(symbols(values))))
+            .map(|(values, cells)| {
+                format!("{} cannot be {}", self.all_cells(cells), any_of(symbols(values)))
+            })
             .collect();
         if let [_, .., last] = &mut clauses[..] {
             last.insert_str(0, "and ");
@@ -59,7 +61,9 @@ impl Layout {
         let number = unit % self.side + 1;
         match self.units[unit].kind {
             UnitKind::Box => format!("box {number}"),
-            UnitKind::Region => format!("the region at {}", self.cell_name(self.units[unit].cells[0])),
+            UnitKind::Region => {
+                format!("the region at {}", self.cell_name(self.units[unit].cells[0]))
+            }
             UnitKind::Row => format!("row {number}"),
             UnitKind::Column => format!("column {number}"),
             UnitKind::Diagonal if number == 1 => "the falling diagonal".to_owned(),
@@ -90,7 +94,9 @@ impl Layout {
             RuleKind::Whisper => format!("the whisper line from {first}"),
             RuleKind::Dot { is_black: true } => format!("the black dot between {}", all()),
             RuleKind::Dot { is_black: false } => format!("the white dot between {}", all()),
-            RuleKind::Derived { sum, .. } => format!("the sum of {sum} that the cages leave for {}", all()),
+            RuleKind::Derived { sum, .. } => {
+                format!("the sum of {sum} that the cages leave for {}", all())
+            }
         }
     }
 
@@ -106,7 +112,9 @@ impl Layout {
             RuleKind::Whisper => {
                 format!("neighbours on {name} must differ by at least {}", self.side.div_ceil(2))
             }
-            RuleKind::Dot { is_black: true } => format!("{name} needs one value to be twice the other"),
+            RuleKind::Dot { is_black: true } => {
+                format!("{name} needs one value to be twice the other")
+            }
             RuleKind::Dot { is_black: false } => format!("{name} needs consecutive values"),
             RuleKind::Derived { sum, units, is_outside, .. } => format!(
                 "the cages {} {}, whose total is {}, leave a sum of {sum} for {}",

@@ -71,7 +71,8 @@ fn reason(board: &Board, finding: &Finding) -> Reason {
         Pattern::ExtraPeers { rule, sources } => extra_peers(layout, *rule, sources, subject.value),
         &Pattern::Rule { rule } => (layout.rule_statement(rule), layout.rules[rule].cells.clone()),
         &Pattern::RequiredValue { rule, value } => {
-            let text = format!("{}, which needs the value {}", layout.rule_statement(rule), symbol(value));
+            let text =
+                format!("{}, which needs the value {}", layout.rule_statement(rule), symbol(value));
             (text, layout.rules[rule].cells.clone())
         }
     }
@@ -112,7 +113,11 @@ fn turbot_fish(layout: &Layout, value: usize, links: [StrongLink; 2]) -> Reason 
         _ => "a turbot fish",
     };
     let [first, second] = links.map(|StrongLink { unit, near, far }| {
-        format!("in {} at {}", layout.unit_name(unit), layout.any_cell(layout.cells_at(unit, near | far)))
+        format!(
+            "in {} at {}",
+            layout.unit_name(unit),
+            layout.any_cell(layout.cells_at(unit, near | far))
+        )
     });
     let far = layout.all_cells(links.iter().flat_map(|link| layout.cells_at(link.unit, link.far)));
     let near = layout.any_cell(links.iter().flat_map(|link| layout.cells_at(link.unit, link.near)));
@@ -147,7 +152,8 @@ fn wing(board: &Board, technique: Technique, cells: &[usize], value: usize) -> R
 fn unique_loop(board: &Board, cells: &[usize], values: u32, escape: &Escape) -> Reason {
     let (layout, mut causes) = (board.layout, cells.to_vec());
     let roofs = cells.iter().copied().filter(|&cell| board.marks(cell) != values);
-    let extras = any_of(symbols(roofs.clone().fold(0, |all, cell| all | board.marks(cell)) & !values));
+    let extras =
+        any_of(symbols(roofs.clone().fold(0, |all, cell| all | board.marks(cell)) & !values));
     let roofs = layout.any_cell(roofs);
     let consequence = match escape {
         Escape::OneCell => String::new(),
@@ -220,7 +226,11 @@ fn contradiction(board: &Board, proof: &Proof) -> Reason {
             format!("breaks {}", layout.rule_name(rule))
         }
     };
-    let middle = if steps.is_empty() { "that".into() } else { format!("then in turn {}, which", all_of(steps)) };
+    let middle = if steps.is_empty() {
+        "that".into()
+    } else {
+        format!("then in turn {}, which", all_of(steps))
+    };
     (format!("if {}, {middle} {ending}", layout.statement(proof.assumption)), causes)
 }
 

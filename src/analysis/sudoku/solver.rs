@@ -167,7 +167,10 @@ impl<'a> TechniqueSolver<'a> {
                 units.flat_map(|(unit, _)| self.board.candidates_at(unit, !0, placement.value))
             });
             for changed in peers.chain(finding.eliminations.iter().copied()) {
-                layout.cells[changed.cell].rules.iter().for_each(|&rule| self.is_stale[rule] = true);
+                layout.cells[changed.cell]
+                    .rules
+                    .iter()
+                    .for_each(|&rule| self.is_stale[rule] = true);
             }
         }
         finding.eliminations.iter().for_each(|&candidate| self.board.eliminate(candidate));

@@ -17,13 +17,15 @@ fn classic(line: &str) -> VariantSudoku {
 
 fn explained(puzzle: &VariantSudoku) -> Vec<Deduction> {
     let question = Question { entries: Vec::new(), max_deductions: usize::MAX };
-    let explanation = finish(async |meter| explain(puzzle.clone(), question, Simd::detect(), meter).await);
+    let explanation =
+        finish(async |meter| explain(puzzle.clone(), question, Simd::detect(), meter).await);
     explanation.unwrap().deductions
 }
 
 /// The player knows only rows, columns and boxes, so every other removal must be stated.
 fn check(puzzle: &VariantSudoku, solution: &[u8]) -> Vec<Deduction> {
-    let units: Vec<_> = puzzle.units().into_iter().take(3 * puzzle.side).map(|unit| unit.1).collect();
+    let units: Vec<_> =
+        puzzle.units().into_iter().take(3 * puzzle.side).map(|unit| unit.1).collect();
     let units_of = |cell: usize| units.iter().filter(move |unit| unit.contains(&cell));
     let place = |marks: &mut [u32], cell: usize| {
         units_of(cell).flatten().for_each(|&peer| marks[peer] &= !(1 << solution[cell]));
@@ -31,7 +33,9 @@ fn check(puzzle: &VariantSudoku, solution: &[u8]) -> Vec<Deduction> {
     };
     let index = |entry: &Entry| entry.cell.row as usize * puzzle.side + entry.cell.column as usize;
     let mut marks = puzzle.candidates.clone();
-    (0..solution.len()).filter(|&cell| puzzle.givens[cell].is_some()).for_each(|cell| place(&mut marks, cell));
+    (0..solution.len())
+        .filter(|&cell| puzzle.givens[cell].is_some())
+        .for_each(|cell| place(&mut marks, cell));
     let deductions = explained(puzzle);
     for step in &deductions {
         assert!(ratings_of(step.technique).unwrap().contains(&step.rating), "{step:?}");
@@ -40,12 +44,16 @@ fn check(puzzle: &VariantSudoku, solution: &[u8]) -> Vec<Deduction> {
         assert_eq!(step.eliminations.is_empty(), is_single, "{step:?}");
         for entry in &step.eliminations {
             let (cell, bit) = (index(entry), 1 << entry.value);
-            assert!(solution[cell] != entry.value && marks[cell] & bit != 0, "{step:?} in {puzzle:?}");
+            assert!(
+                solution[cell] != entry.value && marks[cell] & bit != 0,
+                "{step:?} in {puzzle:?}"
+            );
             marks[cell] ^= bit;
         }
         if let Some(entry) = &step.placement {
             let (cell, bit) = (index(entry), 1 << entry.value);
-            let is_alone = |unit: &Vec<usize>| unit.iter().all(|&c| c == cell || marks[c] & bit == 0);
+            let is_alone =
+                |unit: &Vec<usize>| unit.iter().all(|&c| c == cell || marks[c] & bit == 0);
             assert_eq!(solution[cell], entry.value, "{step:?}");
             assert!(marks[cell] == bit || units_of(cell).any(is_alone), "{step:?}");
             place(&mut marks, cell);
@@ -65,7 +73,11 @@ fn random_rules(side: usize, seed: u64) -> VariantSudoku {
         2 => rules.anti_king = side > 4,
         _ => {}
     }
-    let recipe = SudokuRecipe { rules: rules.clone(), difficulty: Some(Difficulty::Easy), ..Default::default() };
+    let recipe = SudokuRecipe {
+        rules: rules.clone(),
+        difficulty: Some(Difficulty::Easy),
+        ..Default::default()
+    };
     let grid = generate(recipe, seed).solution.values;
     let mut cells: Vec<_> = (0..side * side).collect();
     for _ in 0..2 * side {
@@ -116,7 +128,9 @@ fn deductions_are_sound_under_random_rules_and_name_them() {
         let made = generate(SudokuRecipe { rules, ..Default::default() }, seed);
         text.extend(check(&made.puzzle, &made.solution.values).into_iter().map(|step| step.text));
     }
-    for rule in ["diagonal", "knight", "king", "cage", "thermometer", "arrow", "renban", "whisper", "dot"] {
+    for rule in
+        ["diagonal", "knight", "king", "cage", "thermometer", "arrow", "renban", "whisper", "dot"]
+    {
         assert!(text.contains(rule), "{rule}");
     }
 }
@@ -136,19 +150,26 @@ fn killers_are_explained_with_the_sums_that_their_cages_leave() {
 fn a_trial_refutes_exactly_the_false_candidates_once_it_may_nest_freely() {
     for seed in 0..8 {
         let is_killer = seed % 2 == 1;
-        let rules = if is_killer { VariantSudoku::with_boxes(6, 2) } else { VariantSudoku::with_boxes(9, 3) };
+        let rules = if is_killer {
+            VariantSudoku::with_boxes(6, 2)
+        } else {
+            VariantSudoku::with_boxes(9, 3)
+        };
         let GeneratedSudoku { puzzle, solution, .. } = expert(rules, is_killer, seed);
         let layout = Layout::new(&puzzle);
         let ceiling = *Difficulty::Hard.ratings().end();
-        let mut solver = TechniqueSolver::new(Board::new(&layout, &puzzle), &solution.values, ceiling);
+        let mut solver =
+            TechniqueSolver::new(Board::new(&layout, &puzzle), &solution.values, ceiling);
         while let Some(finding) = finish(async |meter| solver.find(meter).await) {
             solver.apply(&finding);
         }
         let mut trial = Trial::new(&solver.board);
         for candidate in solver.board.candidates() {
             let is_false = usize::from(solution.values[candidate.cell]) != candidate.value;
-            let [plain, nested, free] = [Nesting::None, Nesting::Once, Nesting::Unlimited]
-                .map(|nesting| finish(async |meter| trial.refute(candidate, nesting, meter).await).is_some());
+            let [plain, nested, free] =
+                [Nesting::None, Nesting::Once, Nesting::Unlimited].map(|nesting| {
+                    finish(async |meter| trial.refute(candidate, nesting, meter).await).is_some()
+                });
             assert!(plain <= nested && nested <= free && free == is_false, "{candidate:?}");
         }
     }
@@ -157,8 +178,14 @@ fn a_trial_refutes_exactly_the_false_candidates_once_it_may_nest_freely() {
 #[test]
 fn a_puzzle_that_needs_nested_chains_is_explained_to_the_end() {
     // By Arto Inkala.
-    let puzzle = classic("8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..");
+    let puzzle = classic(
+        "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..",
+    );
     let solution = finish(async |meter| solve(&puzzle, Simd::detect(), meter).await).unwrap();
-    let hardest = check(&puzzle, &solution.values).into_iter().max_by_key(|step| step.rating).unwrap();
-    assert!(hardest.rating >= Rating::from_tenths(95) && hardest.text.contains("nested"), "{hardest:?}");
+    let hardest =
+        check(&puzzle, &solution.values).into_iter().max_by_key(|step| step.rating).unwrap();
+    assert!(
+        hardest.rating >= Rating::from_tenths(95) && hardest.text.contains("nested"),
+        "{hardest:?}"
+    );
 }

@@ -6,8 +6,10 @@ mod spec;
 mod checkers;
 mod chess_mate;
 mod combinations;
+mod constraints;
 mod crossword;
 mod exact_cover;
+mod flatzinc;
 mod maze;
 mod n_queens;
 mod permutations;
@@ -19,10 +21,11 @@ mod word_search;
 use clap::Subcommand;
 use tonic::Status;
 
+pub use self::constraints::ProblemFlags as ConstraintsFlags;
 pub use self::n_queens::ProblemFlags as QueensFlags;
 pub use self::region_queens::ProblemFlags as RegionQueensFlags;
 use self::spec::{CommandSpec, PictureMode, SolutionContext};
-pub use self::sudoku::ProblemFlags as SudokuFlags;
+pub use self::sudoku::{ProblemFlags as SudokuFlags, RuleFlags};
 pub use self::word_hunt::BoggleFlags;
 use super::error::{CliError, Result};
 use super::flags::SearchFlags;
@@ -109,7 +112,7 @@ macro_rules! define_commands {
                         Some(problem::Kind::$kind(problem)) => Some(problem),
                         _ => None,
                     };
-                    let context = SolutionContext { problem, goal };
+                    let context = SolutionContext { problem, goal, has_picture };
                     $module::ProblemFlags::format_solution(message, context)
                 })*
                 None => Vec::new(),

@@ -17,7 +17,8 @@ impl Attempt<'_> {
         let (recipe, side) = (&self.factory.recipe, self.factory.recipe.rules.side);
         let mut partition: Partition = (0..side * side).collect();
         let across = (0..side * side).filter(|cell| cell % side > 0).map(|cell| [cell - 1, cell]);
-        let mut borders: Vec<_> = across.chain((side..side * side).map(|cell| [cell - side, cell])).collect();
+        let mut borders: Vec<_> =
+            across.chain((side..side * side).map(|cell| [cell - side, cell])).collect();
         self.rng.shuffle(&mut borders);
         while let Some(border) = take_smallest(&mut borders, &partition) {
             let Some((merged, cells)) = self.merged(&partition, border) else { continue };
@@ -38,13 +39,18 @@ impl Attempt<'_> {
 
     /// Removes a border and its symmetric images. Also returns the cells of the cages that changed.
     /// `None` if a cage would be too large, or would repeat a value.
-    fn merged(&self, partition: &Partition, mut border: [usize; 2]) -> Option<(Partition, Vec<usize>)> {
+    fn merged(
+        &self,
+        partition: &Partition,
+        mut border: [usize; 2],
+    ) -> Option<(Partition, Vec<usize>)> {
         let recipe = &self.factory.recipe;
         let (mut merged, mut changed) = (partition.clone(), Vec::new());
         while let [kept, gone] = border.map(|cell| merged[cell])
             && kept != gone
         {
-            let cells: Vec<_> = (0..merged.len()).filter(|&cell| [kept, gone].contains(&merged[cell])).collect();
+            let cells: Vec<_> =
+                (0..merged.len()).filter(|&cell| [kept, gone].contains(&merged[cell])).collect();
             let values = cells.iter().fold(0u32, |values, &cell| values | 1 << self.solution[cell]);
             if cells.len() > MAX_CAGE_CELLS || values.count_ones() as usize != cells.len() {
                 return None;
@@ -66,7 +72,10 @@ impl Attempt<'_> {
             let sum = cells.iter().map(|&cell| u32::from(self.solution[cell]) + 1).sum();
             Cage { cells, sum: Some(sum) }
         };
-        VariantSudoku { cages: groups.into_iter().map(cage).collect(), ..self.factory.recipe.rules.clone() }
+        VariantSudoku {
+            cages: groups.into_iter().map(cage).collect(),
+            ..self.factory.recipe.rules.clone()
+        }
     }
 }
 
@@ -75,7 +84,8 @@ fn take_smallest(borders: &mut Vec<[usize; 2]>, partition: &Partition) -> Option
     borders.retain(|&[one, other]| partition[one] != partition[other]);
     let mut sizes = vec![0; partition.len()];
     partition.iter().for_each(|&cage| sizes[cage] += 1);
-    let smaller = |&index: &usize| borders[index].map(|cell| sizes[partition[cell]]).into_iter().min();
+    let smaller =
+        |&index: &usize| borders[index].map(|cell| sizes[partition[cell]]).into_iter().min();
     let index = (0..borders.len()).min_by_key(smaller)?;
     Some(borders.remove(index))
 }

@@ -33,16 +33,22 @@ impl Attempt<'_> {
             return self.proves(self.layout(), puzzle, cleared).await;
         }
         let (simd, mut ticks) = (self.factory.simd, 0);
-        let is_ambiguous = has_other_solution(&puzzle.givens, self.solution, cleared, simd, &mut ticks);
+        let is_ambiguous =
+            has_other_solution(&puzzle.givens, self.solution, cleared, simd, &mut ticks);
         self.meter.spend(ticks).await;
         !is_ambiguous
     }
 
     /// While the puzzle is too hard, puts back givens that do not make it too easy. That is much
     /// quicker than starting again.
-    async fn ease(&mut self, puzzle: &mut VariantSudoku, mut removed: Vec<Vec<usize>>) -> Option<Rating> {
+    async fn ease(
+        &mut self,
+        puzzle: &mut VariantSudoku,
+        mut removed: Vec<Vec<usize>>,
+    ) -> Option<Rating> {
         let recipe = &self.factory.recipe;
-        let is_too_hard = |grade: Option<Grade>| grade.is_none_or(|grade| grade.rating > *recipe.ratings().end());
+        let is_too_hard =
+            |grade: Option<Grade>| grade.is_none_or(|grade| grade.rating > *recipe.ratings().end());
         let mut grade = self.grade(self.layout(), puzzle).await;
         if is_too_hard(grade) {
             self.rng.shuffle(&mut removed);
@@ -67,7 +73,12 @@ impl Attempt<'_> {
     }
 
     /// Whether the techniques show that `cells` have the same values in every solution.
-    pub(super) async fn proves(&self, layout: &Layout, puzzle: &VariantSudoku, cells: &[usize]) -> bool {
+    pub(super) async fn proves(
+        &self,
+        layout: &Layout,
+        puzzle: &VariantSudoku,
+        cells: &[usize],
+    ) -> bool {
         let solver = self.solver(layout, puzzle, self.factory.recipe.proof_ceiling()).await;
         solver.without_uniqueness().fills(cells, self.meter).await
     }
@@ -78,7 +89,12 @@ impl Attempt<'_> {
         solver.grade(self.meter).await
     }
 
-    async fn solver<'b>(&'b self, layout: &'b Layout, puzzle: &VariantSudoku, ceiling: Rating) -> TechniqueSolver<'b> {
+    async fn solver<'b>(
+        &'b self,
+        layout: &'b Layout,
+        puzzle: &VariantSudoku,
+        ceiling: Rating,
+    ) -> TechniqueSolver<'b> {
         self.meter.spend(20 * puzzle.givens.len() as u64).await;
         TechniqueSolver::new(Board::new(layout, puzzle), self.solution, ceiling)
     }

@@ -58,14 +58,21 @@ impl SudokuFactory {
         Ok(Self { recipe, simd, network, layout: std::sync::OnceLock::new() })
     }
 
-    pub fn generator(self: Arc<Self>, mut rng: Rng) -> Coroutine<Result<GeneratedSudoku, Infeasibility>> {
+    pub fn generator(
+        self: Arc<Self>,
+        mut rng: Rng,
+    ) -> Coroutine<Result<GeneratedSudoku, Infeasibility>> {
         Coroutine::new(move |meter| async move {
             loop {
                 let solution = self.random_solution(&mut rng, &meter).await.ok_or_else(|| {
                     Infeasibility::new("No grid obeys these rules and has these givens.", [])
                 })?;
-                let mut attempt =
-                    Attempt { factory: &self, solution: &solution.values, rng: &mut rng, meter: &meter };
+                let mut attempt = Attempt {
+                    factory: &self,
+                    solution: &solution.values,
+                    rng: &mut rng,
+                    meter: &meter,
+                };
                 let made = match self.recipe.is_killer {
                     true => attempt.merge_cages().await,
                     false => attempt.remove_givens().await,
@@ -85,8 +92,11 @@ impl SudokuFactory {
             if givens.iter().all(Option::is_none) {
                 fill_diagonal_boxes(&mut givens, rng);
             }
-            let puzzle = SudokuPuzzle::new(9, givens).expect("the rules are those of a classic 9x9");
-            return first_solutions(BandSearch::new(Arc::new(puzzle), self.simd, seed), 1, meter).await.pop();
+            let puzzle =
+                SudokuPuzzle::new(9, givens).expect("the rules are those of a classic 9x9");
+            return first_solutions(BandSearch::new(Arc::new(puzzle), self.simd, seed), 1, meter)
+                .await
+                .pop();
         };
         let mode = SearchMode::First { seed };
         let search = ConstraintSearch::new(network.clone(), Arc::new(rules.clone()), mode);

@@ -27,7 +27,8 @@ pub struct SudokuRecipe {
 impl SudokuRecipe {
     /// The ratings that the difficulty and the technique both allow.
     pub(super) fn ratings(&self) -> RangeInclusive<Rating> {
-        let limits = [self.difficulty.map(Difficulty::ratings), self.technique.and_then(ratings_of)];
+        let limits =
+            [self.difficulty.map(Difficulty::ratings), self.technique.and_then(ratings_of)];
         limits.into_iter().flatten().fold(Rating::default()..=HIGHEST_RATING, |all, limit| {
             *all.start().max(limit.start())..=*all.end().min(limit.end())
         })
@@ -70,11 +71,17 @@ impl SudokuRecipe {
             && self.ratings().is_empty()
         {
             let [lowest, highest] = [ratings.start(), ratings.end()].map(|rating| rating.to_f64());
-            format!("The technique is rated from {lowest:.1} to {highest:.1}, which is outside that difficulty.")
-        } else if self.technique == Some(Technique::VariantRule) && !self.is_killer && !self.rules.has_extra_rules() {
+            format!(
+                "The technique is rated from {lowest:.1} to {highest:.1}, which is outside that difficulty."
+            )
+        } else if self.technique == Some(Technique::VariantRule)
+            && !self.is_killer
+            && !self.rules.has_extra_rules()
+        {
             "The technique needs a variant rule, but there is none.".to_owned()
         } else if self.technique == Some(Technique::UniqueRectangle) && self.is_killer {
-            "Unique rectangles are not used in cages, and a killer has every cell in one.".to_owned()
+            "Unique rectangles are not used in cages, and a killer has every cell in one."
+                .to_owned()
         } else {
             return Ok(());
         };

@@ -27,6 +27,9 @@ impl Symmetry {
             let next = |&cell: &usize| Some(self.image(cell, side)).filter(|&image| image != first);
             std::iter::successors(Some(first), next).collect()
         };
-        (0..side * side).map(orbit).filter(|orbit| orbit.iter().all(|&cell| cell >= orbit[0])).collect()
+        (0..side * side)
+            .map(orbit)
+            .filter(|orbit| orbit.iter().all(|&cell| cell >= orbit[0]))
+            .collect()
     }
 }

@@ -8,7 +8,12 @@ use crate::generators::finish;
 fn a_puzzle_depends_neither_on_the_slices_nor_on_the_kernel() {
     for (side, box_rows, is_killer) in [(9, 3, false), (6, 2, false), (6, 2, true)] {
         let rules = VariantSudoku::with_boxes(side, box_rows);
-        let recipe = SudokuRecipe { rules, difficulty: Some(Difficulty::Medium), is_killer, ..Default::default() };
+        let recipe = SudokuRecipe {
+            rules,
+            difficulty: Some(Difficulty::Medium),
+            is_killer,
+            ..Default::default()
+        };
         let expected = generate(recipe.clone(), 5);
         for simd in Simd::supported() {
             let factory = Arc::new(SudokuFactory::new(recipe.clone(), simd).unwrap());

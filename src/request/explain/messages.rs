@@ -6,12 +6,22 @@ use crate::analysis::{self, Entry, Explainer, Explanation, Question, Rating, Une
 use crate::input::{InputError, quote};
 use crate::request::fields;
 use crate::runtime::AnalysisTask;
-use crate::schema::{self, Candidate, Deduction, Difficulty, ExplainRequest, ExplainResponse, Technique};
+use crate::schema::{
+    self, Candidate, Deduction, Difficulty, ExplainRequest, ExplainResponse, Technique,
+};
 
 /// `symbols` has one character for each value, in ASCII.
-pub fn read_question(request: &ExplainRequest, side: usize, symbols: &str) -> Result<Question, InputError> {
+pub fn read_question(
+    request: &ExplainRequest,
+    side: usize,
+    symbols: &str,
+) -> Result<Question, InputError> {
     if request.entries.len() > side * side {
-        let cause = format!("has {} entries, but the board has {} cells", request.entries.len(), side * side);
+        let cause = format!(
+            "has {} entries, but the board has {} cells",
+            request.entries.len(),
+            side * side
+        );
         return Err(InputError::new("entries", cause));
     }
     let read = |(index, entry)| {
@@ -30,7 +40,10 @@ fn read_entry(entry: &Candidate, side: usize, symbols: &str) -> Result<Entry, In
     let is_entered = |symbol: u8| entry.value.as_bytes().eq_ignore_ascii_case(&[symbol]);
     let value = symbols.bytes().position(is_entered).ok_or_else(|| {
         let wanted = if symbols.len() == 1 { "" } else { "one character of " };
-        InputError::new("value", format!("is {}, but must be {wanted}{}", quote(&entry.value), quote(symbols)))
+        InputError::new(
+            "value",
+            format!("is {}, but must be {wanted}{}", quote(&entry.value), quote(symbols)),
+        )
     })?;
     Ok(Entry { cell, value: value as u8 })
 }
@@ -39,7 +52,10 @@ pub fn task(explainer: Explainer, symbols: &'static str) -> AnalysisTask<Explain
     AnalysisTask::new(explainer, move |outcome| Ok(response(outcome?, symbols)))
 }
 
-fn response(Explanation { deductions, mistakes, .. }: Explanation, symbols: &str) -> ExplainResponse {
+fn response(
+    Explanation { deductions, mistakes, .. }: Explanation,
+    symbols: &str,
+) -> ExplainResponse {
     let candidate = |Entry { cell, value }| {
         let value = char::from(symbols.as_bytes()[usize::from(value)]).into();
         Candidate { cell: Some(cell.into()), value }
@@ -57,7 +73,9 @@ fn response(Explanation { deductions, mistakes, .. }: Explanation, symbols: &str
         deductions: deductions.into_iter().map(deduction).collect(),
         mistakes: schema::cells(mistakes),
         rating: rating.map_or(0.0, Rating::to_f64),
-        difficulty: rating.map_or(Difficulty::Unspecified, |rating| rating.difficulty().into()).into(),
+        difficulty: rating
+            .map_or(Difficulty::Unspecified, |rating| rating.difficulty().into())
+            .into(),
     }
 }
 
@@ -65,7 +83,9 @@ impl From<Unexplainable> for Status {
     fn from(reason: Unexplainable) -> Self {
         match reason {
             Unexplainable::NoSolution => Self::failed_precondition("the puzzle has no solution"),
-            Unexplainable::SeveralSolutions => Self::failed_precondition("the puzzle has more than one solution"),
+            Unexplainable::SeveralSolutions => {
+                Self::failed_precondition("the puzzle has more than one solution")
+            }
             Unexplainable::TooLong { deductions } => Self::resource_exhausted(format!(
                 "the explanation is too long for one reply: set max_deductions to at most {deductions}"
             )),

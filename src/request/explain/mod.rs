@@ -1,12 +1,16 @@
 //! Validates an `Explain` request. Each problem has a file here, and a line in [`explain_spec`].
 
+mod messages;
+mod region_queens;
+mod sudoku;
+
 use prost::Message;
 use tonic::Status;
 
-use super::{BuildContext, Planner, ProblemSpec, fields};
+use super::{BuildContext, Planner, ProblemSpec};
 use crate::input::InputError;
 use crate::runtime::{AnalysisTask, MemoryEstimate};
-use crate::schema::{ExplainRequest, ExplainResponse, Problem};
+use crate::schema::{ExplainRequest, ExplainResponse, Problem, problem};
 
 /// A problem that can be explained.
 trait ExplainSpec: ProblemSpec {
@@ -25,6 +29,8 @@ trait ExplainSpec: ProblemSpec {
 
 fn explain_spec(problem: Option<&Problem>) -> Result<&dyn ExplainSpec, InputError> {
     match problem.and_then(|problem| problem.kind.as_ref()) {
+        Some(problem::Kind::Sudoku(message)) => Ok(message),
+        Some(problem::Kind::RegionQueens(message)) => Ok(message),
         _ => Err(super::wrong_kind(problem, "sudoku or region_queens")),
     }
 }
@@ -42,7 +48,6 @@ impl Planner {
         request: &ExplainRequest,
     ) -> Result<AnalysisTask<ExplainResponse>, Status> {
         let spec = explain_spec(request.problem.as_ref())?;
-        fields::limit("max_deductions", request.max_deductions.into())?;
         Ok(spec.explanation(request, &self.puzzle_context(None)?)?)
     }
 }

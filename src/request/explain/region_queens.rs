@@ -17,7 +17,13 @@ const BYTES_PER_CELL: usize = 4 << 10;
 impl ExplainSpec for RegionQueens {
     fn explanation_bytes(&self) -> usize {
         // No cell takes less than a byte.
-        BYTES_PER_CELL * self.regions.iter().map(String::len).sum::<usize>().min(64 * 64)
+        BYTES_PER_CELL
+            * self
+                .regions
+                .iter()
+                .map(String::len)
+                .sum::<usize>()
+                .min(region_queens::MAX_SIDE.pow(2))
     }
 
     fn explanation(
@@ -26,9 +32,11 @@ impl ExplainSpec for RegionQueens {
         context: &BuildContext<'_>,
     ) -> Result<AnalysisTask<ExplainResponse>, InputError> {
         let (mut map, setup) = read(self).map_err(|error| self.locate(error))?;
-        let (question, simd) = (messages::read_question(request, setup.regions.side, QUEEN)?, context.simd);
+        let (question, simd) =
+            (messages::read_question(request, setup.regions.side, QUEEN)?, context.simd);
         let explainer = Explainer::new(move |meter| async move {
-            map.restrict(setup.placed.clone(), setup.blocked.clone()).or(Err(Unexplainable::NoSolution))?;
+            map.restrict(setup.placed.clone(), setup.blocked.clone())
+                .or(Err(Unexplainable::NoSolution))?;
             explain(setup, map.into_search(simd), question, &meter).await
         });
         Ok(messages::task(explainer, QUEEN))
@@ -36,7 +44,8 @@ impl ExplainSpec for RegionQueens {
 }
 
 fn read(message: &RegionQueens) -> Result<(RegionMap, Setup), InputError> {
-    let (map, tiles) = region_queens::parse(&message.regions).map_err(|error| error.in_field("regions"))?;
+    let (map, tiles) =
+        region_queens::parse(&message.regions).map_err(|error| error.in_field("regions"))?;
     let side = tiles.rows();
     let (mut regions, mut names) = (Regions::empty(side), Vec::new());
     for ((cell, name), &region) in tiles.tiles().zip(map.regions()) {

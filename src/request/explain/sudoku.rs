@@ -17,7 +17,9 @@ impl ExplainSpec for Sudoku {
         // The side is not known yet, but no cell takes less than a byte.
         let bytes: usize = self.grid.iter().chain(&self.regions).map(String::len).sum();
         let search = self.extra_memory(Goal::All, 0);
-        search.problem + search.task + BYTES_PER_CELL * (bytes + self.candidates.len()).clamp(81, 625)
+        search.problem
+            + search.task
+            + BYTES_PER_CELL * (bytes + self.candidates.len()).clamp(81, 625)
     }
 
     fn explanation(
@@ -28,7 +30,8 @@ impl ExplainSpec for Sudoku {
         let puzzle = read(self, context).map_err(|error| self.locate(error))?;
         let (symbols, simd) = (&SYMBOLS[..puzzle.side], context.simd);
         let question = messages::read_question(request, puzzle.side, symbols)?;
-        let explain = move |meter| async move { sudoku::explain(puzzle, question, simd, &meter).await };
+        let explain =
+            move |meter| async move { sudoku::explain(puzzle, question, simd, &meter).await };
         Ok(messages::task(Explainer::new(explain), symbols))
     }
 }

@@ -1,15 +1,18 @@
 //! Validates a `Generate` request. Each recipe has a file here, and a line in [`recipe_spec`].
 
 mod maze;
+mod region_queens;
+mod sudoku;
 mod word_search;
 
 use prost::Message;
 use tonic::Status;
 
 use super::{BuildContext, IndexRequest, Planner, fields};
+use crate::analysis::Rating;
 use crate::input::InputError;
 use crate::runtime::{MemoryEstimate, Recipe};
-use crate::schema::{GenerateRequest, WordList, generate_request};
+use crate::schema::{Difficulty, GenerateRequest, Puzzle, WordList, generate_request};
 
 const MAX_COUNT: usize = 1_000_000;
 
@@ -38,6 +41,8 @@ trait RecipeSpec {
 fn recipe_spec(request: &GenerateRequest) -> Result<(&'static str, &dyn RecipeSpec), InputError> {
     use generate_request::Recipe as Kind;
     Ok(match &request.recipe {
+        Some(Kind::Sudoku(recipe)) => ("sudoku", recipe),
+        Some(Kind::RegionQueens(recipe)) => ("region_queens", recipe),
         Some(Kind::Maze(recipe)) => ("maze", recipe),
         Some(Kind::WordSearch(recipe)) => ("word_search", recipe),
         _ => {
@@ -45,6 +50,11 @@ fn recipe_spec(request: &GenerateRequest) -> Result<(&'static str, &dyn RecipeSp
             return Err(InputError::new("recipe", cause));
         }
     })
+}
+
+fn rated(puzzle: Puzzle, rating: Rating) -> Puzzle {
+    let difficulty = Difficulty::from(rating.difficulty()).into();
+    Puzzle { rating: rating.to_f64(), difficulty, ..puzzle }
 }
 
 impl GenerateRequest {

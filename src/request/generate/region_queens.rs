@@ -18,7 +18,8 @@ impl RecipeSpec for RegionQueensRecipe {
 
 impl From<GeneratedQueens> for Puzzle {
     fn from(GeneratedQueens { regions, rows, rating }: GeneratedQueens) -> Self {
-        let problem = problem::Kind::RegionQueens(RegionQueens { regions, ..RegionQueens::default() });
+        let problem =
+            problem::Kind::RegionQueens(RegionQueens { regions, ..RegionQueens::default() });
         super::rated(Self::new(problem, [RegionPlacement { rows }.into()]), rating)
     }
 }

@@ -53,7 +53,9 @@ impl Combinations {
     fn extend(&mut self, domains: &[u32], chosen: u32, mut usable: u32, missing: u32, sum: u32) {
         self.nodes += 1;
         if missing == 0 {
-            return if sum == 0 { self.add(domains, chosen) };
+            return if sum == 0 {
+                self.add(domains, chosen)
+            };
         }
         while usable.count_ones() >= missing && self.nodes <= MAX_NODES {
             let highest = usable.ilog2();

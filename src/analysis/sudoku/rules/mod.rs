@@ -22,14 +22,23 @@ pub struct Rule {
 /// Sums are of the values as they are written, from 1.
 #[derive(Clone, Debug)]
 pub enum RuleKind {
-    Cage { sum: Option<u32> },
+    Cage {
+        sum: Option<u32>,
+    },
     Thermometer,
     Arrow,
     Renban,
     Whisper,
-    Dot { is_black: bool },
+    Dot {
+        is_black: bool,
+    },
     /// The cells that the cages leave over in some units, or by which they stick out of them.
-    Derived { sum: u32, units: std::ops::Range<usize>, is_outside: bool, are_peers: bool },
+    Derived {
+        sum: u32,
+        units: std::ops::Range<usize>,
+        is_outside: bool,
+        are_peers: bool,
+    },
 }
 
 /// The rules as the puzzle states them.
@@ -42,8 +51,10 @@ pub fn stated(puzzle: &VariantSudoku) -> Vec<Rule> {
         (RuleKind::Renban, &puzzle.renbans),
         (RuleKind::Whisper, &puzzle.whispers),
     ];
-    let lines = lines.iter().flat_map(|(kind, lines)| lines.iter().map(|line| rule(kind.clone(), line)));
-    let dots = puzzle.dots.iter().map(|dot| rule(RuleKind::Dot { is_black: dot.is_black }, &dot.cells));
+    let lines =
+        lines.iter().flat_map(|(kind, lines)| lines.iter().map(|line| rule(kind.clone(), line)));
+    let dots =
+        puzzle.dots.iter().map(|dot| rule(RuleKind::Dot { is_black: dot.is_black }, &dot.cells));
     cages.chain(lines).chain(dots).collect()
 }
 

@@ -21,7 +21,8 @@ pub fn filter_dot(domains: &mut [u32], is_black: bool) {
 /// `allows` is given two values as they are written, from 1.
 fn filter_line(domains: &mut [u32], allows: impl Fn(usize, usize) -> bool) {
     for index in 1..domains.len() {
-        domains[index] = supported(domains[index], domains[index - 1], |own, other| allows(other, own));
+        domains[index] =
+            supported(domains[index], domains[index - 1], |own, other| allows(other, own));
     }
     for index in (1..domains.len()).rev() {
         domains[index - 1] = supported(domains[index - 1], domains[index], &allows);

@@ -20,7 +20,12 @@ pub enum Links {
     All,
 }
 
-pub async fn find(board: &Board<'_>, lowest: Rating, links: Links, meter: &Meter) -> Option<Finding> {
+pub async fn find(
+    board: &Board<'_>,
+    lowest: Rating,
+    links: Links,
+    meter: &Meter,
+) -> Option<Finding> {
     let graph = LinkGraph::new(board, links);
     meter.spend(10 * graph.weak.targets.len() as u64).await;
     let (source, length) = graph.shortest(meter).await?;
@@ -33,7 +38,8 @@ pub async fn find(board: &Board<'_>, lowest: Rating, links: Links, meter: &Meter
     let eliminations = board.candidates().filter(|&c| conflicts(c, start) && conflicts(c, end));
     // The steps lengthen as Sudoku Explainer's do, and stay below the next technique.
     let surcharge = [2, 3, 5, 7].iter().filter(|&&limit| length > limit).count() as u8;
-    let rating = lowest.plus(if links == Links::All { surcharge } else { surcharge.saturating_sub(1) });
+    let rating =
+        lowest.plus(if links == Links::All { surcharge } else { surcharge.saturating_sub(1) });
     let pattern = || Pattern::Chain { start, forced };
     Finding::eliminating(Technique::Chain, rating, eliminations.collect(), pattern)
 }
@@ -53,7 +59,8 @@ impl Adjacency {
 
     /// Moves the sources in `frontier` along the links, into `next`, unless they have `reached` it.
     fn advance(&self, frontier: &mut [Sources], next: &mut [Sources], reached: &mut [Sources]) {
-        for (node, sources) in frontier.iter_mut().enumerate().filter(|(_, sources)| **sources != 0) {
+        for (node, sources) in frontier.iter_mut().enumerate().filter(|(_, sources)| **sources != 0)
+        {
             self.of(node).for_each(|target| next[target] |= *sources);
             *sources = 0;
         }
@@ -110,7 +117,8 @@ impl LinkGraph {
             let (mut all_true, mut all_false) = (newly_true.clone(), newly_false.clone());
             for length in 0..best.map_or(usize::MAX, |(_, length)| length) {
                 self.weak.advance(&mut newly_true, &mut newly_false, &mut all_false);
-                let refuted = sources.clone().find(|&(node, bit)| newly_false[node] >> bit & 1 == 1);
+                let refuted =
+                    sources.clone().find(|&(node, bit)| newly_false[node] >> bit & 1 == 1);
                 if let Some((node, _)) = refuted {
                     best = Some((node, length));
                     break;

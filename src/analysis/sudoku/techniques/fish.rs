@@ -14,7 +14,8 @@ pub fn find<const SIZE: u32>(board: &Board, rating: Rating) -> Option<Finding> {
             let places: Masks = bases.clone().map(|base| board.positions(base, value)).collect();
             find_hall_set(&places, SIZE, &mut |chosen, crossed| {
                 let covers = bits(crossed).map(|index| covers.start + index);
-                let rest = covers.clone().flat_map(|line| board.candidates_at(line, !chosen, value));
+                let rest =
+                    covers.clone().flat_map(|line| board.candidates_at(line, !chosen, value));
                 Finding::eliminating(Technique::Fish, rating, rest.collect(), || Pattern::Fish {
                     value,
                     bases: bits(chosen).map(|index| bases.start + index).collect(),

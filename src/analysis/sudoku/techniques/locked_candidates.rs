@@ -60,10 +60,12 @@ fn following_single(
     let is_parallel = |other: usize| {
         other != base && units[other].kind == units[base].kind && other < board.layout.columns().end
     };
-    units[cover].crossings.iter().filter(|crossing| is_parallel(crossing.other)).find_map(|crossing| {
-        let positions = board.positions(crossing.other, value);
-        let position = only_bit(positions & !crossing.there)?;
-        let single = Candidate { cell: units[crossing.other].cells[position], value };
-        (positions & crossing.there != 0).then_some((crossing.here, single))
-    })
+    units[cover].crossings.iter().filter(|crossing| is_parallel(crossing.other)).find_map(
+        |crossing| {
+            let positions = board.positions(crossing.other, value);
+            let position = only_bit(positions & !crossing.there)?;
+            let single = Candidate { cell: units[crossing.other].cells[position], value };
+            (positions & crossing.there != 0).then_some((crossing.here, single))
+        },
+    )
 }

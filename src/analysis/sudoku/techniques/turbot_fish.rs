@@ -19,14 +19,17 @@ pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Findin
     let mut best: Option<(_, usize, [StrongLink; 2])> = None;
     let (mut links, mut usable) = (Vec::new(), Vec::<(StrongLink, Masks)>::new());
     for value in 0..layout.side {
-        (0..layout.units.len()).for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
+        (0..layout.units.len())
+            .for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
         usable.clear();
         for second in links.drain(..) {
             let targets = board.columns_seeing_all(value, near(second));
-            for (first, others) in usable.iter().filter(|(first, _)| joins(layout, *first, second)) {
+            for (first, others) in usable.iter().filter(|(first, _)| joins(layout, *first, second))
+            {
                 let common = targets.iter().zip(others).map(|(one, other)| one & other);
                 if common.clone().any(|columns| columns != 0) {
-                    let rating = lowest.plus(if GROUPED { 0 } else { surcharge(layout, [*first, second]) });
+                    let rating =
+                        lowest.plus(if GROUPED { 0 } else { surcharge(layout, [*first, second]) });
                     let merit = (Reverse(rating), common.map(u32::count_ones).sum::<u32>());
                     if best.is_none_or(|(best, ..)| merit > best) {
                         best = Some((merit, value, [*first, second]));
@@ -38,11 +41,19 @@ pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Findin
     }
     let ((Reverse(rating), _), value, links) = best?;
     let eliminations = board.seeing_all(value, links.into_iter().flat_map(near));
-    Finding::eliminating(Technique::TurbotFish, rating, eliminations, || Pattern::TurbotFish { value, links })
+    Finding::eliminating(Technique::TurbotFish, rating, eliminations, || Pattern::TurbotFish {
+        value,
+        links,
+    })
 }
 
 /// Adds each way to split the value's places in `unit` into two ends, in both directions.
-fn add_links<const GROUPED: bool>(board: &Board, unit: usize, value: usize, links: &mut Vec<StrongLink>) {
+fn add_links<const GROUPED: bool>(
+    board: &Board,
+    unit: usize,
+    value: usize,
+    links: &mut Vec<StrongLink>,
+) {
     let (places, crossings) = (board.positions(unit, value), &board.layout.units[unit].crossings);
     let mut add = |end: u32| {
         let rest = places & !end;
@@ -54,10 +65,15 @@ fn add_links<const GROUPED: bool>(board: &Board, unit: usize, value: usize, link
             for (index, crossing) in crossings.iter().enumerate() {
                 let (end, rest) = (places & crossing.here, places & !crossing.here);
                 // A split into two disjoint groups is added for the later of their crossings.
-                let is_group = || crossings.iter().enumerate().any(|(other_index, other)| {
-                    rest & !other.here == 0 && (other_index < index || other.here & end != 0)
-                });
-                if end & end.wrapping_sub(1) != 0 && rest != 0 && (only_bit(rest).is_some() || is_group()) {
+                let is_group = || {
+                    crossings.iter().enumerate().any(|(other_index, other)| {
+                        rest & !other.here == 0 && (other_index < index || other.here & end != 0)
+                    })
+                };
+                if end & end.wrapping_sub(1) != 0
+                    && rest != 0
+                    && (only_bit(rest).is_some() || is_group())
+                {
                     add(end);
                 }
             }

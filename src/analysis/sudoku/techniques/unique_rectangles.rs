@@ -48,11 +48,13 @@ impl LoopSearch<'_> {
         }
         let moves_along_row = length % 2 == 1;
         let line = if moves_along_row { side + last / side } else { 2 * side + last % side };
-        let mut places = bits(self.values).fold(!0, |all, value| all & board.positions(line, value));
+        let mut places =
+            bits(self.values).fold(!0, |all, value| all & board.positions(line, value));
         for &cell in &self.cells[usize::from(moves_along_row && length > 1)..] {
             places &= !(1 << if moves_along_row { cell % side } else { cell / side });
         }
-        for next in board.layout.cells_at(line, places).filter(|&cell| board.layout.is_plain(cell)) {
+        for next in board.layout.cells_at(line, places).filter(|&cell| board.layout.is_plain(cell))
+        {
             let own = board.marks(next) & !self.values;
             let (roofs, extras) = (roofs + u32::from(own != 0), extras | own);
             if roofs <= 2 || extras.is_power_of_two() {
@@ -78,7 +80,8 @@ impl LoopSearch<'_> {
         }
         if let [first, second] = roofs[..] {
             for (unit, position) in board.layout.units_of(first) {
-                if let Some((_, other)) = board.layout.units_of(second).find(|link| link.0 == unit) {
+                if let Some((_, other)) = board.layout.units_of(second).find(|link| link.0 == unit)
+                {
                     self.use_shared_unit(unit, 1 << position | 1 << other, extras);
                 }
             }

@@ -61,28 +61,39 @@ pub fn misfits(
     effort: Effort,
 ) -> Option<Finding> {
     let rules = board.layout.rules.iter().zip(filtered).enumerate();
-    let findings = rules.filter(|(_, (_, filtered))| filtered.narrows).filter_map(|(index, (rule, filtered))| {
-        let empty = rule.cells.iter().filter(|&&cell| board.value(cell).is_none()).count();
-        let needed = match rule.kind {
-            RuleKind::Derived { .. } => Effort::Derived,
-            _ if empty <= 2 || filtered.required.count_ones() as usize == empty => Effort::Simple,
-            _ => Effort::Combinations,
-        };
-        if needed != effort {
-            return None;
-        }
-        let (mut eliminations, mut placement) = (Vec::new(), None);
-        for (&cell, &domain) in rule.cells.iter().zip(&filtered.domains) {
-            eliminations.extend(board.candidates_in(cell, !domain));
-            if board.marks(cell) & !domain != 0 {
-                placement = placement.or(only_bit(domain).map(|value| Candidate { cell, value }));
+    let findings = rules.filter(|(_, (_, filtered))| filtered.narrows).filter_map(
+        |(index, (rule, filtered))| {
+            let empty = rule.cells.iter().filter(|&&cell| board.value(cell).is_none()).count();
+            let needed = match rule.kind {
+                RuleKind::Derived { .. } => Effort::Derived,
+                _ if empty <= 2 || filtered.required.count_ones() as usize == empty => {
+                    Effort::Simple
+                }
+                _ => Effort::Combinations,
+            };
+            if needed != effort {
+                return None;
             }
-        }
-        eliminations.sort_unstable();
-        eliminations.dedup();
-        let pattern = Pattern::Rule { rule: index };
-        Some(Finding { technique: Technique::VariantRule, rating, pattern, eliminations, placement })
-    });
+            let (mut eliminations, mut placement) = (Vec::new(), None);
+            for (&cell, &domain) in rule.cells.iter().zip(&filtered.domains) {
+                eliminations.extend(board.candidates_in(cell, !domain));
+                if board.marks(cell) & !domain != 0 {
+                    placement =
+                        placement.or(only_bit(domain).map(|value| Candidate { cell, value }));
+                }
+            }
+            eliminations.sort_unstable();
+            eliminations.dedup();
+            let pattern = Pattern::Rule { rule: index };
+            Some(Finding {
+                technique: Technique::VariantRule,
+                rating,
+                pattern,
+                eliminations,
+                placement,
+            })
+        },
+    );
     findings.min_by_key(|finding| finding.placement.is_none())
 }
 
@@ -93,7 +104,12 @@ pub fn required_value(board: &Board, rating: Rating, filtered: &[Filtered]) -> O
         bits(filtered.required).find_map(|value| {
             let places = cells.clone().filter(|&cell| board.has(Candidate { cell, value }));
             let pattern = || Pattern::RequiredValue { rule, value };
-            Finding::eliminating(Technique::VariantRule, rating, board.seeing_all(value, places), pattern)
+            Finding::eliminating(
+                Technique::VariantRule,
+                rating,
+                board.seeing_all(value, places),
+                pattern,
+            )
         })
     })
 }

@@ -23,13 +23,15 @@ fn with_pivot(board: &Board, technique: Technique, rating: Rating, size: u32) ->
         let marks = board.marks(pivot);
         let fits = |cell| (board.marks(cell) & marks).count_ones() == size - 1;
         pincers.clear();
-        pincers.extend(bivalue.iter().filter(|&&cell| fits(cell) && board.layout.sees(pivot, cell)));
+        pincers
+            .extend(bivalue.iter().filter(|&&cell| fits(cell) && board.layout.sees(pivot, cell)));
         for (index, &second) in pincers.iter().enumerate() {
             for &first in &pincers[..index] {
                 let (one, other) = (board.marks(first), board.marks(second));
                 if let Some(value) = only_bit(one & other)
                     && one | other == marks | 1 << value
-                    && let Some(found) = wing(board, technique, rating, &[pivot, first, second], value)
+                    && let Some(found) =
+                        wing(board, technique, rating, &[pivot, first, second], value)
                 {
                     return Some(found);
                 }

@@ -8,8 +8,10 @@ type Values = [Option<u8>; 81];
 /// Emits each cell that is filled in `after` and not in `before`. Each is a naked or a hidden single
 /// on the board so far, with the help of locked candidates only if no cell is one without them.
 pub fn replay(before: &Values, after: &Values, mut emit: impl FnMut(usize, u8)) {
-    let mut pending: Vec<_> =
-        (0..81).filter(|&cell| before[cell].is_none()).filter_map(|c| Some((c, after[c]?))).collect();
+    let mut pending: Vec<_> = (0..81)
+        .filter(|&cell| before[cell].is_none())
+        .filter_map(|c| Some((c, after[c]?)))
+        .collect();
     if pending.is_empty() {
         return;
     }
@@ -51,7 +53,8 @@ impl Places {
         let before = self.0;
         // These 27 cells lie in every crossing of a box and a line.
         for [row, column, square] in (0..81).filter(|cell| cell / 9 % 3 == cell % 3).map(units) {
-            for (base, cover) in [(square, row), (square, column), (row, square), (column, square)] {
+            for (base, cover) in [(square, row), (square, column), (row, square), (column, square)]
+            {
                 for places in &mut self.0 {
                     if *places & base != 0 && *places & base & !cover == 0 {
                         *places &= base | !cover;

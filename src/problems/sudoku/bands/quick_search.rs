@@ -14,7 +14,8 @@ pub fn has_other_solution(
     ticks: &mut u64,
 ) -> bool {
     let mut candidates = CandidateBoards::ALL;
-    for (cell, value) in givens.iter().enumerate().filter_map(|(cell, &value)| Some((cell, value?))) {
+    for (cell, value) in givens.iter().enumerate().filter_map(|(cell, &value)| Some((cell, value?)))
+    {
         candidates.assign(BandCell::from_index(cell), value.into());
     }
     *ticks += NODE_TICKS;
