@@ -113,13 +113,13 @@ fn explain_gives_steps_hints_and_mistakes() {
 fn analyze_draws_what_can_go_where() {
     run("analyze queens 4", "").assert_prints(". Q Q .\nQ . . Q\nQ . . Q\n. Q Q .\n");
     let marks = "\
-┌───────┬───────┐
-│ 1  2  │ 3  4  │
-│ 3  4  │ 12 12 │
-├───────┼───────┤
-│ 24 13 │ 24 13 │
-│ 24 13 │ 24 13 │
-└───────┴───────┘
+┌───────┬─────────┐
+│ 1  2  │ 3   4   │
+│ 3  4  │ 12  12  │
+├───────┼─────────┤
+│ 24 13 │ 124 123 │
+│ 24 13 │ 124 123 │
+└───────┴─────────┘
 ";
     let ran = run("analyze sudoku -", "123434..........");
     ran.assert_prints(marks);

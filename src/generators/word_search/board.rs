@@ -130,7 +130,6 @@ impl Board {
             PlacedWord {
                 spelling: word.spelling.clone(),
                 cells: places.map(|place| model.layout.cell(place)).collect(),
-                characters: model.letters.characters(&word.letters),
             }
         });
         GeneratedWordSearch { rows: self.rows(), words: words.collect() }

@@ -93,10 +93,6 @@ impl LetterTable {
         self.folded.len()
     }
 
-    pub fn characters(&self, word: &[Letter]) -> usize {
-        word.iter().map(|&letter| self.folded[letter as usize].chars().count()).sum()
-    }
-
     /// The letter as the board shows it: in upper case, if that matches it and takes one cell.
     pub fn tile(&self, letter: Letter) -> String {
         let folded = &self.folded[letter as usize];

@@ -41,8 +41,6 @@ pub struct GeneratedWordSearch {
 pub struct PlacedWord {
     pub spelling: String,
     pub cells: Vec<Cell>,
-    /// The length by which a word hunt scores it.
-    pub characters: usize,
 }
 
 /// The result of one step of a search.

@@ -76,8 +76,8 @@ fn to_puzzle(generated: GeneratedWordSearch, matching: Option<Matching>) -> Puzz
         matching,
         min_length: 0,
     };
-    let solution = |PlacedWord { spelling, cells, characters }| {
-        FoundWord { word: spelling, cells, points: points(characters) }.into()
+    let solution = |PlacedWord { spelling, cells }| {
+        FoundWord { word: spelling, points: points(cells.len()), cells }.into()
     };
     Puzzle::new(problem::Kind::WordHunt(hunt), generated.words.into_iter().map(solution))
 }
