@@ -149,10 +149,6 @@ impl Layout {
         2 * self.side..3 * self.side
     }
 
-    pub fn all_values(&self) -> u32 {
-        (1 << self.side) - 1
-    }
-
     /// Each unit of `cell`, with the cell's position in it.
     #[inline]
     pub fn units_of(&self, cell: usize) -> impl Iterator<Item = (usize, usize)> {

@@ -90,7 +90,7 @@ fn random_rules(side: usize, seed: u64) -> VariantSudoku {
             [a, b] if high == low + 1 || high == 2 * low => {
                 rules.dots.push(Dot { cells: [a, b], is_black: high == 2 * low });
             }
-            _ if values[0] == values[1..].iter().sum() => rules.arrows.push(line),
+            _ if values[0] == values[1..].iter().sum::<u32>() => rules.arrows.push(line),
             _ if is_distinct && (high - low) as usize == line.len() - 1 => rules.renbans.push(line),
             _ if is_distinct && values.is_sorted() => rules.thermometers.push(line),
             _ if values.windows(2).all(|pair| 2 * pair[0].abs_diff(pair[1]) >= side as u32) => {
