@@ -31,6 +31,10 @@ mod constraints;
 
 mod problems;
 
+mod analysis;
+
+mod generators;
+
 mod problem_list;
 mod schema;
 

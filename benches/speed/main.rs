@@ -13,9 +13,11 @@ mod crossword;
 mod games;
 mod jobs;
 mod load;
+mod making;
 mod measure;
 mod puzzles;
 mod queens;
+mod rated_puzzles;
 mod soak;
 mod streams;
 mod word_hunt;
@@ -40,7 +42,9 @@ async fn main() {
         crossword,
         puzzles,
         constraints,
+        rated_puzzles,
         games,
+        making,
         streams,
         jobs,
         cli,

@@ -6,7 +6,7 @@ mod singles;
 mod textbook;
 mod variants;
 
-pub use bands::BandSearch;
+pub use bands::{BandSearch, has_other_solution};
 pub use puzzle::{SIDES, SYMBOLS, SolvedGrid, SudokuPuzzle};
 pub use singles::SinglesSearch;
 pub use textbook::Textbook;

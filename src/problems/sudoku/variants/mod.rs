@@ -6,8 +6,8 @@
 mod implied_sums;
 mod model;
 
-use super::SolvedGrid;
 use super::puzzle::symbol;
+use super::{SolvedGrid, SudokuPuzzle};
 use crate::constraints::{Culprit, Model, ModelDecoder, VarId};
 use crate::grid::Cell;
 use crate::problems::{Drawing, Infeasibility};
@@ -67,6 +67,22 @@ impl VariantSudoku {
     /// prime side.
     pub fn usual_box_rows(side: usize) -> usize {
         (1..=side.isqrt()).rfind(|&rows| side.is_multiple_of(rows)).unwrap_or(1)
+    }
+
+    /// Whether it has a rule besides its rows, columns, regions and pencil marks.
+    pub fn has_extra_rules(&self) -> bool {
+        let lines = [&self.thermometers, &self.arrows, &self.renbans, &self.whispers];
+        self.diagonals
+            || self.anti_knight
+            || self.anti_king
+            || !(self.cages.is_empty() && self.dots.is_empty())
+            || lines.iter().any(|lines| !lines.is_empty())
+    }
+
+    /// The same puzzle for the SIMD search, if it is a 9x9 with the usual boxes and only givens.
+    pub fn to_classic(&self) -> Option<SudokuPuzzle> {
+        let classic = Self { givens: self.givens.clone(), ..Self::with_boxes(9, 3) };
+        (*self == classic).then(|| SudokuPuzzle::new(9, classic.givens).ok())?
     }
 
     pub fn position(&self, cell: usize) -> Cell {
