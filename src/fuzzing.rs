@@ -168,7 +168,7 @@ pub fn files(bytes: &[u8]) {
     // Write a crossword with its own grid as the fill, and read the result again.
     let mut rewrite = |extension| {
         let crossword = CrosswordFile::read(source(file), &options, &mut notes)?;
-        let (grid, _) = crossword.rows()?;
+        let grid = crossword.problem()?.0.grid;
         CrosswordFile::read(source(&crossword.filled(&grid, extension)?), &options, &mut notes)
     };
     if name == "crossword" {

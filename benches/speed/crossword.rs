@@ -1,7 +1,9 @@
-//! First fills, better fills, counting, and the largest grids.
+//! First fills, better fills, counting, the largest grids, and the tools for setters.
 //!
 //! `CROSSWORD_WORDS` may name a scored list to use instead of the synthetic one, and
 //! `CROSSWORD_GRIDS` a file of more patterns, separated by blank lines.
+
+mod setting;
 
 use std::collections::BTreeSet;
 
@@ -154,6 +156,8 @@ pub async fn run() {
         let score = mean_score(&best).unwrap_or(f64::NAN);
         report(&format!("GOAL_BEST for {limit}, pattern 0"), score, "mean word score");
     }
+
+    setting::run(&daemon, &grids[0]).await;
 
     let square = crossword(&vec![".".repeat(4); 4]);
     let best = daemon.solve(&square, json!({"goal": "GOAL_BEST", "time_limit": "20s"}));

@@ -2,6 +2,7 @@
 //! values can still go where.
 
 pub mod bits;
+pub mod crossword;
 mod explanation;
 mod phrases;
 mod rating;

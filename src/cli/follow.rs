@@ -12,6 +12,7 @@ use tonic::Status;
 use super::error::{CliError, Result};
 use super::printer::Printer;
 use super::progress::ProgressDisplay;
+use super::terminal::print_note;
 use super::watch::Animation;
 use crate::schema::solve_response::Event;
 use crate::schema::{Outcome, Progress, Solution, StopReason, Summary};
@@ -72,7 +73,9 @@ pub async fn follow(
         // resumed search repeats none of them.
         let is_last = deadline.is_some() && matches!(event, Event::Progress(_));
         if printer.prints(&event) {
+            let notes = printer.notes(&event);
             view.suspend(|| printer.print(event).and_then(|()| printer.output.flush()))?;
+            view.print_notes(notes);
         }
         if is_last {
             break;
@@ -123,6 +126,15 @@ impl View {
 
     fn was_quit(&self) -> bool {
         matches!(self, Self::Animation(animation) if animation.was_quit())
+    }
+
+    /// An animation has no room for notes.
+    fn print_notes(&self, notes: Vec<String>) {
+        if let Self::Bar(bar) = self
+            && !notes.is_empty()
+        {
+            bar.suspend(|| notes.into_iter().for_each(print_note));
+        }
     }
 
     fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {

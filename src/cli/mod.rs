@@ -12,6 +12,7 @@ mod connection;
 mod describe;
 mod dictionaries;
 mod error;
+mod fill_notes;
 mod flags;
 mod follow;
 mod input_file;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::commands::format_solution;
+use super::fill_notes::{describe_score, describe_weakest};
 use super::json::{JsonLines, try_write_directly};
 use super::outline::{cell_texts, outline_sudoku};
 use super::output::Output;
@@ -67,6 +68,24 @@ impl Printer {
 
     pub fn is_json(&self) -> bool {
         matches!(self.format, OutputFormat::Json(_))
+    }
+
+    /// The notes for standard error about an event's solutions.
+    pub fn notes(&self, event: &Event) -> Vec<String> {
+        match (self.goal, event) {
+            (Goal::Best, Event::Solutions(batch)) => {
+                batch.solutions.iter().filter_map(describe_score).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The note for standard error about the last solution.
+    pub fn closing_note(&self, last: &Solution) -> Option<String> {
+        match (self.goal, &self.problem) {
+            (Goal::Best, Some(problem::Kind::Crossword(draft))) => describe_weakest(draft, last),
+            _ => None,
+        }
     }
 
     /// Whether `print` may write something for this event.

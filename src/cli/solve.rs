@@ -130,11 +130,13 @@ impl Session<'_> {
         if was_interrupted {
             printer.print(schema::solve_response::Event::Summary(summary.clone()))?;
         }
+        let closing_note = last_solution.as_ref().and_then(|last| printer.closing_note(last));
         if let Some(file) = solution_output {
             file.save(last_solution.and_then(|last| last.kind))?;
         }
         let is_conventional = printer.is_conventional();
         printer.output.finish()?;
+        closing_note.into_iter().for_each(print_note);
         if is_conventional {
             return Ok(Verdict::Success);
         }

@@ -45,14 +45,21 @@ pub fn validate(
     notes: &mut Notes,
 ) -> Result<(Dictionary, WordFile), TextError> {
     let entries = word_list::read_file(&bytes, encoding, reader_version, notes)?;
+    Ok(describe(name, bytes, encoding, count_distinct(&entries)))
+}
+
+/// Hashes a file that is known to be valid.
+pub fn describe(
+    name: &str,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
+    word_count: usize,
+) -> (Dictionary, WordFile) {
     let digest = Sha256::digest(&bytes);
-    let dictionary = Dictionary {
-        name: name.to_owned(),
-        word_count: count_distinct(&entries) as i64,
-        sha256: hex(&digest),
-    };
+    let dictionary =
+        Dictionary { name: name.to_owned(), word_count: word_count as i64, sha256: hex(&digest) };
     let key = Sha256::new().chain_update(digest).chain_update(encoding.name()).finalize().into();
-    Ok((dictionary, WordFile { key, encoding: encoding.name().to_owned(), bytes }))
+    (dictionary, WordFile { key, encoding: encoding.name().to_owned(), bytes })
 }
 
 /// The entries of a file that has passed [`validate`].

@@ -1,4 +1,5 @@
-//! The registry of the daemon's dictionaries: uploads, configured files and the system word list.
+//! The registry of the daemon's dictionaries: uploads, configured files, the system word list and
+//! the built-in one.
 
 mod build_queue;
 mod cache;
@@ -11,7 +12,7 @@ mod upload;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Weak};
 
-pub use local::{LocalFile, LocalFiles};
+pub use local::{BUILT_IN_NAME, LocalFile, LocalFiles};
 use parking_lot::{Mutex, RwLock};
 pub use source::{DictionarySource, LoadError, LoadedFile};
 use tonic::Status;
@@ -19,6 +20,7 @@ pub use upload::Upload;
 
 use self::build_queue::BuildQueue;
 use self::cache::IndexCache;
+use self::local::BUILT_IN;
 use self::source::FileLocation;
 use crate::error;
 use crate::input::{ReaderVersion, check_name, quote};
@@ -33,7 +35,7 @@ type DictionaryMap = BTreeMap<String, (Dictionary, DictionarySource)>;
 
 pub struct DictionaryRegistry {
     store: Arc<Store>,
-    /// A name is looked up in these three maps, in this order.
+    /// A name is looked up in these three maps, in this order. The built-in list comes last.
     configured: DictionaryMap,
     uploaded: RwLock<DictionaryMap>,
     system: DictionaryMap,
@@ -54,10 +56,7 @@ impl DictionaryRegistry {
         cache_bytes: usize,
     ) -> Result<Self, String> {
         let entry = |(name, local): (String, Arc<LocalFile>)| {
-            // A local file is read again at each start, so any reader may read it.
-            let location = FileLocation::InMemory(local.file.clone());
-            let source = DictionarySource { location, reader_version: ReaderVersion::CURRENT };
-            (name, (local.dictionary.clone(), source))
+            (name, (local.dictionary.clone(), local_source(&local)))
         };
         let cache = Arc::new(IndexCache::new(cache_bytes));
         memory.add_cache(Arc::<IndexCache>::downgrade(&cache));
@@ -79,9 +78,11 @@ impl DictionaryRegistry {
     /// Sorted by name.
     pub fn list(&self) -> Vec<Dictionary> {
         let uploaded = self.uploaded.read();
+        let named = self.system.values().chain(uploaded.values()).chain(self.configured.values());
+        let all = [&BUILT_IN.dictionary].into_iter().chain(named.map(|(dictionary, _)| dictionary));
         let visible: BTreeMap<_, _> =
-            self.system.iter().chain(&*uploaded).chain(&self.configured).collect();
-        visible.into_values().map(|(dictionary, _)| dictionary.clone()).collect()
+            all.map(|dictionary| (&dictionary.name, dictionary)).collect();
+        visible.into_values().cloned().collect()
     }
 
     pub async fn delete(self: &Arc<Self>, name: String) -> Result<(), Status> {
@@ -99,10 +100,11 @@ impl DictionaryRegistry {
 
     fn source(&self, name: &str) -> Option<DictionarySource> {
         let uploaded = self.uploaded.read();
-        let (_, source) = [&self.configured, &*uploaded, &self.system]
+        let named = [&self.configured, &*uploaded, &self.system]
             .into_iter()
-            .find_map(|dictionaries| dictionaries.get(name))?;
-        Some(source.clone())
+            .find_map(|dictionaries| dictionaries.get(name));
+        let built_in = || (name == BUILT_IN_NAME).then(|| local_source(&BUILT_IN));
+        named.map(|(_, source)| source.clone()).or_else(built_in)
     }
 
     fn reload(&self) -> Result<(), Status> {
@@ -121,6 +123,12 @@ impl DictionaryRegistry {
         *self.uploaded.write() = entries.collect();
         changed
     }
+}
+
+/// A local file is read again at each start, so any reader may read it.
+fn local_source(local: &LocalFile) -> DictionarySource {
+    let location = FileLocation::InMemory(local.file.clone());
+    DictionarySource { location, reader_version: ReaderVersion::CURRENT }
 }
 
 fn not_found(name: &str) -> Status {

@@ -4,7 +4,7 @@ use super::crossword::CrosswordFile;
 use super::sudoku::SudokuReader;
 use super::{LocatedRows, Notes, Result, Source, board, chess, dlx, flatzinc, maze, proto_json};
 use crate::schema::problem::Kind;
-use crate::schema::{Crossword, Maze, Problem, ReadOptions, RegionQueens, WordHunt, WordSearch};
+use crate::schema::{Maze, Problem, ReadOptions, RegionQueens, WordHunt, WordSearch};
 
 /// Passes each problem of the file to the last argument, which may refuse it.
 type Reader =
@@ -33,8 +33,7 @@ pub const FILE_KINDS: [(&str, Reader); 11] = [
         })
     }),
     ("crossword", |source, options, notes, add| {
-        let (grid, _) = CrosswordFile::read(source, options, notes)?.rows()?;
-        add(Kind::Crossword(Crossword { grid, ..Default::default() }))
+        add(Kind::Crossword(CrosswordFile::read(source, options, notes)?.problem()?.0))
     }),
     ("sudoku", |source, options, notes, add| {
         let mut reader = SudokuReader::new(source, options)?;

@@ -1,5 +1,6 @@
 //! Puzzle generators, one module for each recipe.
 
+pub mod crossword;
 pub mod maze;
 pub mod region_queens;
 pub mod sudoku;

@@ -9,8 +9,8 @@ use crate::grid::Grid;
 use crate::input::{InputError, ReaderVersion, TextError};
 use crate::problems::Drawing;
 use crate::problems::crossword::{
-    CrosswordModel, Domains, Enumerator, Fill, FillEntry, MAX_SIDE, NeighbourhoodSearch,
-    Vocabulary, WordIndex,
+    Bars, CrosswordModel, CrosswordPattern, Domains, Enumerator, Fill, FillEntry, FillRules,
+    MAX_SHARED_SUBSTRING, MAX_SIDE, NeighbourhoodSearch, Vocabulary, WordIndex,
 };
 use crate::runtime::{Capabilities, MemoryEstimate, Scoring, Tree};
 use crate::schema::{
@@ -46,36 +46,70 @@ impl ProblemSpec for Crossword {
         )
     }
 
-    /// Each level of the search keeps filtered copies of the slots' word lists, so a task's size
-    /// grows with both the grid and the list.
     fn extra_memory(&self, _: Goal, index_bytes: usize) -> MemoryEstimate {
-        let cells = self.grid.iter().map(String::len).sum::<usize>().min(MAX_SIDE * MAX_SIDE);
-        let task = cells * (CELL_BYTES + index_bytes / INDEX_BYTES_PER_CELL_BYTE);
-        MemoryEstimate { problem: index_bytes / 16 + cells * CELL_BYTES, task, output: 0 }
+        fill_memory(self.cell_estimate(), index_bytes)
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
-        let folding = fields::folding(self.matching.as_ref(), context.reader_version())?;
-        let grid_error = |error: TextError| error.in_field("grid");
-        let grid = Grid::read(&self.grid, MAX_SIDE * MAX_SIDE).map_err(grid_error)?;
-        let mut pattern = formats::crossword::parse_request(&grid, folding).map_err(grid_error)?;
-        pattern.restrict_to(&fields::cells("region", &self.region, grid.rows(), grid.columns())?);
-        let GivenList { dictionary, words, exclude, min_score } =
-            GivenList::read(self.word_list.as_ref(), context)?;
-
+        let Draft { grid, pattern, vocabulary, rules } = Draft::read(self, context)?;
         let drawing = context.draw(|| Drawing::of_grid(&grid, |_| true));
-        let vocabulary = Vocabulary::new(dictionary, (&words, &exclude), min_score, &pattern);
-        // If the index was not built in time, the dictionary's letters are unknown.
-        let has_all_words = context.index.is_none_or(|handle| handle.index.is_some());
-        if has_all_words && context.reader_version() > ReaderVersion::V1 {
-            pattern.check_symbols(&vocabulary).map_err(grid_error)?;
-        }
-        let model = CrosswordModel::new(pattern, vocabulary, self.allow_repeats);
-        Ok(match model.and_then(Domains::new) {
+        Ok(match Domains::new(CrosswordModel::new(pattern, vocabulary, rules)) {
             Ok(root) => Instance::search(drawing, tree(root, context)),
             Err(infeasibility) => Instance::infeasible(drawing, infeasibility),
         })
     }
+}
+
+impl Crossword {
+    /// At least the number of cells, if the grid is valid.
+    pub(super) fn cell_estimate(&self) -> usize {
+        self.grid.iter().map(String::len).sum::<usize>().min(MAX_SIDE * MAX_SIDE)
+    }
+}
+
+/// A `Crossword` message that has been validated.
+pub(super) struct Draft {
+    pub grid: Grid,
+    pub pattern: CrosswordPattern,
+    pub vocabulary: Vocabulary,
+    pub rules: FillRules,
+}
+
+impl Draft {
+    pub fn read(message: &Crossword, context: &BuildContext<'_>) -> Result<Self, InputError> {
+        let folding = fields::folding(message.matching.as_ref(), context.reader_version())?;
+        let grid_error = |error: TextError| error.in_field("grid");
+        let grid = Grid::read(&message.grid, MAX_SIDE * MAX_SIDE).map_err(grid_error)?;
+        let cells = |field, cells| fields::cells(field, cells, grid.rows(), grid.columns());
+        let bars = Bars {
+            right: cells("bars_right", &message.bars_right)?.into_iter().collect(),
+            below: cells("bars_below", &message.bars_below)?.into_iter().collect(),
+        };
+        let mut pattern =
+            formats::crossword::parse_request(&grid, bars, folding).map_err(grid_error)?;
+        pattern.restrict_to(&cells("region", &message.region)?, message.check_crossings);
+        let rules = fill_rules(message.allow_repeats, message.max_shared_substring)?;
+        let GivenList { dictionary, words, exclude, min_score } =
+            GivenList::read(message.word_list.as_ref(), context)?;
+
+        let vocabulary = Vocabulary::new(dictionary, (&words, &exclude), min_score, &pattern);
+        if context.has_all_words() && context.reader_version() > ReaderVersion::V1 {
+            pattern.check_symbols(&vocabulary).map_err(grid_error)?;
+        }
+        Ok(Self { grid, pattern, vocabulary, rules })
+    }
+}
+
+pub(super) fn fill_rules(allow_repeats: bool, max_shared: i32) -> Result<FillRules, InputError> {
+    let limit = fields::in_range("max_shared_substring", max_shared, 0..=MAX_SHARED_SUBSTRING)?;
+    Ok(FillRules { allow_repeats, max_shared_substring: Some(limit).filter(|&limit| limit > 0) })
+}
+
+/// Each level of the search keeps filtered copies of the slots' word lists, so a task's size grows
+/// with both the grid and the list.
+pub(super) fn fill_memory(cells: usize, index_bytes: usize) -> MemoryEstimate {
+    let task = cells * (CELL_BYTES + index_bytes / INDEX_BYTES_PER_CELL_BYTE);
+    MemoryEstimate { problem: index_bytes / 16 + cells * CELL_BYTES, task, output: 0 }
 }
 
 fn tree(root: Domains, context: &BuildContext<'_>) -> Arc<dyn Tree> {

@@ -61,6 +61,11 @@ impl BuildContext<'_> {
         ReaderVersion::from_stored(self.tree_version)
     }
 
+    /// False if the dictionary's index was not built in time, so that its words are unknown.
+    pub fn has_all_words(&self) -> bool {
+        self.index.is_none_or(|handle| handle.index.is_some())
+    }
+
     /// Draws the board only if it will be sent. Drawing a small one can take longer than solving it.
     pub fn draw(&self, draw: impl FnOnce() -> Drawing) -> Drawing {
         if self.purpose == Purpose::Stream { draw() } else { Drawing::default() }

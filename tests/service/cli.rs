@@ -179,12 +179,12 @@ fn the_output_file_is_replaced_atomically() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
-/// The daemon also lists the system's word list, if one is installed.
+/// The daemon also lists its built-in word list, and the system's if one is installed.
 #[track_caller]
 fn assert_no_uploaded_dictionaries(daemon: &Process) {
     let ran = run(&format!("dictionary list --json --server {}", daemon.address), "");
     let mut names = ran.events("name");
-    names.retain(|name| name != "system");
+    names.retain(|name| name != "english" && name != "system");
     assert_eq!((ran.code, names), (0, Vec::new()), "{}", ran.stderr);
 }
 

@@ -21,7 +21,7 @@ fn u16_at(bytes: &[u8], offset: usize) -> u16 {
 
 /// Checks every checksum, and returns the solution grid and the names of the extra sections.
 #[track_caller]
-fn verify(file: &[u8]) -> (String, Vec<String>) {
+pub fn verify(file: &[u8]) -> (String, Vec<String>) {
     assert_eq!(&file[0x02..0x0E], b"ACROSS&DOWN\0");
     let squares = usize::from(file[0x2C]) * usize::from(file[0x2D]);
     let (solution, rest) = file[0x34..].split_at(squares);

@@ -10,7 +10,7 @@ use crate::harness::*;
 
 type Scores = BTreeMap<String, i32>;
 
-fn crossword(grid: &[impl AsRef<str>], words: &[impl AsRef<str>], more: Value) -> Value {
+pub fn crossword(grid: &[impl AsRef<str>], words: &[impl AsRef<str>], more: Value) -> Value {
     let grid: Vec<_> = grid.iter().map(AsRef::as_ref).collect();
     let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     json!({"crossword": with(&json!({"grid": grid, "word_list": {"words": words}}), more)})
@@ -29,7 +29,7 @@ fn fills(stream: &Stream) -> Vec<CrosswordSolution> {
 }
 
 /// Every fill, sorted, with its rows separated by slashes.
-async fn all(server: &Server, problem: &Value) -> Vec<String> {
+pub async fn all(server: &Server, problem: &Value) -> Vec<String> {
     let stream = server.solve(problem, json!({"goal": "GOAL_ALL"})).await;
     let mut grids: Vec<_> = fills(&stream).iter().map(|fill| fill.grid.join("/")).collect();
     grids.sort();
@@ -314,30 +314,17 @@ async fn a_request_overlays_a_dictionary_without_changing_it() {
 async fn infeasibility_is_explained_with_its_cells() {
     let server = Server::start(&[]).await;
     let cases: [(&[&str], &str, &[_]); 6] = [
-        (
-            &["...#.."],
-            "no available word fits the slot across from (0, 4), \"..\"",
-            &[(0, 4), (0, 5)],
-        ),
-        (
-            &["Q", ".", "."],
-            "no available word fits the slot down from (0, 0), \"Q..\"",
-            &[(0, 0), (1, 0), (2, 0)],
-        ),
-        (
-            &["Z.."],
-            "no available word fits the slot across from (0, 0), \"Z..\"",
-            &[(0, 0), (0, 1), (0, 2)],
-        ),
+        (&["...#.."], "no available word fits 2 Across, \"..\"", &[(0, 4), (0, 5)]),
+        (&["Q", ".", "."], "no available word fits 1 Down, \"Q..\"", &[(0, 0), (1, 0), (2, 0)]),
+        (&["Z.."], "no available word fits 1 Across, \"Z..\"", &[(0, 0), (0, 1), (0, 2)]),
         (
             &["ab", "b#"],
-            "\"ab\" is given twice: in the slot across from (0, 0) \
-             and in the slot down from (0, 0)",
+            "\"ab\" is given twice: in 1 Across and in 1 Down",
             &[(0, 0), (0, 1), (1, 0)],
         ),
         (
             &["...", "##.", "##."],
-            "each word that fits the slot down from (0, 2), \"...\", blocks a crossing word \
+            "each word that fits 2 Down, \"...\", blocks a crossing word \
              or repeats another word",
             &[(0, 2), (1, 2), (2, 2)],
         ),

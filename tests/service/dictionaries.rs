@@ -148,8 +148,8 @@ async fn a_dictionary_from_a_flag_is_read_only() {
         .unwrap()
         .into_inner();
     assert_eq!(
-        listed.dictionaries.iter().map(|listed| &listed.name).take(2).collect::<Vec<_>>(),
-        ["added", "own"]
+        listed.dictionaries.iter().map(|listed| &listed.name).take(3).collect::<Vec<_>>(),
+        ["added", "english", "own"]
     );
 }
 

@@ -22,6 +22,7 @@ use clap::Subcommand;
 use tonic::Status;
 
 pub use self::constraints::ProblemFlags as ConstraintsFlags;
+pub use self::crossword::{FillFlags, ProblemFlags as CrosswordFlags, find_slot};
 pub use self::n_queens::ProblemFlags as QueensFlags;
 pub use self::region_queens::ProblemFlags as RegionQueensFlags;
 use self::spec::{CommandSpec, PictureMode, SolutionContext};

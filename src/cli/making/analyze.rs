@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use tonic::Status;
 
+use super::analyze_crossword::AnalyzeCrossword;
 use super::{Invocation, Query, run_query};
 use crate::cli::commands::{
     ConstraintsFlags, QueensFlags, ReadProblems, RegionQueensFlags, SudokuFlags,
@@ -52,6 +53,12 @@ pub enum AnalyzeCommand {
         #[command(flatten)]
         flags: AnalyzeFlags,
     },
+
+    /// Show where a crossword is tight, or which words a slot can take
+    #[command(
+        after_help = "Example:\n  backtrack analyze crossword draft.puz --words list.txt --slot 17A"
+    )]
+    Crossword(Box<AnalyzeCrossword>),
 }
 
 #[derive(Debug, Args)]
@@ -68,12 +75,13 @@ pub async fn run(command: &AnalyzeCommand, invocation: &Invocation<'_>) -> Resul
         AnalyzeCommand::Constraints { puzzle, flags } => (puzzle.read_problems()?, flags),
         AnalyzeCommand::Queens { puzzle, flags } => (puzzle.read_problems()?, flags),
         AnalyzeCommand::RegionQueens { puzzle, flags } => (puzzle.read_problems()?, flags),
+        AnalyzeCommand::Crossword(command) => return command.run(invocation).await,
     };
     run_query(flags, input, invocation).await
 }
 
 impl AnalyzeFlags {
-    fn request(&self, problem: Problem) -> AnalyzeRequest {
+    pub(super) fn request(&self, problem: Problem) -> AnalyzeRequest {
         let time_limit = self.time_limit.and_then(schema::duration);
         AnalyzeRequest { problem: Some(problem), time_limit, ..AnalyzeRequest::default() }
     }

@@ -1,6 +1,7 @@
 //! The commands `generate`, `explain` and `analyze`, which call `PuzzleService`.
 
 pub mod analyze;
+mod analyze_crossword;
 pub mod explain;
 pub mod generate;
 mod puzzle_text;

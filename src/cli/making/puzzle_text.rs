@@ -26,9 +26,14 @@ pub fn format_puzzle(puzzle: &Puzzle, content: Content, audience: Audience) -> V
     let Some(kind) = puzzle.problem.as_ref().and_then(|problem| problem.kind.as_ref()) else {
         return Vec::new();
     };
+    let answers = || puzzle.solutions.iter().flat_map(|solution| format_answer(kind, solution));
     let mut lines = match content {
+        // The fill is what a setter wants to see.
+        Content::Puzzle if audience == Audience::Terminal && matches!(kind, Kind::Crossword(_)) => {
+            spaced(&answers().collect::<Vec<_>>())
+        }
         Content::Puzzle => format_problem(kind, audience),
-        Content::Answer => puzzle.solutions.iter().flat_map(|s| format_answer(kind, s)).collect(),
+        Content::Answer => answers().collect(),
     };
     if audience == Audience::Terminal {
         lines.insert(0, title(puzzle));

@@ -7,6 +7,7 @@ use super::{BLOCK, OPEN, grid_of_characters};
 use crate::formats::board::TileGrid;
 use crate::formats::source::SourceLine;
 use crate::formats::{Notes, Result};
+use crate::problems::crossword::Bars;
 
 /// In the order of `Metadata::credits`.
 const CREDIT_TAGS: [&str; 4] = ["TITLE", "AUTHOR", "COPYRIGHT", "NOTEPAD"];
@@ -56,15 +57,15 @@ pub fn read(lines: &[SourceLine], notes: &mut Notes) -> Result<(TileGrid, Metada
 
     let text =
         |name| section(name).iter().map(|line| line.text.trim()).collect::<Vec<_>>().join("\n");
-    let mut metadata = Metadata { credits: CREDIT_TAGS.map(text), clues: Vec::new() };
-    let slots = slots(&grid.rows.iter().map(|row| row.tiles.clone()).collect());
+    let mut metadata = Metadata { credits: CREDIT_TAGS.map(text), ..Metadata::default() };
+    let slots = slots(&grid.rows.iter().map(|row| row.tiles.clone()).collect(), &Bars::default());
     for (direction, name) in ClueDirection::BOTH.into_iter().zip(["ACROSS", "DOWN"]) {
-        let mut slots = slots.iter().filter(|slot| slot.direction == direction);
+        let mut slots = slots.iter().filter(|slot| ClueDirection::of(slot) == direction);
         for line in section(name) {
             match slots.next() {
                 Some(slot) => metadata.clues.push(Clue {
                     direction,
-                    label: slot.number.to_string(),
+                    label: slot.name.number.to_string(),
                     text: line.text.trim().to_owned(),
                 }),
                 None => line.skip("a clue for which the grid has no slot", notes),

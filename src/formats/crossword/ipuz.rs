@@ -4,10 +4,11 @@ use html_escape::encode_text;
 use serde_json::{Value, json};
 
 use super::metadata::{CREDITS, Clue, ClueDirection, Metadata, slots};
-use super::{BLOCK, OPEN, TileRows, check_size, check_tile, ipuz_clues};
+use super::{BLOCK, OPEN, TileRows, check_tile, ipuz_clues, ipuz_styles};
 use crate::formats::source::{SourceLine, check_decoded};
 use crate::formats::{Result, json_rows};
 use crate::input::TextError;
+use crate::problems::crossword::{Bars, check_size};
 
 /// The first version of the format wrapped the JSON in this function call.
 const WRAPPER: &str = "ipuz(";
@@ -41,8 +42,12 @@ impl Ipuz {
         let cell = |tile: &String| if tile == BLOCK { json!(BLOCK) } else { json!(0) };
         let mut puzzle: Vec<Vec<_>> =
             squares.iter().map(|row| row.iter().map(cell).collect()).collect();
-        for slot in slots(squares) {
-            puzzle[slot.start.0][slot.start.1] = slot.number.into();
+        for slot in slots(squares, &Bars::default()) {
+            let start = slot.cells[0];
+            puzzle[start.row as usize][start.column as usize] = slot.name.number.into();
+        }
+        for circle in &metadata.circles {
+            ipuz_styles::add_circle(&mut puzzle[circle.row as usize][circle.column as usize]);
         }
         let mut document =
             json!({"version": "http://ipuz.org/v2", "kind": ["http://ipuz.org/crossword#1"]});
@@ -110,11 +115,6 @@ impl Ipuz {
     /// A square has its letters from the solution, or else the letters that the puzzle gives.
     fn square(&self, row: usize, column: usize, [block, empty]: &[String; 2]) -> Result<String> {
         let cell = &self.document["puzzle"][row][column];
-        let style = &cell["style"];
-        let style = style.as_str().map_or(style, |name| &self.document["styles"][name]);
-        if style["barred"].as_str().is_some_and(|sides| !sides.is_empty()) {
-            return Err("it has a bar, but only blocks can end a word".into());
-        }
         let square = &self.document["solution"][row][column];
         let solution = inner(square, "value");
         if solution.is_array()
@@ -147,7 +147,12 @@ impl Ipuz {
     }
 
     pub fn metadata(&self, squares: &TileRows) -> Metadata {
-        ipuz_clues::read(&self.document, squares)
+        let circles = ipuz_styles::circles(&self.document);
+        Metadata { circles, ..ipuz_clues::read(&self.document, squares) }
+    }
+
+    pub fn bars(&self) -> Result<Bars> {
+        ipuz_styles::bars(&self.document)
     }
 
     pub fn filled(mut self, squares: &TileRows) -> Vec<u8> {

@@ -7,24 +7,27 @@ use serde_json::Value;
 use super::TileRows;
 use super::ipuz::{inner, text_of};
 use super::metadata::{CREDITS, Clue, ClueDirection, Metadata, slots};
+use crate::problems::crossword::{Bars, NumberedSlot};
 
 /// Converts the text to plain text, and the labels to the standard numbering.
 pub fn read(document: &Value, squares: &TileRows) -> Metadata {
-    let slots = slots(squares);
+    let slots = slots(squares, &Bars::default());
     let mut clues = Vec::new();
     for (name, list) in document["clues"].as_object().into_iter().flatten() {
         // A name may add a heading to show, as in `Across:Horizontales`.
         let is_named = |direction: &ClueDirection| name.split(':').next() == Some(direction.name());
         let Some(direction) = ClueDirection::BOTH.into_iter().find(is_named) else { continue };
-        let slots: Vec<_> = slots.iter().filter(|slot| slot.direction == direction).collect();
-        let own_label = |(row, column): (usize, usize)| {
+        let slots: Vec<_> =
+            slots.iter().filter(|slot| ClueDirection::of(slot) == direction).collect();
+        let own_label = |slot: &NumberedSlot| {
+            let (row, column) = (slot.cells[0].row as usize, slot.cells[0].column as usize);
             text_of(inner(&document["puzzle"][row][column], "cell"))
         };
         let numbers: HashMap<_, _> =
-            slots.iter().map(|slot| (own_label(slot.start), slot.number)).collect();
+            slots.iter().map(|slot| (own_label(slot), slot.name.number)).collect();
         let is_numbered = slots
             .iter()
-            .any(|slot| own_label(slot.start).contains(|c: char| c.is_alphanumeric() && c != '0'));
+            .any(|slot| own_label(slot).contains(|c: char| c.is_alphanumeric() && c != '0'));
 
         for (index, clue) in list.as_array().into_iter().flatten().enumerate() {
             let (label, text) = match clue {
@@ -36,7 +39,7 @@ pub fn read(document: &Value, squares: &TileRows) -> Metadata {
             };
             let label = match (text_of(label), is_numbered) {
                 (label, _) if label.is_empty() => {
-                    slots.get(index).map_or(label, |slot| slot.number.to_string())
+                    slots.get(index).map_or(label, |slot| slot.name.number.to_string())
                 }
                 (label, false) => label,
                 // The brackets keep a label that starts no slot from matching a standard number.
@@ -46,7 +49,8 @@ pub fn read(document: &Value, squares: &TileRows) -> Metadata {
             clues.push(Clue { direction, label, text });
         }
     }
-    Metadata { credits: CREDITS.map(|name| plain_text(&text_of(&document[name]))), clues }
+    let credits = CREDITS.map(|name| plain_text(&text_of(&document[name])));
+    Metadata { credits, clues, ..Metadata::default() }
 }
 
 /// The other formats have no field for the lengths of an answer's words.

@@ -5,7 +5,7 @@ use crate::formats::board::TileGrid;
 use crate::formats::{Notes, Result};
 use crate::grid::Grid;
 use crate::input::{ReaderVersion, quote};
-use crate::problems::crossword::{CrosswordPattern, PatternCell};
+use crate::problems::crossword::{Bars, CrosswordPattern, PatternCell};
 use crate::words::Folding;
 
 const BLOCKS: &str = "#■█▪◼⬛";
@@ -19,7 +19,7 @@ struct Marks {
 }
 
 /// Reads a request's grid. Any tile other than a block or an open square is fixed.
-pub fn parse_request(grid: &Grid, folding: Folding) -> Result<CrosswordPattern> {
+pub fn parse_request(grid: &Grid, bars: Bars, folding: Folding) -> Result<CrosswordPattern> {
     // Folding removes invisible characters, such as the selector after an emoji.
     let folded: Vec<_> = grid.tiles().map(|(_, tile)| folding.fold(tile)).collect();
     let marks = match folding.reader_version() {
@@ -32,7 +32,7 @@ pub fn parse_request(grid: &Grid, folding: Folding) -> Result<CrosswordPattern> 
         .tiles()
         .zip(&folded)
         .map(|((_, tile), folded)| marks.classify(folded).unwrap_or(PatternCell::Fixed(tile)));
-    CrosswordPattern::from_cells(grid.rows(), grid.columns(), cells, folding)
+    CrosswordPattern::from_cells(grid.rows(), grid.columns(), cells, bars, folding)
 }
 
 /// Rewrites a file's grid with `#` and `.`. `blocks` has the characters that the user named.

@@ -1,12 +1,17 @@
-//! The credits and clues of a crossword, and the standard numbering of its slots.
+//! The credits, clues and circles of a crossword, and the standard numbering of its slots.
+
+use std::collections::BTreeSet;
 
 use super::{BLOCK, TileRows};
+use crate::grid::Cell;
+use crate::problems::crossword::{Bars, NumberedSlot, number_slots};
 
 #[derive(Clone, Default)]
 pub struct Metadata {
     /// The title, the author, the copyright and the notes, as in [`CREDITS`].
     pub credits: [String; 4],
     pub clues: Vec<Clue>,
+    pub circles: BTreeSet<Cell>,
 }
 
 /// These are the names of the fields in `.ipuz`.
@@ -25,14 +30,12 @@ pub enum ClueDirection {
     Down,
 }
 
-pub struct NumberedSlot {
-    pub number: usize,
-    pub direction: ClueDirection,
-    pub start: (usize, usize),
-}
-
 impl ClueDirection {
     pub const BOTH: [Self; 2] = [Self::Across, Self::Down];
+
+    pub fn of(slot: &NumberedSlot) -> Self {
+        if slot.name.down { Self::Down } else { Self::Across }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -50,31 +53,14 @@ impl Metadata {
 
 impl Clue {
     pub fn is_for(&self, slot: &NumberedSlot) -> bool {
-        self.direction == slot.direction && self.label.parse() == Ok(slot.number)
+        self.direction == ClueDirection::of(slot) && self.label.parse() == Ok(slot.name.number)
     }
 }
 
 /// The slots by number, with across before down, which is the order of the clues in a `.puz` file.
-pub fn slots(squares: &TileRows) -> Vec<NumberedSlot> {
-    let is_white = |row: usize, column: usize| {
-        squares.get(row).and_then(|tiles| tiles.get(column)).is_some_and(|tile| tile != BLOCK)
+pub fn slots(squares: &TileRows, bars: &Bars) -> Vec<NumberedSlot> {
+    let is_block = |cell: Cell| {
+        squares[cell.row as usize].get(cell.column as usize).is_none_or(|tile| tile == BLOCK)
     };
-    let (mut slots, mut number) = (Vec::new(), 0);
-    for (row, tiles) in squares.iter().enumerate() {
-        for column in (0..tiles.len()).filter(|&column| is_white(row, column)) {
-            let starts = [
-                !is_white(row, column.wrapping_sub(1)) && is_white(row, column + 1),
-                !is_white(row.wrapping_sub(1), column) && is_white(row + 1, column),
-            ];
-            number += usize::from(starts.contains(&true));
-            let directions =
-                ClueDirection::BOTH.into_iter().zip(starts).filter(|&(_, starts)| starts);
-            slots.extend(directions.map(|(direction, _)| NumberedSlot {
-                number,
-                direction,
-                start: (row, column),
-            }));
-        }
-    }
-    slots
+    number_slots((squares.len(), squares.first().map_or(0, Vec::len)), is_block, bars)
 }

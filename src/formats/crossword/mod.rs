@@ -6,6 +6,7 @@
 mod across_lite;
 mod ipuz;
 mod ipuz_clues;
+mod ipuz_styles;
 mod marks;
 mod metadata;
 mod puz;
@@ -18,16 +19,19 @@ use std::collections::HashMap;
 
 use self::ipuz::Ipuz;
 pub use self::marks::parse_request;
-use self::metadata::Metadata;
+use self::metadata::{Metadata, slots};
 use self::puz::Puz;
 use self::text::TextCrossword;
 use super::board::{LineFormat, TileGrid, TileRow};
 use super::source::{SourceLine, check_decoded};
-use super::{LocatedRows, Notes, Result, Source};
-use crate::grid::MAX_TILE_BYTES;
-use crate::problems::crossword::MAX_SIDE;
-use crate::schema::ReadOptions;
+use super::{Notes, Origin, Result, Source};
+use crate::grid::{Cell, MAX_TILE_BYTES};
+use crate::problems::crossword::{Bars, NumberedSlot, check_size};
+use crate::schema::{self, Crossword, ReadOptions};
 use crate::text::letters;
+
+/// The formats besides plain text that any crossword can be saved in.
+pub const CROSSWORD_EXTENSIONS: [&str; 4] = ["puz", "ipuz", "csv", "tsv"];
 
 const BLOCK: &str = "#";
 const OPEN: &str = ".";
@@ -37,6 +41,7 @@ type TileRows = Vec<Vec<String>>;
 
 pub struct CrosswordFile {
     grid: TileGrid,
+    bars: Bars,
     original: OriginalFile,
 }
 
@@ -56,6 +61,7 @@ impl CrosswordFile {
             let puz = Puz::read(&bytes, notes)?;
             return Ok(Self {
                 grid: grid_without_lines(puz.squares()),
+                bars: Bars::default(),
                 original: OriginalFile::Puz(puz),
             });
         }
@@ -74,27 +80,37 @@ impl CrosswordFile {
             let (text, grid) = TextCrossword::read(lines, options, notes)?;
             (grid, OriginalFile::Text(text))
         };
-        Ok(Self { grid, original })
+        let bars = match &original {
+            OriginalFile::Ipuz(ipuz) => ipuz.bars()?,
+            _ => Bars::default(),
+        };
+        Ok(Self { grid, bars, original })
     }
 
-    /// The grid in a request's format.
-    pub fn rows(&self) -> Result<LocatedRows> {
-        self.grid.to_rows()
+    /// A new file without credits or clues. `grid` has the rows of a fill.
+    pub fn untitled(grid: &[String]) -> Self {
+        let original = OriginalFile::Other(Metadata::default());
+        Self { grid: grid_without_lines(split_rows(grid)), bars: Bars::default(), original }
+    }
+
+    /// The parts of a request that a file holds.
+    pub fn problem(&self) -> Result<(Crossword, Origin)> {
+        let (grid, origin) = self.grid.to_rows()?;
+        let [bars_right, bars_below] =
+            [&self.bars.right, &self.bars.below].map(|cells| schema::cells(cells.iter().copied()));
+        Ok((Crossword { grid, bars_right, bars_below, ..Crossword::default() }, origin))
     }
 
     /// Whether `extension`, in lower case, names a format that [`Self::filled`] writes.
     pub fn writes(&self, extension: &str) -> bool {
-        matches!(
-            (extension, &self.original),
-            ("puz" | "ipuz" | "csv" | "tsv", _) | ("json", OriginalFile::Ipuz(_))
-        )
+        CROSSWORD_EXTENSIONS.contains(&extension)
+            || extension == "json" && matches!(self.original, OriginalFile::Ipuz(_))
     }
 
     /// The file with the solved `grid` in it, in the format that `extension` names or else as text.
     /// Without an extension, the format is kept.
     pub fn filled(self, grid: &[String], extension: Option<&str>) -> Result<Vec<u8>> {
-        let format = grid.iter().map(|row| LineFormat::of(row)).max().unwrap_or(LineFormat::Solid);
-        let squares: TileRows = grid.iter().map(|row| format.split(row)).collect();
+        let squares = split_rows(grid);
         if !squares.iter().map(Vec::len).eq(self.grid.rows.iter().map(|row| row.tiles.len())) {
             return Err("the fill has a different shape from the puzzle".into());
         }
@@ -106,13 +122,29 @@ impl CrosswordFile {
         };
         match (extension, self.original) {
             (Some("puz") | None, OriginalFile::Puz(puz)) => puz.filled(&squares),
-            (Some("puz"), _) => Puz::new(&squares, &metadata).filled(&squares),
             (Some("ipuz" | "json") | None, OriginalFile::Ipuz(ipuz)) => Ok(ipuz.filled(&squares)),
+            _ if !self.bars.is_empty() => Err("only an .ipuz file can hold bars".into()),
+            (Some("puz"), _) => Puz::new(&squares, &metadata).filled(&squares),
             (Some("ipuz"), _) => Ok(Ipuz::new(&squares, &metadata).filled(&squares)),
             (_, OriginalFile::Text(text)) => Ok(text.filled(&squares, extension)),
             _ => Ok(TextCrossword::new(&metadata).filled(&squares, extension)),
         }
     }
+}
+
+/// The numbered slots of a request's or a solution's `grid`, with the bars of `problem`.
+pub fn slots_of(grid: &[String], problem: &Crossword) -> Vec<NumberedSlot> {
+    let cells = |cells: &[schema::Cell]| {
+        cells.iter().map(|cell| Cell::new(cell.row as usize, cell.column as usize)).collect()
+    };
+    let bars = Bars { right: cells(&problem.bars_right), below: cells(&problem.bars_below) };
+    slots(&split_rows(grid), &bars)
+}
+
+/// The tiles of a request's or a solution's rows.
+pub fn split_rows(grid: &[String]) -> TileRows {
+    let format = grid.iter().map(|row| LineFormat::of(row)).max().unwrap_or(LineFormat::Solid);
+    grid.iter().map(|row| format.split(row)).collect()
 }
 
 fn grid_without_lines(squares: TileRows) -> TileGrid {
@@ -126,6 +158,7 @@ fn grid_without_lines(squares: TileRows) -> TileGrid {
 fn grid_of_characters(lines: &[&SourceLine], meanings: &HashMap<&str, &str>) -> Result<TileGrid> {
     let row = |line: &&SourceLine| {
         check_decoded(line.number, &line.text)?;
+        // This comes first, since a small file can repeat a long rebus many times.
         check_size(lines.len(), letters(line.text.trim()).count())
             .map_err(|error| error.on_line(line.number))?;
         let tile = |square| {
@@ -138,17 +171,6 @@ fn grid_of_characters(lines: &[&SourceLine], meanings: &HashMap<&str, &str>) -> 
         })
     };
     TileGrid { titles: Vec::new(), rows: lines.iter().map(row).collect::<Result<_>>()? }.checked()
-}
-
-/// Checked before the squares are read, since a small file can repeat a long rebus many times.
-fn check_size(rows: usize, columns: usize) -> Result<()> {
-    match rows.max(columns) <= MAX_SIDE {
-        true => Ok(()),
-        false => Err(format!(
-            "the grid is {rows} by {columns}, but each side must be from 1 to {MAX_SIDE}"
-        )
-        .into()),
-    }
 }
 
 fn check_tile(tile: &str) -> Result<String> {

@@ -4,16 +4,17 @@
 //! The parts are kept as bytes, so that writing changes only the solution and
 //! the checksums. The `puz-parse` crate reads the format, but keeps too little of it to write.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use super::metadata::{Clue, Metadata, slots};
-use super::{BLOCK, OPEN, TileRows, check_size};
+use super::metadata::{Clue, ClueDirection, Metadata, slots};
+use super::{BLOCK, OPEN, TileRows};
 use crate::formats::{Notes, Result};
-use crate::grid::MAX_TILE_BYTES;
+use crate::grid::{Cell, MAX_TILE_BYTES};
 use crate::input::quote;
+use crate::problems::crossword::{Bars, check_size};
 
 const MAGIC: &[u8] = b"ACROSS&DOWN\0";
 const CHECKSUM_MASK: &[u8; 8] = b"ICHEATED";
@@ -40,6 +41,9 @@ const LEADING_STRINGS: usize = 3;
 const REBUS_GRID: &[u8; 4] = b"GRBS";
 /// The section with entries such as ` 0:HEART;`.
 const REBUS_TABLE: &[u8; 4] = b"RTBL";
+/// The section with a byte of flags for each square.
+const SQUARE_FLAGS: &[u8; 4] = b"GEXT";
+const CIRCLED: u8 = 0x80;
 
 const CUT_SHORT: &str = "the .puz file is cut short";
 
@@ -74,8 +78,7 @@ impl Puz {
         }
         let (rows, columns) = (usize::from(header[HEIGHT_AT]), usize::from(header[WIDTH_AT]));
         check_size(rows, columns)?;
-        let squares =
-            Some(rows * columns).filter(|&squares| squares > 0).ok_or("the grid has no squares")?;
+        let squares = rows * columns;
         let is_utf8 = encoding(&header) == UTF_8
             && take_grid(&mut { rest }, squares, UTF_8).is_some_and(|grid| !grid.is_ascii());
         let grid_encoding = if is_utf8 { UTF_8 } else { WINDOWS_1252 };
@@ -118,7 +121,7 @@ impl Puz {
 
     /// A file that lacks only its solution.
     pub fn new(squares: &TileRows, metadata: &Metadata) -> Self {
-        let slots = slots(squares);
+        let slots = slots(squares, &Bars::default());
         let [title, author, copyright, mut notes] = metadata.credits.clone();
         // The format has exactly one clue for each slot, so any others go into the notes.
         for clue in metadata.clues.iter().filter(|clue| !slots.iter().any(|slot| clue.is_for(slot)))
@@ -144,7 +147,11 @@ impl Puz {
         Self {
             preamble: Vec::new(),
             strings: texts.iter().map(encode).collect(),
-            sections: rebus_sections(squares, encoding(&header)),
+            sections: [
+                rebus_sections(squares, encoding(&header)),
+                circle_section(squares, &metadata.circles),
+            ]
+            .concat(),
             header,
             solution: blank.iter().copied().map(char::from).collect(),
             grid_encoding: WINDOWS_1252,
@@ -178,15 +185,26 @@ impl Puz {
     pub fn metadata(&self) -> Metadata {
         let text = |index: usize| self.decode(&self.strings[index]);
         let notes = self.strings.len() - 1;
-        let clues =
-            slots(&self.squares()).into_iter().zip(LEADING_STRINGS..notes).map(|(slot, index)| {
-                Clue {
-                    direction: slot.direction,
-                    label: slot.number.to_string(),
-                    text: text(index),
-                }
+        let clues = slots(&self.squares(), &Bars::default())
+            .into_iter()
+            .zip(LEADING_STRINGS..notes)
+            .map(|(slot, index)| Clue {
+                direction: ClueDirection::of(&slot),
+                label: slot.name.number.to_string(),
+                text: text(index),
             });
-        Metadata { credits: [0, 1, 2, notes].map(text), clues: clues.collect() }
+        Metadata {
+            credits: [0, 1, 2, notes].map(text),
+            clues: clues.collect(),
+            circles: self.circles(),
+        }
+    }
+
+    fn circles(&self) -> BTreeSet<Cell> {
+        let columns = usize::from(self.header[WIDTH_AT]);
+        let flags = self.section(SQUARE_FLAGS).unwrap_or_default().iter().take(self.solution.len());
+        let circled = flags.enumerate().filter(|&(_, flags)| flags & CIRCLED != 0);
+        circled.map(|(index, _)| Cell::new(index / columns, index % columns)).collect()
     }
 
     pub fn filled(mut self, squares: &TileRows) -> Result<Vec<u8>> {
@@ -289,11 +307,20 @@ fn rebus_sections(squares: &TileRows, encoding: &'static Encoding) -> Vec<u8> {
     let key = |tile| rebuses.binary_search(&tile).map_or(0, |index| (index + 1) as u8);
     let grid: Vec<u8> = squares.iter().flatten().map(key).collect();
     let table: String = (0..).zip(&rebuses).map(|(key, text)| format!("{key:2}:{text};")).collect();
-    let section = |name: &[u8], data: &[u8]| {
-        [name, &(data.len() as u16).to_le_bytes(), &checksum(data).to_le_bytes(), data, &[0]]
-            .concat()
-    };
     [section(REBUS_GRID, &grid), section(REBUS_TABLE, &encoding.encode(&table).0)].concat()
+}
+
+fn circle_section(squares: &TileRows, circles: &BTreeSet<Cell>) -> Vec<u8> {
+    let columns = squares[0].len();
+    let mut flags = vec![0; squares.len() * columns];
+    for cell in circles {
+        flags[cell.row as usize * columns + cell.column as usize] = CIRCLED;
+    }
+    if circles.is_empty() { Vec::new() } else { section(SQUARE_FLAGS, &flags) }
+}
+
+fn section(name: &[u8], data: &[u8]) -> Vec<u8> {
+    [name, &(data.len() as u16).to_le_bytes(), &checksum(data).to_le_bytes(), data, &[0]].concat()
 }
 
 fn encoding(header: &[u8]) -> &'static Encoding {

@@ -11,8 +11,8 @@ fn open(file: impl AsRef<[u8]>) -> CrosswordFile {
 /// Writes the file in another format, with its own grid as the fill.
 fn convert(file: impl AsRef<[u8]>, extension: &str) -> Vec<u8> {
     let file = open(file);
-    let (grid, _) = file.rows().unwrap();
-    file.filled(&grid, Some(extension)).unwrap()
+    let (problem, _) = file.problem().unwrap();
+    file.filled(&problem.grid, Some(extension)).unwrap()
 }
 
 fn as_text(file: impl AsRef<[u8]>) -> String {
@@ -122,4 +122,53 @@ fn ipuz_clues_become_plain_text_under_the_standard_numbers() {
     assert_eq!(as_text(file), expected);
     let written: Value = serde_json::from_slice(&convert("Title: <b> & c\nCAT", "ipuz")).unwrap();
     assert_eq!(written["title"], "&lt;b&gt; &amp; c");
+}
+
+#[test]
+fn ipuz_bars_are_read_from_either_side_and_saved_only_as_ipuz() {
+    let barred = |sides: Value| json!({"cell": 0, "style": {"barred": sides}});
+    let file = ipuz(json!({
+        "styles": {"corner": {"barred": "TL"}},
+        "puzzle": [[barred(json!("TLR")), 0, 0], [0, barred(json!("b")), 0], [0, 0, {"style": "corner"}]],
+    }));
+    for file in [convert(&file, "ipuz"), file.clone().into()] {
+        let Bars { right, below } = open(file).bars;
+        assert_eq!(Vec::from_iter(right), [Cell::new(0, 0), Cell::new(2, 1)]);
+        assert_eq!(Vec::from_iter(below), [Cell::new(1, 1), Cell::new(1, 2)]);
+    }
+    for extension in ["puz", "txt"] {
+        let error = open(&file).filled(&vec!["CAT".to_owned(); 3], Some(extension)).unwrap_err();
+        assert_eq!(error.cause, "only an .ipuz file can hold bars");
+    }
+    for sides in [json!("right"), json!(true)] {
+        read("crossword", ipuz(json!({"puzzle": [[0, barred(sides)]]})))
+            .assert_refused("cell (0, 1): \"barred\" is");
+    }
+}
+
+#[test]
+fn circles_survive_a_conversion_to_puz_and_back() {
+    let circled = |label| json!({"cell": label, "style": {"shapebg": "circle"}});
+    let file = ipuz(json!({
+        "styles": {"ring": {"shapebg": "circle"}},
+        "puzzle": [[circled(1), 0, 2], ["#", "#", {"cell": 0, "style": "ring"}]],
+        "solution": [["C", "A", "TAT"], ["#", "#", "O"]],
+    }));
+    let puz = convert(file, "puz");
+    assert!(puz.ends_with(&[0x80, 0, 0, 0, 0, 0x80, 0]));
+    let back: Value = serde_json::from_slice(&convert(puz, "ipuz")).unwrap();
+    assert_eq!(back["puzzle"], json!([[circled(1), 0, 2], ["#", "#", circled(0)]]));
+}
+
+#[test]
+fn a_table_has_no_field_that_a_spreadsheet_would_evaluate() {
+    let cases = [
+        ("=SUM(a1:b2) Pets\n\nCAT\nO#O\nWAR", "'=SUM(a1:b2) Pets\n\nC,A,T\n"),
+        ("Title: Pets,=a1,\"@b2\",-\nCAT", "Title: Pets,'=a1,\"'@b2\",-\n\nC,A,T\n"),
+    ];
+    for (file, start) in cases {
+        let table = String::from_utf8(convert(file, "csv")).unwrap();
+        assert!(table.starts_with(start), "{table}");
+        assert_eq!(convert(&table, "csv"), table.as_bytes());
+    }
 }

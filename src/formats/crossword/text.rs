@@ -1,11 +1,12 @@
 //! A crossword as text: lines such as `Title: Hook`, the grid, and clues under `Across` and `Down`.
 
 use super::metadata::{CREDITS, Clue, ClueDirection, Metadata};
-use super::{TileRows, check_size, marks};
+use super::{TileRows, marks};
 use crate::formats::board::{Margins, TileGrid};
 use crate::formats::source::SourceLine;
 use crate::formats::{Notes, Result};
 use crate::input::TextError;
+use crate::problems::crossword::check_size;
 use crate::schema::ReadOptions;
 use crate::text::{SEPARATORS, escape_controls};
 
@@ -93,11 +94,24 @@ impl TextCrossword {
         let rows = squares.iter().map(|row| row.join(separator));
         let lines = self.above.into_iter().chain(gap).chain(rows).chain(self.below);
         // A text file is as likely to be shown on a terminal as the output is.
+        let is_table = matches!(extension, Some("csv" | "tsv"));
         let write = |line: String| {
+            let line = if is_table { guard_formulas(&line) } else { line };
             line.split('\t').map(escape_controls).collect::<Vec<_>>().join("\t") + "\n"
         };
         lines.map(write).collect::<String>().into_bytes()
     }
+}
+
+/// Puts an apostrophe before each field that a spreadsheet would evaluate as a formula.
+fn guard_formulas(line: &str) -> String {
+    let guard = |field: &str| {
+        let text = field.trim_start_matches('"');
+        let is_formula =
+            text.starts_with(['=', '+', '-', '@']) && text.trim_end_matches(SEPARATORS).len() > 1;
+        [&field[..field.len() - text.len()], if is_formula { "'" } else { "" }, text].concat()
+    };
+    line.split_inclusive(SEPARATORS).map(guard).collect()
 }
 
 /// Spaces separate tiles, so a grid that uses them for its open squares would lose those.

@@ -24,7 +24,7 @@ impl Enumerator {
     fn select_square(&self) -> Option<usize> {
         let domains = &self.domains;
         let slots = domains.model.slots.iter().zip(domains.slot_domains());
-        let open = slots.filter(|(_, domain)| domain.word.is_none());
+        let open = slots.filter(|(slot, domain)| slot.is_entry && domain.word.is_none());
         let (slot, _) = open.min_by_key(|(_, domain)| domain.count)?;
         let empty =
             slot.squares.iter().copied().filter(|&square| domains.letters()[square].is_none());

@@ -5,24 +5,35 @@
 //! propagates those constraints. Two searches branch on it: the [`Enumerator`] visits every fill in
 //! a fixed order, and [`NeighbourhoodSearch`] finds one good fill or the best one.
 
+mod attempt;
 mod belief_propagation;
 mod domains;
 mod enumerator;
+mod guidance;
+mod infeasibility;
+mod layout;
 mod model;
 mod neighbourhood;
 mod neighbourhood_search;
 mod pattern;
+mod substrings;
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
 mod vocabulary;
 mod word_index;
 
-pub use domains::Domains;
+pub use attempt::{AttemptOutcome, FillAttempt};
+pub use domains::{Domains, FullPropagation, SlotCount};
 pub use enumerator::Enumerator;
-pub use model::CrosswordModel;
+pub use layout::{Bars, MAX_SIDE, NumberedSlot, SlotName, check_size, number_slots};
+pub use model::{CrosswordModel, FillRules, given_entry};
 pub use neighbourhood_search::NeighbourhoodSearch;
-pub use pattern::{CrosswordPattern, MAX_SIDE, PatternCell};
+pub use pattern::{CrosswordPattern, PatternCell, RunRole};
+pub use substrings::MAX_SHARED_SUBSTRING;
+pub use text::{fold, format_rows};
 pub use vocabulary::Vocabulary;
 pub use word_index::WordIndex;
 

@@ -1,40 +1,54 @@
 //! The constraint model, which all searches of a puzzle share: each open square is a variable, and
 //! each slot requires its squares to spell a word from its table.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::VecDeque;
 
-use super::pattern::CellRun;
+use super::pattern::{CellRun, RunRole};
 use super::vocabulary::WordTable;
 use super::word_index::{ClassSet, WordId};
-use super::{CrosswordPattern, Fill, FillEntry, Vocabulary, text};
+use super::{CrosswordPattern, Fill, FillEntry, Vocabulary, substrings, text};
 use crate::grid::Cell;
-use crate::input::quote;
-use crate::problems::{Drawing, Infeasibility};
 use crate::words::Letter;
 
+/// Stands for each fixed letter that no word has.
+const UNKNOWN_LETTER: Letter = Letter::MAX;
+
+/// What the entries of one fill may have in common.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FillRules {
+    pub allow_repeats: bool,
+    /// The most consecutive letters that two entries may share, unless both were given in full.
+    pub max_shared_substring: Option<usize>,
+}
+
 pub struct CrosswordModel {
-    pattern: CrosswordPattern,
+    pub(super) pattern: CrosswordPattern,
     pub(super) vocabulary: Vocabulary,
-    pub(super) allow_repeats: bool,
+    pub(super) rules: FillRules,
     pub(super) shared_classes: ClassSet,
-    /// The runs to fill.
+    /// The runs to fill or to check.
     pub(super) slots: Vec<Slot>,
     /// The cells to fill.
     pub(super) squares: Vec<Square>,
     /// The initial letter of each square: `None` for each of `squares`, and then one extra square
-    /// for each fixed letter of each slot. A rebus therefore only makes its slots longer.
+    /// for each other letter of each slot. A rebus therefore only makes its slots longer. An extra
+    /// square without a letter is an open cell outside the region, and is never assigned.
     pub(super) given: Vec<Option<Letter>>,
     /// The entries that were given in full, each with the index of its run.
     given_entries: Vec<(usize, FillEntry)>,
 }
 
 pub struct Slot {
-    run: usize,
+    pub run: usize,
     pub table: usize,
     /// 0 for across, and 1 for down.
     pub direction: usize,
     /// One square for each letter of the slot's word.
     pub squares: Vec<usize>,
+    /// False for a slot that only crosses the region. Its word is neither scored nor reported.
+    pub is_entry: bool,
+    /// Whether the slot has an open cell outside the region, and so never gets one word.
+    pub stays_open: bool,
 }
 
 pub struct Square {
@@ -44,160 +58,117 @@ pub struct Square {
 }
 
 impl CrosswordModel {
-    /// Fails if a word is given twice, no word fits a slot, or there are too few words of a length.
-    pub fn new(
-        pattern: CrosswordPattern,
-        vocabulary: Vocabulary,
-        allow_repeats: bool,
-    ) -> Result<Self, Infeasibility> {
+    pub fn new(pattern: CrosswordPattern, vocabulary: Vocabulary, rules: FillRules) -> Self {
         let mut model = Self {
             pattern,
             shared_classes: vocabulary.shared_classes(),
             vocabulary,
-            allow_repeats,
+            rules,
             slots: Vec::new(),
             squares: Vec::new(),
             given: Vec::new(),
             given_entries: Vec::new(),
         };
-        model.add_given_entries()?;
-        model.build_slots()?;
-        if !allow_repeats {
-            model.check_word_counts()?;
-        }
-        Ok(model)
+        model.add_given_entries();
+        model.build_slots();
+        model
     }
 
-    fn add_given_entries(&mut self) -> Result<(), Infeasibility> {
-        let Self { pattern, vocabulary, .. } = self;
-        let mut seen = HashMap::<Vec<&str>, &CellRun>::new();
-        for (index, run) in pattern.runs.iter().enumerate() {
-            if run.cells.iter().any(|&cell| pattern.is_open(cell)) {
-                continue;
-            }
-            let letters: Vec<_> =
-                run.cells.iter().flat_map(|&cell| pattern.letters(cell)).collect();
-            if run.is_in_region {
-                let found = vocabulary.find(letters.iter().copied());
-                let entry = match found {
-                    Some((table, word)) => entry(run, &vocabulary.tables[table], word),
-                    None => FillEntry {
-                        start: run.cells[0],
-                        down: run.down,
-                        word: pattern.spelling(run),
-                        score: 0,
-                    },
-                };
-                self.given_entries.push((index, entry));
-            }
-            if self.allow_repeats {
-                continue;
-            }
-            vocabulary.exclude(letters.iter().copied());
-            let duplicate = seen.insert(letters, run);
-            if let Some(duplicate) =
-                duplicate.filter(|duplicate| duplicate.is_in_region || run.is_in_region)
-            {
-                let (word, one, other) =
-                    (quote(&pattern.spelling(run)), duplicate.name(), run.name());
-                let explanation = format!("{word} is given twice: in {one} and in {other}");
-                let more = run.cells.iter().filter(|cell| !duplicate.cells.contains(cell));
-                return Err(Infeasibility::new(
-                    explanation,
-                    duplicate.cells.iter().chain(more).copied(),
-                ));
-            }
+    /// Records the runs that are already full, and disallows the words that conflict with them.
+    fn add_given_entries(&mut self) {
+        let Self { pattern, vocabulary, rules, .. } = self;
+        let full_runs = || pattern.runs.iter().enumerate().filter(|(_, run)| pattern.is_full(run));
+        for (index, run) in full_runs().filter(|(_, run)| run.role == RunRole::Entry) {
+            self.given_entries.push((index, given_entry(pattern, vocabulary, run)));
         }
-        Ok(())
+        if !rules.allow_repeats {
+            full_runs().for_each(|(_, run)| vocabulary.exclude(pattern.run_letters(run)));
+        }
+        if let Some(max_shared) = rules.max_shared_substring {
+            let number = |text| vocabulary.letter(text).unwrap_or(UNKNOWN_LETTER);
+            let words: Vec<_> = full_runs()
+                .map(|(_, run)| pattern.run_letters(run).map(number).collect())
+                .collect();
+            substrings::exclude_sharing(&mut vocabulary.tables, &words, max_shared);
+        }
     }
 
-    fn build_slots(&mut self) -> Result<(), Infeasibility> {
+    fn build_slots(&mut self) {
         let pattern = &self.pattern;
-        let open_cells = |run: &'_ CellRun| {
-            let cells = run.cells.iter().copied();
-            cells.filter(|&cell| run.is_in_region && pattern.is_open(cell)).collect::<Vec<_>>()
-        };
-        let mut cells: Vec<_> = pattern.runs.iter().flat_map(open_cells).collect();
-        cells.sort_unstable();
-        cells.dedup();
+        let cells = Vec::from_iter(pattern.cells_to_fill());
         self.squares = cells.iter().map(|&cell| Square { cell, slots: [None; 2] }).collect();
         self.given = vec![None; cells.len()];
 
         for (index, run) in pattern.runs.iter().enumerate() {
-            if open_cells(run).is_empty() {
+            if run.role == RunRole::Ignored || pattern.is_full(run) {
                 continue;
             }
-            let (direction, mut squares) = (usize::from(run.down), Vec::new());
+            let direction = usize::from(run.name.down);
+            let (mut squares, mut stays_open) = (Vec::new(), false);
             for &cell in &run.cells {
                 if let Ok(square) = cells.binary_search(&cell) {
                     self.squares[square].slots[direction] = Some(self.slots.len());
                     squares.push(square);
+                } else if pattern.is_open(cell) {
+                    stays_open = true;
+                    squares.push(self.given.len());
+                    self.given.push(None);
                 }
                 for text in pattern.letters(cell) {
-                    let letter =
-                        self.vocabulary.letter(text).ok_or_else(|| self.explain_no_match(run))?;
                     squares.push(self.given.len());
-                    self.given.push(Some(letter));
+                    self.given.push(Some(self.vocabulary.letter(text).unwrap_or(UNKNOWN_LETTER)));
                 }
             }
             let table = self
                 .vocabulary
                 .table_for_length(squares.len())
                 .expect("each run's length has a table");
-            let slot = Slot { run: index, table, direction, squares };
-            if !self.has_word_for(&slot) {
-                return Err(self.explain_no_match(run));
-            }
-            self.slots.push(slot);
-        }
-        Ok(())
-    }
-
-    fn has_word_for(&self, slot: &Slot) -> bool {
-        let (table, given) = (self.table(slot), || slot.known_letters(&self.given));
-        let fits = |word: WordId| {
-            table.is_allowed[word as usize]
-                && given().all(|(position, letter)| table.letters(word)[position] == letter)
-        };
-        match table.words_with_rarest(given()) {
-            Some(mut words) => words.any(fits),
-            None => table.is_allowed.contains(&true),
+            let is_entry = run.role == RunRole::Entry;
+            self.slots.push(Slot { run: index, table, direction, squares, is_entry, stays_open });
         }
     }
 
-    /// The pigeonhole check. A search would find a shortage of words only by trying every
-    /// permutation of them.
-    fn check_word_counts(&self) -> Result<(), Infeasibility> {
-        for (index, table) in self.vocabulary.tables.iter().enumerate() {
-            let slots = || self.slots.iter().filter(|slot| slot.table == index);
-            let (needed, length, words) = (slots().count(), table.length, table.allowed_count());
-            if words < needed {
-                let explanation = format!(
-                    "{needed} slots need different words of {length} letters, \
-                     but the list has only {words}"
-                );
-                let runs = slots().map(|slot| &self.pattern.runs[slot.run]);
-                let cells: BTreeSet<_> = runs.flat_map(|run| run.cells.iter().copied()).collect();
-                return Err(Infeasibility::new(explanation, cells));
+    /// Whether an allowed word has the slot's known letters. `letters` is indexed by square.
+    pub(super) fn has_word_for(&self, slot: &Slot, letters: &[Option<Letter>]) -> bool {
+        let known: Vec<_> = slot.known_letters(letters).collect();
+        self.table(slot).matches(&known).next().is_some()
+    }
+
+    /// The variables of a run that is not full, each with its position in the word.
+    pub fn variables_of(&self, run: usize) -> Vec<(usize, usize)> {
+        let slots = self.slots.iter().filter(|slot| slot.run == run);
+        let squares = slots.flat_map(|slot| slot.squares.iter().copied().enumerate());
+        squares.filter(|&(_, square)| self.is_variable(square)).collect()
+    }
+
+    /// For each variable, the fewest steps along slots to a variable of a run.
+    pub fn distances_from(&self, run: usize) -> Vec<usize> {
+        let mut distances = vec![usize::MAX; self.squares.len()];
+        let start = self.variables_of(run).into_iter().map(|(_, square)| (square, 0));
+        let mut queue: VecDeque<_> = start.collect();
+        while let Some((square, distance)) = queue.pop_front() {
+            if distances[square] == usize::MAX {
+                distances[square] = distance;
+                queue.extend(self.neighbours(square).map(|next| (next, distance + 1)));
             }
         }
-        Ok(())
+        distances
     }
 
-    fn explain_no_match(&self, run: &CellRun) -> Infeasibility {
-        let (name, given) = (run.name(), quote(&self.pattern.spelling(run)));
-        let explanation = format!("no available word fits {name}, {given}");
-        Infeasibility::new(explanation, run.cells.iter().copied())
+    /// The variables just before and after one in its slots.
+    fn neighbours(&self, square: usize) -> impl Iterator<Item = usize> {
+        self.squares[square].slots.into_iter().flatten().flat_map(move |slot| {
+            let variables =
+                || self.slots[slot].squares.iter().filter(|&&own| self.is_variable(own));
+            let before = variables().rfind(|&&own| own < square);
+            before.into_iter().chain(variables().find(|&&own| own > square)).copied()
+        })
     }
 
-    /// Explains a slot whose words match its fixed letters, but were all removed by propagation.
-    pub(super) fn explain_wipe_out(&self, slot: usize) -> Infeasibility {
-        let run = &self.pattern.runs[self.slots[slot].run];
-        let (name, given) = (run.name(), quote(&self.pattern.spelling(run)));
-        let or_repeats = if self.allow_repeats { "" } else { " or repeats another word" };
-        let explanation =
-            format!("each word that fits {name}, {given}, blocks a crossing word{or_repeats}");
-        Infeasibility::new(explanation, run.cells.iter().copied())
+    /// Whether the search assigns this square, unlike an extra one.
+    #[inline]
+    pub(super) fn is_variable(&self, square: usize) -> bool {
+        square < self.squares.len()
     }
 
     #[inline]
@@ -209,22 +180,23 @@ impl CrosswordModel {
     pub(super) fn fill(
         &self,
         letters: &[Option<Letter>],
-        words: impl Iterator<Item = WordId>,
+        words: impl Iterator<Item = Option<WordId>>,
     ) -> Fill {
-        let filled = self.slots.iter().zip(words).map(|(slot, word)| {
+        let filled = self.slots.iter().zip(words).filter(|(slot, _)| slot.is_entry);
+        let filled = filled.map(|(slot, word)| {
+            let word = word.expect("the grid is filled");
             (slot.run, entry(&self.pattern.runs[slot.run], self.table(slot), word))
         });
         let mut entries: Vec<_> = filled.chain(self.given_entries.iter().cloned()).collect();
         entries.sort_by_key(|&(run, _)| run);
         Fill {
-            grid: text::rows(&self.tiles(letters), self.pattern.columns()),
+            grid: text::format_rows(&self.tiles(letters), self.pattern.columns()),
             entries: entries.into_iter().map(|(_, entry)| entry).collect(),
         }
     }
 
     pub(super) fn picture(&self, letters: &[Option<Letter>]) -> Vec<String> {
-        let (pattern, tiles) = (&self.pattern, self.tiles(letters));
-        Drawing::new(pattern.rows(), pattern.columns(), |cell| tiles[pattern.index(cell)]).lines
+        text::picture(&self.tiles(letters), self.pattern.columns(), &self.pattern.bars)
     }
 
     fn tiles(&self, letters: &[Option<Letter>]) -> Vec<&str> {
@@ -238,10 +210,27 @@ impl CrosswordModel {
     }
 }
 
+/// The entry of a run that is already full. Its word need not be on the list.
+pub fn given_entry(
+    pattern: &CrosswordPattern,
+    vocabulary: &Vocabulary,
+    run: &CellRun,
+) -> FillEntry {
+    match vocabulary.find(pattern.run_letters(run)) {
+        Some((table, word)) => entry(run, &vocabulary.tables[table], word),
+        None => FillEntry {
+            start: run.cells[0],
+            down: run.name.down,
+            word: pattern.spelling(run),
+            score: 0,
+        },
+    }
+}
+
 fn entry(run: &CellRun, table: &WordTable, word: WordId) -> FillEntry {
     FillEntry {
         start: run.cells[0],
-        down: run.down,
+        down: run.name.down,
         word: table.spelling(word).to_owned(),
         score: table.scores[word as usize],
     }
@@ -255,5 +244,11 @@ impl Slot {
     ) -> impl Iterator<Item = (usize, Letter)> {
         let squares = self.squares.iter().enumerate();
         squares.filter_map(|(position, &square)| Some((position, letters[square]?)))
+    }
+
+    /// What a word with this score adds to the score of a fill.
+    #[inline]
+    pub fn counted(&self, score: i32) -> i32 {
+        if self.is_entry { score } else { 0 }
     }
 }

@@ -18,6 +18,7 @@
 //! and bound: this search only gives it an upper bound, and prunes words by its lower bound.
 
 use super::belief_propagation::BeliefPropagation;
+use super::guidance::Guidance;
 use super::neighbourhood::{Incumbent, PartialFill};
 use super::{Domains, Fill};
 use crate::search::{Assignment, Problem, RestartPolicy, Rng};
@@ -32,8 +33,7 @@ const NEIGHBOURHOOD_FAILURE_LIMIT: u64 = 100;
 const REPAIR_STALL_FACTOR: u64 = 2;
 const IMPROVEMENT_STALL_FACTOR: u64 = 8;
 
-/// How strongly high scores are preferred at the start, and once there is a fill.
-const INITIAL_INVERSE_TEMPERATURE: f32 = 0.1;
+/// How strongly high scores are preferred once there is a fill.
 const IMPROVEMENT_INVERSE_TEMPERATURE: f32 = 0.25;
 
 /// Applied after each complete run that finds no fill, since a hard grid needs low-scoring words.
@@ -52,6 +52,8 @@ pub struct NeighbourhoodSearch {
     domains: Domains,
     beliefs: BeliefPropagation,
     rng: Rng,
+    /// See [`Guidance::sampled_depth`].
+    sampled_depth: usize,
     /// The restart policy for complete runs.
     restart_policy: RestartPolicy,
     /// For each slot, a decaying count of the times that it ran out of words.
@@ -77,10 +79,20 @@ pub enum ChoicePoint {
 }
 
 impl NeighbourhoodSearch {
-    pub fn new(mut domains: Domains, seed: u64) -> Self {
+    pub fn new(domains: Domains, seed: u64) -> Self {
+        let guidance = Guidance::for_seed(seed, domains.model.squares.len());
+        Self::with_guidance(domains, seed, guidance)
+    }
+
+    pub fn ignoring_scores(domains: Domains) -> Self {
+        Self::with_guidance(domains, 0, Guidance::ANY_FILL)
+    }
+
+    fn with_guidance(mut domains: Domains, seed: u64, guidance: Guidance) -> Self {
         let mut search = Self {
-            beliefs: BeliefPropagation::new(&mut domains, INITIAL_INVERSE_TEMPERATURE),
+            beliefs: BeliefPropagation::new(&mut domains, guidance),
             rng: Rng::new(seed),
+            sampled_depth: guidance.sampled_depth,
             restart_policy: RestartPolicy::new(INITIAL_FAILURE_LIMIT),
             failure_weights: vec![0.0; domains.slot_domains().len()],
             partial_fill: None,
@@ -92,6 +104,31 @@ impl NeighbourhoodSearch {
         };
         search.record_node();
         search
+    }
+
+    /// A search, with another seed, of only the fills that have these letters in these squares.
+    /// `None` if propagation shows that there are none. This search must not have started.
+    pub fn assuming(&self, letters: &[(usize, Letter)], seed: u64) -> Option<Self> {
+        let known = self.domains.letters();
+        if letters.iter().any(|&(square, letter)| known[square].is_some_and(|old| old != letter)) {
+            return None;
+        }
+        let mut search = Self { rng: Rng::new(seed), ..self.clone() };
+        // The copy should not be charged for building the original.
+        search.domains.ticks = 0;
+        search
+            .domains
+            .choose(letters.iter().copied().filter(|&(square, _)| known[square].is_none()));
+        search.beliefs.choose(&mut search.domains);
+        search.domains.commit();
+        search.beliefs.commit();
+        search.record_node();
+        (!search.domains.is_failed()).then_some(search)
+    }
+
+    /// The letter of each square at the current node.
+    pub fn letters(&self) -> &[Option<Letter>] {
+        self.domains.letters()
     }
 
     fn is_complete_run(&self) -> bool {
@@ -147,10 +184,13 @@ impl NeighbourhoodSearch {
     }
 
     /// The square's letters, most probable first. Random noise may put a letter before one that is
-    /// up to twice as probable.
+    /// up to twice as probable, or near the root before any.
     fn order_letters(&mut self, square: usize) -> Vec<Letter> {
         let letters = self.domains.candidates(square).into_iter();
-        let key = |letter| self.beliefs.belief(square, letter) * (1.0 + self.rng.fraction());
+        let is_sampled = self.is_complete_run() && self.domains.depth() < self.sampled_depth;
+        let noise =
+            |fraction: f32| if is_sampled { 1.0 / (1.0 - fraction) } else { 1.0 + fraction };
+        let key = |letter| self.beliefs.belief(square, letter) * noise(self.rng.fraction());
         let mut ranked: Vec<_> = letters.clone().map(key).zip(letters).collect();
         self.domains.ticks += LETTER_TICKS * ranked.len() as u64;
         ranked.sort_by(|one, other| other.0.total_cmp(&one.0));

@@ -1,15 +1,13 @@
 //! A grid before it is filled: its blocks, open cells and fixed tiles, and the runs that they form.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
+use super::layout::{Bars, NumberedSlot, SlotName, check_size, number_slots};
 use super::{Vocabulary, text};
 use crate::grid::{Cell, MAX_TILE_BYTES};
 use crate::input::{TextError, quote};
 use crate::text::letters;
 use crate::words::Folding;
-
-/// The maximum number of rows, and of columns.
-pub const MAX_SIDE: usize = 50;
 
 /// One cell of the input to [`CrosswordPattern::from_cells`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +24,9 @@ pub struct CrosswordPattern {
     columns: usize,
     /// In row-major order.
     contents: Vec<CellContent>,
+    pub(super) bars: Bars,
     /// The across runs and then the down runs, each in the order of their clue numbers.
-    pub(super) runs: Vec<CellRun>,
+    pub runs: Vec<CellRun>,
 }
 
 enum CellContent {
@@ -36,12 +35,20 @@ enum CellContent {
     Fixed { spelling: String, folded: String, display_text: String },
 }
 
-/// Two or more cells in a line, from one block or edge to the next.
+/// The cells of one slot.
 pub struct CellRun {
+    pub name: SlotName,
     pub cells: Vec<Cell>,
-    pub down: bool,
-    /// Whether the run must contain a word.
-    pub is_in_region: bool,
+    pub role: RunRole,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RunRole {
+    /// It is in the region, and gets a word.
+    Entry,
+    /// It shares an open cell with an entry, and must still match a word.
+    Crossing,
+    Ignored,
 }
 
 impl CrosswordPattern {
@@ -50,14 +57,10 @@ impl CrosswordPattern {
         rows: usize,
         columns: usize,
         cells: impl IntoIterator<Item = PatternCell<'a>>,
+        bars: Bars,
         folding: Folding,
     ) -> Result<Self, TextError> {
-        if rows.min(columns) == 0 || rows.max(columns) > MAX_SIDE {
-            return Err(format!(
-                "the grid is {rows} by {columns}, but each side must be from 1 to {MAX_SIDE}"
-            )
-            .into());
-        }
+        check_size(rows, columns)?;
         let (mut cells, count) = (cells.into_iter(), rows * columns);
         let mut contents = Vec::with_capacity(count);
         for (index, cell) in cells.by_ref().take(count).enumerate() {
@@ -70,41 +73,45 @@ impl CrosswordPattern {
             return Err(format!("a grid of {rows} by {columns} needs exactly {count} cells").into());
         }
 
-        let mut pattern = Self { folding, rows, columns, contents, runs: Vec::new() };
-        if let Some(cell) = pattern.cells().find(|&cell| pattern.is_isolated_open_cell(cell)) {
-            return Err(cell.error(format!(
+        let mut pattern = Self { folding, rows, columns, contents, bars, runs: Vec::new() };
+        pattern.runs = pattern.find_runs();
+        let in_runs = pattern.cells_to_fill();
+        match pattern.cells().find(|&cell| pattern.is_open(cell) && !in_runs.contains(&cell)) {
+            Some(cell) => Err(cell.error(format!(
                 "the open cell {cell} is in no slot: a slot needs at least two cells"
-            )));
+            ))),
+            None => Ok(pattern),
         }
-        pattern.runs = pattern.find_runs(false).chain(pattern.find_runs(true)).collect();
-        Ok(pattern)
     }
 
-    fn is_isolated_open_cell(&self, cell: Cell) -> bool {
-        let neighbours = [(false, -1), (false, 1), (true, -1), (true, 1)];
-        let has_neighbour = |(down, steps)| self.takes_letters(offset(cell, down, steps));
-        self.is_open(cell) && !neighbours.into_iter().any(has_neighbour)
-    }
-
-    fn find_runs(&self, down: bool) -> impl Iterator<Item = CellRun> {
-        let starts_run = move |&cell: &Cell| {
-            [-1, 0, 1].map(|steps| self.takes_letters(offset(cell, down, steps)))
-                == [false, true, true]
-        };
-        self.cells().filter(starts_run).map(move |start| {
-            let line = (0..).map(|steps| offset(start, down, steps));
-            let cells = line.take_while(|&cell| self.takes_letters(cell)).collect();
-            CellRun { cells, down, is_in_region: true }
-        })
+    fn find_runs(&self) -> Vec<CellRun> {
+        let is_block = |cell| matches!(self.contents[self.index(cell)], CellContent::Block);
+        let mut slots = number_slots((self.rows, self.columns), is_block, &self.bars);
+        slots.sort_by_key(|slot| slot.name.down);
+        let run = |NumberedSlot { name, cells }| CellRun { name, cells, role: RunRole::Entry };
+        slots.into_iter().map(run).collect()
     }
 
     /// Restricts filling to the runs through `region`. An empty region means the whole grid.
-    pub fn restrict_to(&mut self, region: &[Cell]) {
+    pub fn restrict_to(&mut self, region: &[Cell], checks_crossings: bool) {
         let region: HashSet<_> = region.iter().collect();
-        for run in &mut self.runs {
-            run.is_in_region =
-                region.is_empty() || run.cells.iter().any(|cell| region.contains(cell));
+        for run in self.runs.iter_mut().filter(|_| !region.is_empty()) {
+            if !run.cells.iter().any(|cell| region.contains(cell)) {
+                run.role = RunRole::Ignored;
+            }
         }
+        let filled = if checks_crossings { self.cells_to_fill() } else { return };
+        for run in self.runs.iter_mut().filter(|run| run.role == RunRole::Ignored) {
+            if run.cells.iter().any(|cell| filled.contains(cell)) {
+                run.role = RunRole::Crossing;
+            }
+        }
+    }
+
+    /// The open cells of the entries.
+    pub fn cells_to_fill(&self) -> BTreeSet<Cell> {
+        let entries = self.runs.iter().filter(|run| run.role == RunRole::Entry);
+        entries.flat_map(|run| &run.cells).copied().filter(|&cell| self.is_open(cell)).collect()
     }
 
     /// Fails if a slot that must be filled has a symbol that no word has. Such a symbol was probably
@@ -117,10 +124,8 @@ impl CrosswordPattern {
         };
         let is_unknown =
             |letter: &str| letter.chars().all(is_symbol) && vocabulary.letter(letter).is_none();
-        let unfilled = self
-            .runs
-            .iter()
-            .filter(|run| run.is_in_region && run.cells.iter().any(|&cell| self.is_open(cell)));
+        let unfilled =
+            self.runs.iter().filter(|run| run.role != RunRole::Ignored && !self.is_full(run));
         match unfilled.flat_map(|run| &run.cells).find(|&&cell| self.letters(cell).any(is_unknown)) {
             Some(&cell) => Err(cell.error(format!(
                 "cell {cell} is {}, which no word has: write a block as # and an open cell as a dot",
@@ -149,11 +154,12 @@ impl CrosswordPattern {
         cell.row as usize * self.columns + cell.column as usize
     }
 
-    /// False for a block, and for a cell outside the grid.
-    fn takes_letters(&self, cell: Cell) -> bool {
-        (cell.row as usize) < self.rows
-            && (cell.column as usize) < self.columns
-            && !matches!(self.contents[self.index(cell)], CellContent::Block)
+    pub(super) fn is_fixed(&self, cell: Cell) -> bool {
+        matches!(self.contents[self.index(cell)], CellContent::Fixed { .. })
+    }
+
+    pub fn is_full(&self, run: &CellRun) -> bool {
+        run.cells.iter().all(|&cell| self.is_fixed(cell))
     }
 
     pub(super) fn is_open(&self, cell: Cell) -> bool {
@@ -166,6 +172,11 @@ impl CrosswordPattern {
             CellContent::Fixed { folded, .. } => folded,
             _ => "",
         })
+    }
+
+    /// The folded letters that are fixed in a run.
+    pub(super) fn run_letters(&self, run: &CellRun) -> impl Iterator<Item = &str> {
+        run.cells.iter().flat_map(|&cell| self.letters(cell))
     }
 
     /// The number of letters in a run's word. A rebus makes it exceed the number of cells.
@@ -189,14 +200,6 @@ impl CrosswordPattern {
             _ => ".",
         };
         run.cells.iter().map(tile).collect()
-    }
-}
-
-/// The cell `steps` further across or down. A negative coordinate wraps to one outside the grid.
-fn offset(cell: Cell, down: bool, steps: i32) -> Cell {
-    match down {
-        true => Cell { row: cell.row.wrapping_add_signed(steps), ..cell },
-        false => Cell { column: cell.column.wrapping_add_signed(steps), ..cell },
     }
 }
 
@@ -225,12 +228,5 @@ impl CellContent {
             display_text = tile.to_owned();
         }
         Ok(Self::Fixed { spelling: tile.to_owned(), folded, display_text })
-    }
-}
-
-impl CellRun {
-    /// The run's name in a message, such as "the slot across from (0, 4)".
-    pub fn name(&self) -> String {
-        format!("the slot {} from {}", if self.down { "down" } else { "across" }, self.cells[0])
     }
 }

@@ -1,6 +1,7 @@
 //! Builds crosswords from typed cells, and solves them without a server.
 
 use super::PatternCell::{Block, Fixed, Open};
+use super::testing::RandomDraft;
 use super::*;
 use crate::search::blocking::{count, solve};
 use crate::search::{Budget, Objective, Pause, Problem, Rng, splitmix64};
@@ -8,9 +9,11 @@ use crate::words::{Entries, Folding};
 
 fn root(side: usize, cells: &[PatternCell<'_>], words: &Entries) -> Domains {
     let cells = cells.iter().copied();
-    let pattern = CrosswordPattern::from_cells(side, side, cells, Folding::default()).unwrap();
+    let pattern =
+        CrosswordPattern::from_cells(side, side, cells, Bars::default(), Folding::default())
+            .unwrap();
     let vocabulary = Vocabulary::new(None, (words, &Entries::default()), 0, &pattern);
-    CrosswordModel::new(pattern, vocabulary, false).and_then(Domains::new).unwrap()
+    Domains::new(CrosswordModel::new(pattern, vocabulary, FillRules::default())).unwrap()
 }
 
 /// An open square grid, with random words over the first `letters` letters of the alphabet.
@@ -44,7 +47,10 @@ fn a_pattern_of_typed_cells_is_counted_and_optimised() {
 fn typed_cells_are_validated() {
     let error = |rows, columns, cells: &[PatternCell<'_>]| {
         let cells = cells.iter().copied();
-        CrosswordPattern::from_cells(rows, columns, cells, Folding::default()).err().unwrap().cause
+        CrosswordPattern::from_cells(rows, columns, cells, Bars::default(), Folding::default())
+            .err()
+            .unwrap()
+            .cause
     };
     assert_eq!(error(0, 2, &[]), "the grid is 0 by 2, but each side must be from 1 to 50");
     assert_eq!(error(1, 2, &[Open]), "a grid of 1 by 2 needs exactly 2 cells");
@@ -103,4 +109,50 @@ fn tree_version_1_is_unchanged_where_propagation_stops_early() {
     let (mut search, mut hash) = (Enumerator::new(random_square(50, 26, 2_000)), 0);
     hash_tree(&mut search, 0, &mut 100, &mut hash);
     assert_eq!(hash, 1_141_262_184_333_917_852);
+}
+
+#[test]
+fn bars_regions_and_shared_substrings_agree_with_brute_force() {
+    let mut solvable = 0;
+    for (seed, draft) in (0..500).map(|seed| (seed, RandomDraft::new(seed))) {
+        let (expected, (pattern, vocabulary, rules)) = (draft.brute_force(), draft.build());
+        let Ok(root) = Domains::new(CrosswordModel::new(pattern, vocabulary, rules)) else {
+            assert!(expected.is_empty(), "{draft:?}");
+            continue;
+        };
+        let all = solve(Enumerator::new(root.clone()), Objective::Satisfy, Budget::UNLIMITED);
+        let mut fills: Vec<_> = all.solutions.iter().map(|fill| fill.grid.concat()).collect();
+        fills.sort();
+        assert!(fills.iter().eq(&expected), "{draft:?}");
+
+        let best =
+            solve(NeighbourhoodSearch::new(root, seed), Objective::Maximize, Budget::UNLIMITED);
+        let optimum = expected.iter().map(|fill| draft.score(fill)).max();
+        assert_eq!(best.solutions.last().map(score), optimum, "{draft:?}");
+        solvable += usize::from(!expected.is_empty());
+    }
+    assert!(solvable > 150, "{solvable}");
+}
+
+#[test]
+fn seeds_vary_the_fill_of_a_mini() {
+    let root = random_square(4, 6, 500);
+    let first = |seed| {
+        let search = NeighbourhoodSearch::new(root.clone(), seed);
+        solve(search, Objective::Satisfy, Budget { solutions: 1, ..Budget::UNLIMITED })
+            .solutions
+            .remove(0)
+            .grid
+    };
+    assert!((0..50).map(first).collect::<std::collections::BTreeSet<_>>().len() >= 40);
+}
+
+#[test]
+fn slot_names_are_read_in_their_usual_forms() {
+    let read = |text: &str| text.parse::<SlotName>().map(|name| name.to_string()).ok();
+    for text in ["17A", "17a", " 17 Across", "17-across", "17ac"] {
+        assert_eq!(read(text).as_deref(), Some("17 Across"));
+    }
+    assert_eq!(read("3dn").as_deref(), Some("3 Down"));
+    assert!(["", "17", "A", "-1A", "17X", "1,2"].into_iter().all(|text| read(text).is_none()));
 }

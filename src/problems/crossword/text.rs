@@ -1,6 +1,9 @@
 //! A crossword's text: comparing words, and formatting a solved grid.
 
-use crate::grid::MAX_TILE_BYTES;
+use unicode_width::UnicodeWidthStr;
+
+use super::Bars;
+use crate::grid::{Cell, MAX_TILE_BYTES};
 use crate::text::letters;
 use crate::words::Folding;
 
@@ -30,9 +33,28 @@ pub fn to_display(folding: Folding, tile: &str) -> String {
 }
 
 /// Joins tiles into rows that read back as those tiles, with spaces only if they are needed.
-pub fn rows(tiles: &[&str], columns: usize) -> Vec<String> {
+pub fn format_rows(tiles: &[&str], columns: usize) -> Vec<String> {
     let join = |gap| tiles.chunks(columns).map(|row| row.join(gap)).collect::<Vec<_>>();
     let unspaced = join("");
     let reads_back = unspaced.iter().flat_map(|row| letters(row)).eq(tiles.iter().copied());
     if reads_back { unspaced } else { join(" ") }
+}
+
+/// Draws tiles with a space or a bar between them. A row with bars below it is followed by a line
+/// that has dashes under those tiles.
+pub fn picture(tiles: &[&str], columns: usize, bars: &Bars) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (row, tiles) in tiles.chunks(columns).enumerate() {
+        let (mut line, mut under) = (String::new(), String::new());
+        for (column, tile) in tiles.iter().enumerate() {
+            let cell = Cell::new(row, column);
+            line.extend([*tile, if bars.right.contains(&cell) { "|" } else { " " }]);
+            under += &if bars.below.contains(&cell) { "-" } else { " " }.repeat(tile.width());
+            under.push(' ');
+        }
+        line.pop();
+        lines.push(line);
+        lines.extend(under.contains('-').then(|| under.trim_end().to_owned()));
+    }
+    lines
 }

@@ -1,30 +1,33 @@
 //! The words that one puzzle may use: a shared dictionary index, plus an overlay of added, rescored
 //! and excluded words. The overlay avoids rebuilding the index for each request.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::pattern::{CellRun, RunRole};
 use super::word_index::{CLASSES, ClassSet, LengthBucket, WordId, WordIndex};
 use super::{CrosswordPattern, text};
 use crate::text::letters;
 use crate::words::{Entries, Folding, Letter, Lexicon};
 
+#[derive(Clone)]
 pub struct Vocabulary {
     dictionary: Arc<WordIndex>,
     /// The letters that occur only in added words. Their numbers follow the dictionary's.
     added_letters: HashMap<String, Letter>,
     added_display_texts: Vec<String>,
-    /// One for each word length in the pattern, shortest first.
+    /// One for each word length that is needed, shortest first.
     pub(super) tables: Vec<WordTable>,
 }
 
 /// The words of one length: first the dictionary's, and then the added words that it lacks.
+#[derive(Clone)]
 pub struct WordTable {
     pub length: usize,
     shared: Arc<LengthBucket>,
-    added: LengthBucket,
+    added: Arc<LengthBucket>,
     pub scores: Vec<i32>,
-    /// False for a word that is excluded, scores too little, or would repeat one given in the grid.
+    /// False for a word that is excluded, scores too little, or conflicts with a given entry.
     pub is_allowed: Vec<bool>,
 }
 
@@ -32,15 +35,23 @@ impl Vocabulary {
     /// Includes only the word lengths that `pattern` needs.
     pub fn new(
         dictionary: Option<Arc<WordIndex>>,
-        (words, exclude): (&Entries, &Entries),
+        changes: (&Entries, &Entries),
         min_score: i32,
         pattern: &CrosswordPattern,
     ) -> Self {
+        let runs = pattern.runs.iter().filter(|run| run.role != RunRole::Ignored);
+        let lengths = runs.map(|run| pattern.length(run)).collect();
+        Self::with_lengths(dictionary, changes, min_score, lengths, pattern.folding)
+    }
+
+    pub fn with_lengths(
+        dictionary: Option<Arc<WordIndex>>,
+        (words, exclude): (&Entries, &Entries),
+        min_score: i32,
+        lengths: BTreeSet<usize>,
+        folding: Folding,
+    ) -> Self {
         let dictionary = dictionary.unwrap_or_default();
-        let runs = pattern.runs.iter().filter(|run| run.is_in_region);
-        let mut lengths: Vec<_> = runs.map(|run| pattern.length(run)).collect();
-        lengths.sort_unstable();
-        lengths.dedup();
         let table = |length| WordTable::new(length, dictionary.buckets.get(&length).cloned());
         let tables = lengths.into_iter().map(table).collect();
 
@@ -50,12 +61,12 @@ impl Vocabulary {
             added_display_texts: Vec::new(),
             tables,
         };
-        vocabulary.overlay(words, pattern.folding);
+        vocabulary.overlay(words, folding);
         for table in &mut vocabulary.tables {
             table.is_allowed = table.scores.iter().map(|&score| score >= min_score).collect();
         }
         for (word, _) in exclude.iter() {
-            vocabulary.exclude(letters(&text::fold(pattern.folding, word)));
+            vocabulary.exclude(letters(&text::fold(folding, word)));
         }
         vocabulary
     }
@@ -75,12 +86,13 @@ impl Vocabulary {
                 None => _ = new_words.insert(letters, (table, spelling, score)),
             }
         }
+        let mut added: Vec<_> = self.tables.iter().map(|_| LengthBucket::default()).collect();
         for (letters, (table, spelling, score)) in new_words {
-            self.tables[table].added.push(&letters, spelling, score);
+            added[table].push(&letters, spelling, score);
             self.tables[table].scores.push(score);
         }
-        for table in &mut self.tables {
-            table.added = std::mem::take(&mut table.added).with_index();
+        for (table, added) in self.tables.iter_mut().zip(added) {
+            table.added = Arc::new(added.with_index());
         }
     }
 
@@ -94,11 +106,11 @@ impl Vocabulary {
     }
 
     /// The number of one folded letter, if some word has it.
-    pub(super) fn letter(&self, text: &str) -> Option<Letter> {
+    pub fn letter(&self, text: &str) -> Option<Letter> {
         self.dictionary.alphabet.number(text).or_else(|| self.added_letters.get(text).copied())
     }
 
-    pub(super) fn letter_count(&self) -> usize {
+    pub fn letter_count(&self) -> usize {
         self.dictionary.display_texts.len() + self.added_display_texts.len()
     }
 
@@ -108,13 +120,30 @@ impl Vocabulary {
         !ClassSet::MAX.unbounded_shr(count)
     }
 
-    pub(super) fn display_text(&self, letter: Letter) -> &str {
+    pub fn display_text(&self, letter: Letter) -> &str {
         let (known, letter) = (&self.dictionary.display_texts, letter as usize);
         known.get(letter).unwrap_or_else(|| &self.added_display_texts[letter - known.len()])
     }
 
     pub(super) fn table_for_length(&self, length: usize) -> Option<usize> {
         self.tables.binary_search_by_key(&length, |table| table.length).ok()
+    }
+
+    /// The words of one length, which must be among those that were asked for.
+    pub fn table(&self, length: usize) -> &WordTable {
+        &self.tables[self.table_for_length(length).expect("the length has a table")]
+    }
+
+    /// The table for a run, and its allowed words that have the run's fixed letters.
+    pub fn matches(&self, pattern: &CrosswordPattern, run: &CellRun) -> (&WordTable, Vec<WordId>) {
+        let table = self.table(pattern.length(run));
+        let squares = run.cells.iter().flat_map(|&cell| {
+            pattern.letters(cell).map(Some).chain(pattern.is_open(cell).then_some(None))
+        });
+        let fixed = squares.enumerate().filter_map(|(position, text)| Some((position, text?)));
+        let known: Option<Vec<_>> =
+            fixed.map(|(position, text)| Some((position, self.letter(text)?))).collect();
+        (table, known.map_or(Vec::new(), |known| table.matches(&known).collect()))
     }
 
     /// The table and the id of the allowed word with these folded letters.
@@ -136,7 +165,7 @@ impl WordTable {
     fn new(length: usize, shared: Option<Arc<LengthBucket>>) -> Self {
         let shared = shared.unwrap_or_default();
         let scores = (0..shared.entries.len()).map(|word| shared.entries.score(word)).collect();
-        Self { length, shared, added: LengthBucket::default(), scores, is_allowed: Vec::new() }
+        Self { length, shared, added: Arc::default(), scores, is_allowed: Vec::new() }
     }
 
     pub fn len(&self) -> WordId {
@@ -176,6 +205,16 @@ impl WordTable {
     pub fn find(&self, letters: &[Letter]) -> Option<WordId> {
         let added = || Some(self.shared.len() + self.added.find(letters)?);
         self.shared.find(letters).or_else(added).filter(|&word| self.is_allowed[word as usize])
+    }
+
+    /// The allowed words that have all of these (position, letter) pairs.
+    pub fn matches(&self, known: &[(usize, Letter)]) -> impl Iterator<Item = WordId> {
+        let indexed = self.words_with_rarest(known.iter().copied());
+        let all = 0..if indexed.is_none() { self.len() } else { 0 };
+        indexed.into_iter().flatten().chain(all).filter(move |&word| {
+            self.is_allowed[word as usize]
+                && known.iter().all(|&(position, letter)| self.letters(word)[position] == letter)
+        })
     }
 
     /// The words, allowed or not, that match the most selective of these (position, letter) pairs.

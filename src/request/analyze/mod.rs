@@ -1,6 +1,7 @@
 //! Validates an `Analyze` request. Each problem has a file here, and a line in [`analyze_spec`].
 
 mod constraints;
+mod crossword;
 mod queens;
 mod sudoku;
 
@@ -37,6 +38,7 @@ trait AnalyzeSpec: ProblemSpec {
 
 fn analyze_spec(problem: Option<&Problem>) -> Result<&dyn AnalyzeSpec, InputError> {
     match problem.and_then(|problem| problem.kind.as_ref()) {
+        Some(Kind::Crossword(crossword)) => Ok(crossword),
         Some(Kind::Sudoku(sudoku)) => Ok(sudoku),
         Some(Kind::NQueens(queens)) => Ok(queens),
         Some(Kind::RegionQueens(queens)) => Ok(queens),

@@ -1,5 +1,6 @@
 //! Validates a `Generate` request. Each recipe has a file here, and a line in [`recipe_spec`].
 
+mod crossword;
 mod maze;
 mod region_queens;
 mod sudoku;
@@ -45,7 +46,8 @@ fn recipe_spec(request: &GenerateRequest) -> Result<(&'static str, &dyn RecipeSp
         Some(Kind::RegionQueens(recipe)) => ("region_queens", recipe),
         Some(Kind::Maze(recipe)) => ("maze", recipe),
         Some(Kind::WordSearch(recipe)) => ("word_search", recipe),
-        _ => {
+        Some(Kind::Crossword(recipe)) => ("crossword", recipe),
+        None => {
             let cause = "is empty, or of a kind that this daemon does not know";
             return Err(InputError::new("recipe", cause));
         }

@@ -10,8 +10,10 @@ use crate::cli::making::puzzle_text::{Audience, Content, format_puzzle};
 use crate::cli::making::sheet::{MAX_SHEET_PUZZLES, Sheet};
 use crate::cli::making::write_lines;
 use crate::cli::output::{Output, extension, warn_unless_text};
+use crate::formats::crossword::{CROSSWORD_EXTENSIONS, CrosswordFile};
+use crate::schema::generate_request::Recipe;
 use crate::schema::generate_response::Event;
-use crate::schema::{GenerateResponse, Puzzle, Summary};
+use crate::schema::{GenerateResponse, Puzzle, Summary, solution};
 
 pub struct Destinations {
     puzzles: Destination,
@@ -29,17 +31,20 @@ enum Format {
     Json(JsonLines),
     Text(Content, Audience),
     Sheet(Sheet),
+    /// One filled crossword, in the format of this extension.
+    CrosswordFile(String),
 }
 
 impl Destinations {
-    pub fn open(flags: &RunFlags, is_json: bool) -> Result<Self> {
+    pub fn open(flags: &RunFlags, recipe: &Recipe, is_json: bool) -> Result<Self> {
         let sheet = flags.output.as_deref().filter(|path| is_svg(path));
         let implied_answers = sheet.filter(|_| flags.answers.is_none()).map(answers_path);
         let answers = flags.answers.as_deref().or(implied_answers.as_deref());
         if answers.is_some_and(|path| path != "-" && Some(path) == flags.output.as_deref()) {
             return Err(CliError::new("--output and --answers must be different files"));
         }
-        let open = |path, content, is_json| Destination::open(path, content, is_json, flags.count);
+        let open =
+            |path, content, is_json| Destination::open(path, content, is_json, flags.count, recipe);
         Ok(Self {
             puzzles: open(flags.output.as_deref(), Content::Puzzle, is_json)?,
             answers: answers.map(|path| open(Some(path), Content::Answer, false)).transpose()?,
@@ -72,7 +77,13 @@ impl Destinations {
 }
 
 impl Destination {
-    fn open(path: Option<&Path>, content: Content, is_json: bool, count: i32) -> Result<Self> {
+    fn open(
+        path: Option<&Path>,
+        content: Content,
+        is_json: bool,
+        count: i32,
+        recipe: &Recipe,
+    ) -> Result<Self> {
         let output = path.map_or_else(|| Ok(Output::standard()), Output::file)?;
         let format = if path.is_some_and(is_svg) {
             if count > MAX_SHEET_PUZZLES {
@@ -80,6 +91,14 @@ impl Destination {
                 return Err(CliError::about("--count", cause));
             }
             Format::Sheet(Sheet::new(content))
+        } else if let (Recipe::Crossword(_), Some(extension)) = (recipe, path.and_then(extension))
+            && CROSSWORD_EXTENSIONS.contains(&extension.as_str())
+        {
+            if count > 1 {
+                let cause = format!("a .{extension} file holds only one crossword");
+                return Err(CliError::about("--count", cause));
+            }
+            Format::CrosswordFile(extension)
         } else {
             path.into_iter().for_each(|path| warn_unless_text(path, is_json));
             match (is_json, output.is_terminal()) {
@@ -101,6 +120,9 @@ impl Destination {
                 write_lines(&format_puzzle(&puzzle, *content, *audience), &mut self.output)?;
             }
             Format::Sheet(sheet) => sheet.add(&puzzle)?,
+            Format::CrosswordFile(extension) => {
+                self.output.write_all(&crossword_file(&puzzle, extension)?)?;
+            }
         }
         Ok(())
     }
@@ -114,10 +136,20 @@ impl Destination {
             }
             _ if summary.solution_count == 0 => return Ok(()),
             Format::Sheet(sheet) => self.output.write_all(sheet.to_svg().as_bytes())?,
-            Format::Text(..) => {}
+            Format::Text(..) | Format::CrosswordFile(_) => {}
         }
         self.output.finish()
     }
+}
+
+fn crossword_file(puzzle: &Puzzle, extension: &str) -> Result<Vec<u8>> {
+    let Some(solution::Kind::Crossword(fill)) =
+        puzzle.solutions.first().and_then(|first| first.kind.as_ref())
+    else {
+        return Err(CliError::new("the server's puzzle has no crossword fill"));
+    };
+    let contents = CrosswordFile::untitled(&fill.grid).filled(&fill.grid, Some(extension));
+    contents.map_err(|error| CliError::new(error.cause))
 }
 
 fn is_svg(path: &Path) -> bool {

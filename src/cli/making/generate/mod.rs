@@ -58,7 +58,7 @@ pub struct RunFlags {
 
 pub async fn run(command: &GenerateCommand, invocation: &Invocation<'_>) -> Result<Verdict> {
     let (input, flags) = command.read()?;
-    let mut destinations = Destinations::open(flags, invocation.is_json)?;
+    let mut destinations = Destinations::open(flags, &input.recipe, invocation.is_json)?;
     let Some(client) = Client::open(invocation).await? else { return Ok(Verdict::Unknown) };
 
     let seed = flags.seed.unwrap_or_else(random_seed);

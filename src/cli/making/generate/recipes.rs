@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 
 use super::RunFlags;
+use crate::cli::commands::FillFlags;
 use crate::cli::commands::RuleFlags;
 use crate::cli::error::Result;
 use crate::cli::flags::{MatchingFlags, enum_parser, parse_encoding};
@@ -16,7 +17,8 @@ use crate::formats::sudoku::SudokuReader;
 use crate::formats::word_list::WordLayout;
 use crate::schema::generate_request::Recipe;
 use crate::schema::{
-    MazeRecipe, ReadOptions, RegionQueensRecipe, Sudoku, SudokuRecipe, WordSearchRecipe,
+    CrosswordRecipe, MazeRecipe, ReadOptions, RegionQueensRecipe, Sudoku, SudokuRecipe,
+    WordSearchRecipe,
 };
 
 #[derive(Debug, Subcommand)]
@@ -40,6 +42,12 @@ pub enum GenerateCommand {
     /// Make mazes that have exactly one route
     #[command(after_help = "Example:\n  backtrack generate maze --rows 21 --columns 41")]
     Maze(WithRun<MazeFlags>),
+
+    /// Design a crossword grid around a theme, and fill it; --output saves it as .puz or .ipuz
+    #[command(
+        after_help = "Example:\n  backtrack generate crossword --theme \"depth first\" \"undo button\" --output draft.puz"
+    )]
+    Crossword(WithRun<CrosswordFlags>),
 }
 
 #[derive(Debug, Args)]
@@ -70,6 +78,7 @@ impl GenerateCommand {
             Self::RegionQueens(WithRun { recipe, run }) => (recipe.read().into(), run),
             Self::WordSearch(WithRun { recipe, run }) => (recipe.read()?.into(), run),
             Self::Maze(WithRun { recipe, run }) => (recipe.read().into(), run),
+            Self::Crossword(WithRun { recipe, run }) => (recipe.read()?, run),
         })
     }
 }
@@ -232,5 +241,47 @@ pub struct MazeFlags {
 impl MazeFlags {
     fn read(&self) -> Recipe {
         Recipe::Maze(MazeRecipe { rows: self.rows, columns: self.columns })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct CrosswordFlags {
+    /// The theme entries, from top to bottom, separated by spaces or commas; quote a phrase
+    #[arg(long, value_name = "ENTRIES", num_args = 1.., value_delimiter = ',')]
+    theme: Vec<String>,
+
+    /// The grid's height
+    #[arg(long, default_value_t = 15)]
+    rows: i32,
+
+    /// The grid's width [default: the height]
+    #[arg(long)]
+    columns: Option<i32>,
+
+    /// The most words in the grid [default: 78 for 15x15, 140 for 21x21]
+    #[arg(long, value_name = "COUNT")]
+    max_words: Option<i32>,
+
+    /// The fewest letters in a word
+    #[arg(long, value_name = "LETTERS", default_value_t = 3)]
+    min_length: i32,
+
+    #[command(flatten)]
+    fill: FillFlags,
+}
+
+impl CrosswordFlags {
+    fn read(&self) -> Result<RecipeInput> {
+        let (word_list, large_word_list) = self.fill.read_word_list()?;
+        let recipe = Recipe::Crossword(CrosswordRecipe {
+            rows: self.rows,
+            columns: self.columns.unwrap_or(self.rows),
+            theme: self.theme.clone(),
+            word_list: Some(word_list),
+            max_words: self.max_words.unwrap_or_default(),
+            min_length: self.min_length,
+            max_shared_substring: self.fill.max_shared_substring,
+        });
+        Ok(RecipeInput { recipe, large_word_list })
     }
 }

@@ -2,6 +2,7 @@
 //! of pages high, and no puzzle crosses from one page to the next.
 
 mod boards;
+mod crossword;
 mod figure;
 mod sudoku;
 
@@ -42,6 +43,7 @@ impl Sheet {
             Some(Kind::RegionQueens(puzzle)) => boards::region_queens(puzzle, &answers),
             Some(Kind::WordHunt(puzzle)) => boards::word_search(puzzle, &answers),
             Some(Kind::Maze(puzzle)) => boards::maze(puzzle, &answers),
+            Some(Kind::Crossword(puzzle)) => crossword::draw(puzzle, &answers),
             _ => return Err(CliError::new("this kind of puzzle cannot be drawn as SVG")),
         };
         self.figures.push((title(puzzle), figure));

@@ -19,6 +19,7 @@ use std::collections::VecDeque;
 use self::message::Message;
 use self::score_prior::ScorePrior;
 use super::Domains;
+use super::guidance::Guidance;
 use super::word_index::{CLASSES, class_of};
 use crate::words::Letter;
 
@@ -54,6 +55,8 @@ const MAX_TRAIL: usize = 1 << 17;
 #[derive(Clone)]
 pub struct BeliefPropagation {
     prior: ScorePrior,
+    /// See [`Guidance::residual_scale`].
+    residual_scale: f32,
     /// Indexed by square.
     beliefs: Vec<SquareBelief>,
     trail: Vec<(usize, SquareBelief)>,
@@ -82,12 +85,13 @@ struct MessageSums {
 
 impl BeliefPropagation {
     /// `root` must have no open choice.
-    pub fn new(root: &mut Domains, inverse_temperature: f32) -> Self {
+    pub fn new(root: &mut Domains, guidance: Guidance) -> Self {
         let uniform = SquareBelief { messages: [[1.0; CLASSES]; 2], uncertainty: CLASSES as f32 };
         let mut propagation = Self {
-            prior: ScorePrior::new(&root.model.vocabulary.tables, inverse_temperature),
+            prior: ScorePrior::new(&root.model.vocabulary.tables, guidance),
             beliefs: vec![uniform; root.model.squares.len()],
             trail: Vec::new(),
+            residual_scale: guidance.residual_scale,
             levels: Vec::new(),
             residuals: vec![0.0; root.slot_domains().len()],
             queue: VecDeque::new(),
@@ -140,6 +144,12 @@ impl BeliefPropagation {
         }
     }
 
+    /// Makes the open levels part of the root.
+    pub fn commit(&mut self) {
+        self.levels.clear();
+        self.trail.clear();
+    }
+
     pub fn unchoose(&mut self) {
         let level = self.levels.pop().expect("a level is open");
         for (square, belief) in self.trail.drain(level..).rev() {
@@ -167,7 +177,10 @@ impl BeliefPropagation {
             let domain = domains.slot_domains()[slot];
             let threshold = RESIDUAL_THRESHOLD + RESIDUAL_THRESHOLD_PER_WORD * domain.count as f32;
             let is_within_limits = updates_left > 0 && cost < COST_LIMIT;
-            if residual >= threshold && domain.word.is_none() && is_within_limits {
+            if residual >= self.residual_scale * threshold
+                && domain.word.is_none()
+                && is_within_limits
+            {
                 let (messages, words) = self.update_messages(domains, slot);
                 cost += messages * (MESSAGE_COST + WORD_COST * words);
                 domains.ticks += (messages * (MESSAGE_TICKS + WORD_TICKS * words)) as u64;
@@ -190,7 +203,7 @@ impl BeliefPropagation {
         let (own, other) = (slot.direction, 1 - slot.direction);
         let mut outgoing = Vec::with_capacity(slot.squares.len());
         for (position, &square) in slot.squares.iter().enumerate() {
-            if domains.letters()[square].is_none() {
+            if domains.is_empty(square) {
                 let incoming = self.beliefs[square].messages[other];
                 outgoing.push(MessageSums { position, incoming, sums: [0.0; CLASSES] });
             }
@@ -199,7 +212,8 @@ impl BeliefPropagation {
         let (table, words) = (domains.model.table(slot), domains.words(index, SAMPLED_WORDS));
         let work = (outgoing.len(), words.len());
         let is_sample = words.len() < domains.slot_domains()[index].count as usize;
-        for word in words.filter(|&word| domains.is_available(slot.table, word)) {
+        let is_usable = domains.usable_words(slot);
+        for word in words.filter(|&word| is_usable[word as usize]) {
             add_word(&mut outgoing, self.prior.weight(slot.table, word), table.classes(word));
         }
 

@@ -5,11 +5,15 @@
 use std::sync::Arc;
 
 use super::message::{self, Message};
+use crate::problems::crossword::guidance::Guidance;
 use crate::problems::crossword::vocabulary::WordTable;
 use crate::problems::crossword::word_index::{CLASSES, WordId};
 
 /// Bin 0 is for words that are not allowed, and has no weight.
 const BINS: usize = 32;
+
+/// A perturbed word has its bin plus `BINS`, and this fraction of the bin's weight.
+const PERTURBED_WEIGHT: f32 = 0.25;
 
 /// The weight of the top bin. It is large so that its product with 50 small messages seldom
 /// underflows.
@@ -26,11 +30,12 @@ pub struct ScorePrior {
     /// Each bin weighs `1 + inverse_temperature` times as much as the one below.
     pub inverse_temperature: f32,
     /// Indexed by bin.
-    weights: [f32; BINS],
+    weights: [f32; 2 * BINS],
 }
 
 impl ScorePrior {
-    pub fn new(tables: &[WordTable], inverse_temperature: f32) -> Self {
+    pub fn new(tables: &[WordTable], guidance: Guidance) -> Self {
+        let Guidance { inverse_temperature, perturbation, .. } = guidance;
         let (low, high) = trimmed_score_range(tables);
         let steps = (BINS - 2) as f32;
         let scale = steps / (high - low).max(1.0);
@@ -39,11 +44,11 @@ impl ScorePrior {
         };
         let bins =
             |table: &WordTable| table.scores.iter().zip(&table.is_allowed).map(bin).collect();
-        Self {
-            bins: tables.iter().map(bins).collect(),
-            inverse_temperature,
-            weights: weights(inverse_temperature),
+        let mut bins: Vec<Vec<u8>> = tables.iter().map(bins).collect();
+        if let Some(mut rng) = perturbation {
+            bins.iter_mut().flatten().for_each(|bin| *bin += (BINS * rng.below(2)) as u8);
         }
+        Self { bins: bins.into(), inverse_temperature, weights: weights(inverse_temperature) }
     }
 
     pub fn set_inverse_temperature(&mut self, inverse_temperature: f32) {
@@ -53,7 +58,7 @@ impl ScorePrior {
 
     #[inline]
     pub fn weight(&self, table: usize, word: WordId) -> f32 {
-        self.weights[usize::from(self.bins[table][word as usize]) % BINS]
+        self.weights[usize::from(self.bins[table][word as usize]) % (2 * BINS)]
     }
 
     /// The message for each position of an unconstrained slot, and the ticks used.
@@ -74,13 +79,13 @@ impl ScorePrior {
     }
 }
 
-fn weights(inverse_temperature: f32) -> [f32; BINS] {
+fn weights(inverse_temperature: f32) -> [f32; 2 * BINS] {
     let mut weights = [MAX_WEIGHT; BINS];
     for bin in (2..BINS).rev() {
         weights[bin - 1] = weights[bin] / (1.0 + inverse_temperature);
     }
     weights[0] = 0.0;
-    weights
+    std::array::from_fn(|bin| weights[bin % BINS] * if bin < BINS { 1.0 } else { PERTURBED_WEIGHT })
 }
 
 /// The lowest and highest score, ignoring 0.5% at each end. A few outliers would otherwise put all

@@ -4,13 +4,18 @@
 //! and leaves the old one in place, so backtracking only truncates the stack and restores the
 //! trailed values. A slot that was never revised has no range, so an empty grid costs very little.
 
+mod full_propagation;
 mod propagation;
 mod work;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use self::full_propagation::{FullPropagation, SlotCount};
+use self::propagation::MAX_PROPAGATED_WORDS;
 use self::work::{CHOICE_COST_LIMIT, PropagationWork, ROOT_COST_LIMIT};
+use super::model::Slot;
+use super::substrings::NGramOwners;
 use super::vocabulary::WordTable;
 use super::word_index::{ClassSet, WordId, class_of};
 use super::{CrosswordModel, Fill};
@@ -29,6 +34,8 @@ pub struct Domains {
     stack: Vec<WordId>,
     /// For each table and word, whether the word may still be put in a slot.
     is_available: Vec<Vec<bool>>,
+    /// Set if shared substrings are limited.
+    n_grams: Option<NGramOwners>,
     /// The sum of the slots' maximum scores. No fill below this node scores more.
     upper_bound: i64,
     /// Fills that score less than this are pruned.
@@ -42,6 +49,8 @@ pub struct Domains {
     domain_trail: Vec<(usize, SlotDomain)>,
     levels: Vec<TrailMark>,
 
+    /// A slot with more words than this does not update its supports.
+    max_propagated_words: u32,
     /// The slots to revise.
     queue: Vec<usize>,
     is_queued: Vec<bool>,
@@ -69,21 +78,40 @@ struct TrailMark {
     stack: usize,
     support_trail: usize,
     domain_trail: usize,
+    n_grams: usize,
     upper_bound: i64,
 }
 
 impl Domains {
-    /// Propagates at the root, and fails if that leaves a slot without a word.
+    /// Checks the model and propagates at the root. Fails if either shows that there is no fill.
     pub fn new(model: CrosswordModel) -> Result<Self, Infeasibility> {
+        model.check()?;
+        let mut root = Self::unpropagated(model);
+        root.propagate(ROOT_COST_LIMIT);
+        // Each engine clones the root, and should not be charged for this.
+        root.ticks = 0;
+        match root.failed_slot {
+            Some(slot) => Err(root.model.explain_wipe_out(slot)),
+            None => Ok(root),
+        }
+    }
+
+    /// The root, with every slot in the queue.
+    fn unpropagated(model: CrosswordModel) -> Self {
         let tables = &model.vocabulary.tables;
         let full: Vec<_> = tables.iter().map(SlotDomain::full).collect();
-        let slot_domains: Vec<_> = model.slots.iter().map(|slot| full[slot.table]).collect();
+        let initial = |slot: &Slot| SlotDomain {
+            max_score: slot.counted(full[slot.table].max_score),
+            ..full[slot.table]
+        };
+        let slot_domains: Vec<_> = model.slots.iter().map(initial).collect();
         let alphabet = !ClassSet::MAX.unbounded_shl(model.vocabulary.letter_count() as u32);
-        let mut root = Self {
+        Self {
             letters: model.given.clone(),
             supports: vec![[alphabet; 2]; model.given.len()],
             stack: Vec::new(),
             is_available: tables.iter().map(|table| table.is_allowed.clone()).collect(),
+            n_grams: model.rules.max_shared_substring.map(NGramOwners::new),
             upper_bound: slot_domains.iter().map(|domain| i64::from(domain.max_score)).sum(),
             lower_bound: i64::MIN,
             failed_slot: None,
@@ -91,19 +119,13 @@ impl Domains {
             support_trail: Vec::new(),
             domain_trail: Vec::new(),
             levels: vec![TrailMark::default()],
+            max_propagated_words: MAX_PROPAGATED_WORDS,
             queue: (0..slot_domains.len()).collect(),
             is_queued: vec![true; slot_domains.len()],
             work: PropagationWork::default(),
             ticks: 0,
             slot_domains,
             model: Arc::new(model),
-        };
-        root.propagate(ROOT_COST_LIMIT);
-        // Each engine clones the root, and should not be charged for this.
-        root.ticks = 0;
-        match root.failed_slot {
-            Some(slot) => Err(root.model.explain_wipe_out(slot)),
-            None => Ok(root),
         }
     }
 
@@ -114,6 +136,7 @@ impl Domains {
             stack: self.stack.len(),
             support_trail: self.support_trail.len(),
             domain_trail: self.domain_trail.len(),
+            n_grams: self.n_grams.as_ref().map_or(0, NGramOwners::len),
             upper_bound: self.upper_bound,
         });
         letters.into_iter().for_each(|(square, letter)| self.assign(square, letter));
@@ -135,7 +158,13 @@ impl Domains {
             self.slot_domains[slot] = domain;
         }
         self.stack.truncate(level.stack);
+        self.n_grams.iter_mut().for_each(|n_grams| n_grams.truncate(level.n_grams));
         (self.upper_bound, self.failed_slot) = (level.upper_bound, None);
+    }
+
+    /// Makes the open choices part of the root, so that they are never undone.
+    pub(super) fn commit(&mut self) {
+        self.levels.truncate(1);
     }
 
     /// The number of open choices.
@@ -180,9 +209,16 @@ impl Domains {
         self.assigned.len()
     }
 
-    /// Whether a word is allowed and, unless words may repeat, not yet used.
-    pub(super) fn is_available(&self, table: usize, word: WordId) -> bool {
-        self.is_available[table][word as usize]
+    /// For each word of a slot's table, whether it is allowed and, unless words may repeat, not yet
+    /// used. A slot that stays open ignores the words in use.
+    pub(super) fn usable_words(&self, slot: &Slot) -> &[bool] {
+        usable_words(&self.model, &self.is_available, slot)
+    }
+
+    /// Whether this is a variable that has no letter yet.
+    #[inline]
+    pub(super) fn is_empty(&self, square: usize) -> bool {
+        self.letters[square].is_none() && self.model.is_variable(square)
     }
 
     pub(super) fn empty_squares(&self) -> impl Iterator<Item = usize> {
@@ -196,7 +232,7 @@ impl Domains {
         let table = self.model.table(&self.model.slots[slot]);
         let count = stacked.map_or(table.len() as usize, <[WordId]>::len);
         let word = move |index| stacked.map_or(index as WordId, |words| words[index]);
-        (0..count).step_by(count.div_ceil(limit)).map(word)
+        (0..count).step_by(count.div_ceil(limit).max(1)).map(word)
     }
 
     /// The classes that both slots allow in an empty square.
@@ -238,13 +274,20 @@ impl Domains {
     }
 
     pub(super) fn fill(&self) -> Fill {
-        let words = self.slot_domains.iter().map(|domain| domain.word.expect("the grid is filled"));
-        self.model.fill(&self.letters, words)
+        self.model.fill(&self.letters, self.slot_domains.iter().map(|domain| domain.word))
     }
 
     pub(super) fn picture(&self) -> Vec<String> {
         self.model.picture(&self.letters)
     }
+}
+
+fn usable_words<'a>(
+    model: &'a CrosswordModel,
+    is_available: &'a [Vec<bool>],
+    slot: &Slot,
+) -> &'a [bool] {
+    if slot.stays_open { &model.table(slot).is_allowed } else { &is_available[slot.table] }
 }
 
 impl SlotDomain {

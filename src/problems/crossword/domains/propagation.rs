@@ -7,14 +7,18 @@
 //!
 //! The pruning shapes the enumerator's tree, so any change to its results needs a new tree version.
 
-use super::{Domains, SlotDomain};
+use super::{Domains, SlotDomain, usable_words};
 use crate::problems::crossword::model::{CrosswordModel, Slot};
 use crate::problems::crossword::word_index::{ClassSet, WordId, class_of};
 use crate::words::Letter;
 
 /// A slot with more words supports nearly every letter in every square. So it is revised only for
 /// assigned letters, and does not update its supports. Frozen as part of tree version 1.
-const MAX_PROPAGATED_WORDS: u32 = 2_048;
+pub const MAX_PROPAGATED_WORDS: u32 = 2_048;
+
+/// Testing a word's n-grams is slow, so only a slot with at most an eighth of the words that are
+/// propagated is filtered by them. Frozen as part of tree version 2.
+const N_GRAM_FILTER_DIVISOR: u32 = 8;
 
 /// Revision stops when the stack has this many words (64 MiB). Frozen as part of tree version 1.
 const MAX_STACK: usize = 1 << 24;
@@ -23,7 +27,7 @@ const MAX_STACK: usize = 1 << 24;
 const LINEAR_SEARCH_WORDS: usize = 16;
 
 /// A slot has no word left.
-struct WipeOut;
+pub struct WipeOut;
 
 impl Domains {
     pub(super) fn assign(&mut self, square: usize, letter: Letter) {
@@ -32,14 +36,14 @@ impl Domains {
         self.model.squares[square].slots.into_iter().flatten().for_each(|slot| self.enqueue(slot));
     }
 
-    fn enqueue(&mut self, slot: usize) {
+    pub(super) fn enqueue(&mut self, slot: usize) {
         if !std::mem::replace(&mut self.is_queued[slot], true) {
             self.queue.push(slot);
         }
     }
 
     /// Takes the slot with the fewest words first: it is the cheapest and the most likely to fail.
-    fn dequeue(&mut self) -> Option<usize> {
+    pub(super) fn dequeue(&mut self) -> Option<usize> {
         let next =
             (0..self.queue.len()).min_by_key(|&at| self.slot_domains[self.queue[at]].count)?;
         self.work.queue_entries += self.queue.len() as u64;
@@ -54,20 +58,35 @@ impl Domains {
         while !self.is_failed()
             && let Some(index) = self.dequeue()
         {
-            let slot = &model.slots[index];
-            self.work.slots += 1;
-            self.work.squares += slot.squares.len() as u64;
-            let outcome = if slot.squares.iter().all(|&square| self.letters[square].is_some()) {
-                self.assign_word(&model, index)
-            } else if self.work.cost() < cost_limit && self.stack.len() < MAX_STACK {
-                self.revise(&model, index)
-            } else {
-                Ok(())
-            };
-            self.failed_slot = outcome.err().map(|WipeOut| index);
+            let revises = self.work.cost_with_slot(model.slots[index].squares.len()) < cost_limit
+                && self.stack.len() < MAX_STACK;
+            self.failed_slot = self.process(&model, index, revises).err().map(|WipeOut| index);
         }
         self.queue.drain(..).for_each(|slot| self.is_queued[slot] = false);
         self.ticks += std::mem::take(&mut self.work).ticks();
+    }
+
+    /// Checks a slot whose variables are all assigned. Revises any other, if `revises` is set.
+    pub(super) fn process(
+        &mut self,
+        model: &CrosswordModel,
+        index: usize,
+        revises: bool,
+    ) -> Result<(), WipeOut> {
+        let slot = &model.slots[index];
+        self.work.add_slot(slot.squares.len());
+        if let Some(n_grams) = self.n_grams.as_mut().filter(|_| !slot.stays_open)
+            && !n_grams.claim(index, (&model.slots, &self.letters))
+        {
+            return Err(WipeOut);
+        }
+        let is_complete = !slot.squares.iter().any(|&square| self.is_empty(square));
+        match (is_complete, slot.stays_open) {
+            (true, false) => self.assign_word(model, index),
+            (true, true) if !model.has_word_for(slot, &self.letters) => Err(WipeOut),
+            _ if revises => self.revise(model, index),
+            _ => Ok(()),
+        }
     }
 
     /// Looks up the word that a completed slot spells, and marks it as used.
@@ -82,8 +101,8 @@ impl Domains {
         };
         let word =
             word.filter(|&word| self.is_available[slot.table][word as usize]).ok_or(WipeOut)?;
-        self.is_available[slot.table][word as usize] = model.allow_repeats;
-        let max_score = table.scores[word as usize];
+        self.is_available[slot.table][word as usize] = model.rules.allow_repeats;
+        let max_score = slot.counted(table.scores[word as usize]);
         self.set_domain(index, SlotDomain { max_score, word: Some(word), ..domain });
         Ok(())
     }
@@ -97,7 +116,8 @@ impl Domains {
             let support = self.supports[slot.squares[position]][slot.direction];
             support & (model.shared_classes | !(1 << class_of(letter))) != 0
         };
-        if old.count > MAX_PROPAGATED_WORDS && !slot.known_letters(&self.letters).any(is_unfiltered)
+        if old.count > self.max_propagated_words
+            && !slot.known_letters(&self.letters).any(is_unfiltered)
         {
             return Ok(());
         }
@@ -109,6 +129,7 @@ impl Domains {
             },
         }
         self.filter_words(model, index, start);
+        self.filter_by_n_grams(model, index, start);
 
         let words = &self.stack[start..];
         if old.range().is_some_and(|range| range.len() == words.len()) {
@@ -116,12 +137,12 @@ impl Domains {
             return Ok(());
         }
         let scores = words.iter().map(|&word| table.scores[word as usize]);
-        let (max_score, count) = (scores.max().ok_or(WipeOut)?, words.len() as u32);
+        let (max_score, count) = (slot.counted(scores.max().ok_or(WipeOut)?), words.len() as u32);
         self.set_domain(
             index,
             SlotDomain { start: Some(start as u32), count, max_score, word: None },
         );
-        if count <= MAX_PROPAGATED_WORDS {
+        if count <= self.max_propagated_words {
             self.update_supports(model, slot, start);
         }
         Ok(())
@@ -151,14 +172,28 @@ impl Domains {
         }
         // With a word below `min_score`, the other slots could not make up the lower bound.
         let others = self.upper_bound - i64::from(self.slot_domains[index].max_score);
-        let (min_score, is_available) =
-            (self.lower_bound.saturating_sub(others), &self.is_available[slot.table]);
+        let min_score =
+            if slot.is_entry { self.lower_bound.saturating_sub(others) } else { i64::MIN };
+        let is_usable = usable_words(model, &self.is_available, slot);
         self.work.filtered_words += words.len() as u64;
         let retained = retain(words, |word| {
-            is_available[word as usize] & (i64::from(table.scores[word as usize]) >= min_score)
+            is_usable[word as usize] & (i64::from(table.scores[word as usize]) >= min_score)
         });
         let end = start + retained.len();
         self.stack.truncate(end);
+    }
+
+    /// Of the words on the stack from `start` on, removes those with another slot's n-gram.
+    fn filter_by_n_grams(&mut self, model: &CrosswordModel, index: usize, start: usize) {
+        let (slot, words) = (&model.slots[index], &mut self.stack[start..]);
+        let is_small = words.len() as u32 <= self.max_propagated_words / N_GRAM_FILTER_DIVISOR;
+        if let Some(n_grams) = self.n_grams.as_ref().filter(|_| is_small && !slot.stays_open) {
+            self.work.filtered_words += (words.len() * slot.squares.len()) as u64;
+            let (table, grid) = (model.table(slot), (&model.slots[..], &self.letters[..]));
+            let count =
+                retain(words, |word| n_grams.allows(index, table.letters(word), grid)).len();
+            self.stack.truncate(start + count);
+        }
     }
 
     /// Recomputes the supports of a slot's empty squares from its words, which are at `start..` on
@@ -166,7 +201,7 @@ impl Domains {
     fn update_supports(&mut self, model: &CrosswordModel, slot: &Slot, start: usize) {
         let (table, end) = (model.table(slot), self.stack.len());
         for (position, &square) in slot.squares.iter().enumerate() {
-            if self.letters[square].is_some() {
+            if !self.is_empty(square) {
                 continue;
             }
             let (old, mut support) = (self.supports[square], 0 as ClassSet);

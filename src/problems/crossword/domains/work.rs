@@ -30,8 +30,20 @@ pub struct PropagationWork {
 }
 
 impl PropagationWork {
+    /// Counts a slot of this length that was taken from the queue.
+    pub fn add_slot(&mut self, squares: usize) {
+        self.slots += 1;
+        self.squares += squares as u64;
+    }
+
+    /// The cost after [`add_slot`](Self::add_slot).
+    pub fn cost_with_slot(mut self, squares: usize) -> u64 {
+        self.add_slot(squares);
+        self.cost()
+    }
+
     /// The cost model of tree version 1. Frozen.
-    pub fn cost(&self) -> u64 {
+    fn cost(&self) -> u64 {
         self.queue_entries
             + 300 * self.slots
             + self.squares
