@@ -28,6 +28,7 @@ mod search;
 mod words;
 
 mod constraints;
+mod learning;
 
 mod problems;
 

@@ -19,6 +19,10 @@ impl<T> Rows<T> {
         self.starts.push(self.items.len() as u32);
     }
 
+    pub fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

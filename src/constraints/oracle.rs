@@ -96,7 +96,7 @@ impl<D: ModelDecoder> Oracle<ConstraintSearch<D>> for ConstraintOracle {
         decision.choice(branch)
     }
 
-    fn ask(&mut self, path: Vec<Choice>) {
+    fn ask(&mut self, _: &ConstraintSearch<D>, path: Vec<Choice>) {
         self.assume(path);
     }
 

@@ -9,7 +9,8 @@ use super::solver::{Propagation, Solver};
 use super::*;
 use crate::search::blocking::solve;
 use crate::search::{
-    Budget, Engine, Objective, Observer, Pause, Problem, Shard, Span, Step, WithOracle,
+    Budget, Engine, Objective, Observer, OracleSettings, Pause, Problem, Shard, Span, Step,
+    WithOracle,
 };
 
 const VARIABLES: u32 = 5;
@@ -320,7 +321,11 @@ fn every_search_agrees_with_brute_force() {
             case.model
         );
         let oracle = ConstraintOracle::new(network.clone());
-        let pruned = list(WithOracle::with_turns(search(&network, SearchMode::List), oracle, 50));
+        let pruned = list(WithOracle::new(
+            search(&network, SearchMode::List),
+            oracle,
+            OracleSettings { turn_ticks: 50, ..OracleSettings::CAUTIOUS },
+        ));
         assert!(
             pruned
                 .iter()

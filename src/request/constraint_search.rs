@@ -8,7 +8,7 @@ use crate::constraints::{
 };
 use crate::runtime::{Capabilities, MemoryEstimate, Scoring, Tree};
 use crate::schema::{Goal, Strategy, solution};
-use crate::search::{Objective, WithOracle};
+use crate::search::{Objective, OracleSettings, WithOracle};
 
 /// `score` is `None` for a model without an objective.
 pub const fn capabilities(
@@ -47,9 +47,14 @@ pub fn build<D: ModelDecoder<Solution: Into<solution::Kind>>>(
     let search = ConstraintSearch::new(network.clone(), decoder, mode);
     let culprit = search.root_conflict();
     match Capabilities::enumerates(context.goal) {
-        true => {
-            (Arc::new(WithOracle::new(search, ConstraintOracle::new(network.clone()))), culprit)
-        }
+        true => (
+            Arc::new(WithOracle::new(
+                search,
+                ConstraintOracle::new(network.clone()),
+                OracleSettings::CAUTIOUS,
+            )),
+            culprit,
+        ),
         false => (Arc::new(search), culprit),
     }
 }

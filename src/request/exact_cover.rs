@@ -2,16 +2,29 @@
 
 use std::sync::Arc;
 
+use super::learning::{self, GUIDED_TREE_VERSION, MAX_GUIDANCE_TICKS};
 use super::{BuildContext, Instance, ProblemSpec};
 use crate::input::{InputError, MAX_LABEL_BYTES};
 use crate::problems::Drawing;
 use crate::problems::exact_cover::{self, AlgorithmX, ChosenSubsets, SubsetIndexes};
 use crate::runtime::Capabilities;
 use crate::schema::{self, ExactCover, ExactCoverSolution, solution};
+use crate::search::OracleSettings;
+
+/// With fewer primary items, the fixed order reaches its first solution quickly.
+const GUIDED_ITEMS: usize = 80;
+
+/// Clause learning is slow on many covers, so it gets little time to find a guiding solution.
+const GUIDANCE_TICKS_PER_ENTRY: u64 = 2_000;
 
 impl ProblemSpec for ExactCover {
     fn capabilities(&self) -> &'static Capabilities {
-        &const { Capabilities::resumable("exact_cover") }
+        &const {
+            Capabilities {
+                tree_version: GUIDED_TREE_VERSION,
+                ..Capabilities::resumable("exact_cover")
+            }
+        }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
@@ -33,7 +46,13 @@ impl ProblemSpec for ExactCover {
         let names = self.subsets[..named].iter().map(|subset| subset.name.clone()).collect();
         let search =
             AlgorithmX::new(Arc::new(matrix), Arc::new(SubsetIndexes { names }), context.simd);
-        Ok(Instance { infeasibility, ..Instance::search(Drawing::default(), Arc::new(search)) })
+        let entries: usize = self.subsets.iter().map(|subset| subset.items.len()).sum();
+        let guidance_ticks = match self.primary.len() {
+            ..GUIDED_ITEMS => 0,
+            _ => MAX_GUIDANCE_TICKS.min(GUIDANCE_TICKS_PER_ENTRY * entries as u64),
+        };
+        let tree = learning::build(search, OracleSettings::CAUTIOUS, guidance_ticks, context);
+        Ok(Instance { infeasibility, ..Instance::search(Drawing::default(), tree) })
     }
 }
 

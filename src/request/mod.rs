@@ -22,6 +22,7 @@ mod constraints;
 mod crossword;
 mod exact_cover;
 mod flatzinc;
+mod learning;
 mod maze;
 mod n_queens;
 mod region_queens;

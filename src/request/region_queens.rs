@@ -1,17 +1,25 @@
 //! `region_queens`: its capabilities, and the conversion of its messages.
 
-use std::sync::Arc;
-
+use super::learning::{self, GUIDED_TREE_VERSION, MAX_GUIDANCE_TICKS};
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::input::InputError;
 use crate::problems::Drawing;
 use crate::problems::region_queens::{self, RegionPlacement};
 use crate::runtime::Capabilities;
 use crate::schema::{self, RegionQueens, RegionQueensSolution, solution};
+use crate::search::OracleSettings;
+
+/// On a smaller board, the fixed order reaches its first solution quickly.
+const GUIDED_SIDE: usize = 20;
 
 impl ProblemSpec for RegionQueens {
     fn capabilities(&self) -> &'static Capabilities {
-        &const { Capabilities::resumable("region_queens") }
+        &const {
+            Capabilities {
+                tree_version: GUIDED_TREE_VERSION,
+                ..Capabilities::resumable("region_queens")
+            }
+        }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
@@ -24,7 +32,12 @@ impl ProblemSpec for RegionQueens {
         {
             return Ok(Instance::infeasible(board, conflict));
         }
-        Ok(Instance::search(board, Arc::new(regions.into_search(context.simd))))
+        let guidance_ticks = if names.rows() < GUIDED_SIDE { 0 } else { MAX_GUIDANCE_TICKS };
+        let search = regions.into_search(context.simd);
+        Ok(Instance::search(
+            board,
+            learning::build(search, OracleSettings::EAGER, guidance_ticks, context),
+        ))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::learning::{self, MAX_GUIDANCE_TICKS};
 use super::{BuildContext, Instance, ProblemSpec, constraint_search, sudoku_variants};
 use crate::constraints::Network;
 use crate::formats;
@@ -9,6 +10,12 @@ use crate::input::InputError;
 use crate::problems::sudoku::{BandSearch, SinglesSearch, SolvedGrid, Textbook};
 use crate::runtime::{Capabilities, MemoryEstimate, Tree};
 use crate::schema::{Goal, Strategy, Sudoku, SudokuSolution, solution};
+use crate::search::OracleSettings;
+
+/// The bitboards solve the hardest valid puzzles in under a thousand nodes, and faster than clause
+/// learning would.
+const BAND_ORACLE: OracleSettings =
+    OracleSettings { turn_ticks: 250_000, share: 1.0, ..OracleSettings::EAGER };
 
 impl ProblemSpec for Sudoku {
     fn capabilities(&self) -> &'static Capabilities {
@@ -47,8 +54,21 @@ impl ProblemSpec for Sudoku {
         let seed = (context.goal == Goal::First).then_some(context.seed);
         let tree: Arc<dyn Tree> = match (context.strategy, puzzle.side) {
             (Strategy::Textbook, _) => Arc::new(Textbook::new(puzzle)),
-            (_, 9) => Arc::new(BandSearch::new(puzzle, context.simd, seed)),
-            _ => Arc::new(SinglesSearch::new(puzzle, seed)),
+            (_, 9) => learning::build(
+                BandSearch::new(puzzle, context.simd, seed),
+                BAND_ORACLE,
+                0,
+                context,
+            ),
+            (_, side) => {
+                let guidance_ticks = if side == 25 { MAX_GUIDANCE_TICKS } else { 0 };
+                learning::build(
+                    SinglesSearch::new(puzzle, seed),
+                    OracleSettings::EAGER,
+                    guidance_ticks,
+                    context,
+                )
+            }
         };
         Ok(Instance { infeasibility, ..Instance::search(board, tree) })
     }

@@ -24,7 +24,7 @@ mod tests;
 pub use engine::{Budget, Engine, Pause, Slice};
 pub use objective::Objective;
 pub use observer::{Action, Observer, Step};
-pub use oracle::{Oracle, OracleRun, WithOracle};
+pub use oracle::{Guidance, Oracle, OracleRun, OracleSettings, WithOracle};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,
 };

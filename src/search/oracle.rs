@@ -6,17 +6,21 @@
 //! of backtracking. If so, the solution is a *witness* for every node on the path that it agrees
 //! with. Only subtrees without solutions are skipped, so the results and their order do not change.
 //!
-//! The two searches take turns. The oracle gets most of the time, but only until it has used a
-//! fraction of what the tree search seems to need for the same node.
+//! Even so, the first solution in a fixed order can take far longer than any solution, since every
+//! branch before it must be refuted. So a list may ask about the root before it starts, and try the
+//! witness's branch first at each node of its leftmost path. That is solution-guided search.
+//!
+//! A search for one solution has no order to keep. It asks only about the root, and then takes only
+//! the branches that agree with the witness.
+//!
+//! The two searches take turns. The oracle gets most of the time, but only until it has used its
+//! share of what the tree search seems to need for the same node.
 
 use super::{Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
+use crate::memory::MemoryBudget;
 
-/// The oracle's turn, and the time without a solution before its first one.
-const TURN_TICKS: u64 = 100_000;
-
-/// The oracle's ticks for each tick of the tree search, and the inverse of its share of the time
-/// that the tree search is estimated to need.
-const RATIO: u64 = 16;
+/// The oracle's ticks for each tick of the tree search.
+const RATIO: u64 = 32;
 
 /// After this many solutions, the oracle waits for this multiple of their average distance.
 const FREQUENT_SOLUTIONS: u64 = 8;
@@ -28,8 +32,11 @@ pub trait Oracle<P: Problem>: Clone + Send + Sync + 'static {
 
     fn choice(problem: &P, choice_point: &P::ChoicePoint, branch: u32) -> Self::Choice;
 
+    /// See [`Problem::set_memory`].
+    fn set_memory(&mut self, _memory: &MemoryBudget) {}
+
     /// Abandons the current question, and asks whether a solution agrees with all these choices.
-    fn ask(&mut self, path: Vec<Self::Choice>);
+    fn ask(&mut self, problem: &P, path: Vec<Self::Choice>);
 
     /// Works on the question for about this many ticks.
     fn run(&mut self, ticks: u64) -> OracleRun;
@@ -45,7 +52,37 @@ pub struct OracleRun {
     pub ticks: u64,
 }
 
-/// A problem that does not restart, with an oracle. Depths count the choices from the root.
+#[derive(Clone, Copy, Debug)]
+pub struct OracleSettings {
+    /// The oracle's turn, and the time without a solution before its first one.
+    pub turn_ticks: u64,
+    /// The oracle may use this multiple of the time that the tree search seems to need.
+    pub share: f64,
+    pub guidance: Guidance,
+}
+
+/// How a witness for the root affects the order of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guidance {
+    None,
+    /// The search goes to the witness first, if the oracle finds it within this many ticks.
+    WitnessFirst {
+        ticks: u64,
+    },
+    /// Any one solution is enough. The search must cover the whole tree.
+    WitnessOnly,
+}
+
+impl OracleSettings {
+    /// For problems on which the tree search is often the better one. It loses a few percent.
+    pub const CAUTIOUS: Self =
+        Self { turn_ticks: 100_000, share: 1.0 / 16.0, guidance: Guidance::None };
+
+    /// For problems on which the oracle is nearly always better, once the tree search is slow.
+    pub const EAGER: Self = Self { share: 4.0, ..Self::CAUTIOUS };
+}
+
+/// A problem with an oracle. It may restart only if one solution is wanted. Depths count the choices from the root.
 #[derive(Clone)]
 pub struct WithOracle<P: Problem, O: Oracle<P>> {
     problem: P,
@@ -56,7 +93,7 @@ pub struct WithOracle<P: Problem, O: Oracle<P>> {
     first_in_doubt: usize,
     /// The nodes above this depth agree with the oracle's witness.
     first_unwitnessed: usize,
-    /// The node at this depth has no solution.
+    /// The node at this depth has no solution, or none that is wanted.
     refuted: Option<usize>,
     question: Option<Question>,
     solutions: u64,
@@ -64,7 +101,13 @@ pub struct WithOracle<P: Problem, O: Oracle<P>> {
     tree_ticks: u64,
     next_turn: u64,
     oracle_ticks: u64,
-    turn_ticks: u64,
+    settings: OracleSettings,
+    /// Whether only the witness is wanted.
+    follows_witness: bool,
+    /// The ticks that the oracle may still use before the search starts.
+    guidance_ticks: u64,
+    /// Whether the search is on its leftmost path, and that leads to the witness.
+    is_guided: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,12 +120,7 @@ struct Question {
 }
 
 impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
-    pub fn new(problem: P, oracle: O) -> Self {
-        Self::with_turns(problem, oracle, TURN_TICKS)
-    }
-
-    /// Tests use short turns, so that the oracle takes part in small searches.
-    pub fn with_turns(problem: P, oracle: O, turn_ticks: u64) -> Self {
+    pub fn new(problem: P, oracle: O, settings: OracleSettings) -> Self {
         Self {
             problem,
             oracle,
@@ -93,9 +131,12 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
             question: None,
             solutions: 0,
             tree_ticks: 0,
-            next_turn: turn_ticks,
+            next_turn: settings.turn_ticks,
             oracle_ticks: 0,
-            turn_ticks,
+            settings,
+            follows_witness: false,
+            guidance_ticks: 0,
+            is_guided: false,
         }
     }
 
@@ -104,7 +145,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         (self.first_in_doubt, self.question) = (self.path.len() + 1, None);
         let is_frequent = self.solutions >= FREQUENT_SOLUTIONS;
         let usual_wait = if is_frequent { self.tree_ticks / self.solutions } else { 0 };
-        self.next_turn = self.tree_ticks + self.turn_ticks.max(UNUSUAL_WAIT * usual_wait);
+        self.next_turn = self.tree_ticks + self.settings.turn_ticks.max(UNUSUAL_WAIT * usual_wait);
     }
 
     /// Knuth's estimate of the share of the subtree at `depth` that lies before the current node.
@@ -116,7 +157,8 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
 
     fn ask(&mut self) -> Question {
         let depth = self.first_in_doubt;
-        self.oracle.ask(self.path[..depth].iter().map(|level| level.0.clone()).collect());
+        let path = self.path[..depth].iter().map(|level| level.0.clone()).collect();
+        self.oracle.ask(&self.problem, path);
         Question {
             depth,
             tree_ticks: self.tree_ticks,
@@ -125,23 +167,27 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         }
     }
 
+    fn agrees_with_witness(&self, choice_point: &P::ChoicePoint, branch: u32) -> bool {
+        self.oracle.witness_agrees(&O::choice(&self.problem, choice_point, branch))
+    }
+
     /// Whether the tree search is about to answer the question by itself.
     fn is_wasteful(&self, question: Question) -> bool {
         let (done, elapsed) =
             (self.fraction_done(question.depth), self.tree_ticks - question.tree_ticks);
         let progress = done - question.fraction_done;
-        (RATIO * question.oracle_ticks) as f64 * progress
-            > elapsed as f64 * (1.0 - question.fraction_done)
+        question.oracle_ticks as f64 * progress
+            > self.settings.share * elapsed as f64 * (1.0 - question.fraction_done)
     }
 
     #[cold]
     fn give_turn(&mut self) {
         let mut question = self.question.unwrap_or_else(|| self.ask());
         if self.is_wasteful(question) {
-            self.next_turn = self.tree_ticks + self.turn_ticks;
+            self.next_turn = self.tree_ticks + self.settings.turn_ticks;
             return;
         }
-        let OracleRun { has_solution, ticks } = self.oracle.run(self.turn_ticks);
+        let OracleRun { has_solution, ticks } = self.oracle.run(self.settings.turn_ticks);
         question.oracle_ticks += ticks;
         self.oracle_ticks += ticks;
         self.next_turn = self.tree_ticks + ticks / RATIO;
@@ -153,6 +199,10 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
                     below.take_while(|level| self.oracle.witness_agrees(&level.0)).count();
                 self.first_unwitnessed = question.depth + agreeing + 1;
                 self.first_in_doubt = self.first_unwitnessed;
+                self.follows_witness = self.settings.guidance == Guidance::WitnessOnly;
+                if self.follows_witness && self.first_unwitnessed <= self.path.len() {
+                    self.refuted = Some(self.first_unwitnessed);
+                }
             }
             Some(false) => self.refuted = Some(question.depth),
             None => {}
@@ -174,6 +224,24 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         ((choice_point, width), width)
     }
 
+    fn set_memory(&mut self, memory: &MemoryBudget) {
+        self.oracle.set_memory(memory);
+    }
+
+    fn start_guidance(&mut self) {
+        if let Guidance::WitnessFirst { ticks } = self.settings.guidance {
+            self.guidance_ticks = ticks;
+        }
+    }
+
+    #[inline]
+    fn first_branch(&self, (choice_point, width): &Self::ChoicePoint) -> u32 {
+        if !self.is_guided {
+            return 0;
+        }
+        (0..*width).find(|&branch| self.agrees_with_witness(choice_point, branch)).unwrap_or(0)
+    }
+
     fn rejection(
         &self,
         (choice_point, _): &Self::ChoicePoint,
@@ -193,7 +261,9 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
 
     #[inline]
     fn should_try(&self, (choice_point, _): &Self::ChoicePoint, branch: u32) -> bool {
-        self.refuted.is_none() && self.problem.should_try(choice_point, branch)
+        self.refuted.is_none()
+            && (!self.follows_witness || self.agrees_with_witness(choice_point, branch))
+            && self.problem.should_try(choice_point, branch)
     }
 
     #[inline]
@@ -202,6 +272,8 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         if self.first_unwitnessed > self.path.len() && self.oracle.witness_agrees(&choice) {
             self.first_unwitnessed += 1;
             self.first_in_doubt = self.first_unwitnessed;
+        } else {
+            self.is_guided = false;
         }
         self.path.push((choice, branch, *width));
         self.problem.choose(choice_point, branch);
@@ -209,11 +281,22 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
 
     #[inline]
     fn is_propagating(&self) -> bool {
-        self.problem.is_propagating()
+        self.guidance_ticks > 0 || self.problem.is_propagating()
     }
 
     fn propagate(&mut self) {
-        self.problem.propagate();
+        if self.problem.is_propagating() {
+            return self.problem.propagate();
+        }
+        // A root that is solved, or has failed, needs no guidance.
+        if self.question.is_none() && self.problem.choice_point().1 == 0 {
+            self.guidance_ticks = 0;
+            return;
+        }
+        self.give_turn();
+        self.is_guided = self.first_unwitnessed > 0;
+        let rest = self.guidance_ticks.saturating_sub(self.settings.turn_ticks);
+        self.guidance_ticks = if self.question.is_some() { rest } else { 0 };
     }
 
     #[inline]
@@ -223,6 +306,7 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         self.first_unwitnessed = self.first_unwitnessed.min(depth);
         self.refuted = self.refuted.filter(|&refuted| refuted < depth);
         self.question.take_if(|question| question.depth == depth);
+        self.is_guided = false;
         self.path.pop();
         self.problem.unchoose();
     }
@@ -249,7 +333,7 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         if self.first_in_doubt > self.path.len() {
             return false;
         }
-        if self.tree_ticks >= self.next_turn {
+        if self.tree_ticks >= self.next_turn && self.refuted.is_none() {
             self.give_turn();
         }
         self.refuted.is_some() || self.problem.is_infeasible()
@@ -262,6 +346,14 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
             self.record_solutions(totals.solutions);
         }
         count
+    }
+
+    fn should_restart(&self, failures: u64) -> bool {
+        !self.follows_witness && self.refuted.is_none() && self.problem.should_restart(failures)
+    }
+
+    fn restart(&mut self) {
+        self.problem.restart();
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The interface between a problem and the engine.
 
 use crate::grid::Cell;
+use crate::memory::MemoryBudget;
 
 /// The rules and the branching of one problem, and the state of one search of its tree.
 ///
@@ -16,6 +17,19 @@ pub trait Problem: Clone + Send + Sync + 'static {
 
     /// Decides how to branch at the node that was just entered. Also returns the number of branches.
     fn choice_point(&mut self) -> (Self::ChoicePoint, u32);
+
+    /// Offers the free part of a budget, for memory that only makes the search faster.
+    fn set_memory(&mut self, _memory: &MemoryBudget) {}
+
+    /// Announces that the search starts on the leftmost path. The problem may then look for a solution
+    /// as part of the root's propagation, in order to guide the search to it.
+    fn start_guidance(&mut self) {}
+
+    /// The branch of the current node to try first. Spans record it, so it may change between
+    /// releases. It must be 0 off the leftmost path, and must not depend on threads or slices.
+    fn first_branch(&self, _choice_point: &Self::ChoicePoint) -> u32 {
+        0
+    }
 
     /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
     /// branches does not need this method.

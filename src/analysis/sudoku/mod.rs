@@ -28,7 +28,7 @@ use super::{Deduction, Entry, Explanation, Question, Rating, Unexplainable};
 use crate::constraints::{ConstraintOracle, ConstraintSearch, Network, SearchMode};
 use crate::problems::sudoku::{BandSearch, SolvedGrid, VariantSudoku};
 use crate::search::coroutine::Meter;
-use crate::search::{Simd, WithOracle};
+use crate::search::{OracleSettings, Simd, WithOracle};
 
 const SENTENCE_TICKS: u64 = 3000;
 
@@ -70,7 +70,11 @@ async fn solve(
     }
     let network = Arc::new(Network::compile(puzzle.to_model()));
     let search = ConstraintSearch::new(network.clone(), Arc::new(puzzle.clone()), SearchMode::List);
-    only_solution(WithOracle::new(search, ConstraintOracle::new(network)), meter).await
+    only_solution(
+        WithOracle::new(search, ConstraintOracle::new(network), OracleSettings::CAUTIOUS),
+        meter,
+    )
+    .await
 }
 
 /// `board` is as it was before the finding.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::kernel::{self, CoverSubproblem};
 use super::{CoverDecoder, CoverMatrix};
+use crate::learning::{Encodable, Encoding};
 use crate::search::{Assignment, KernelBudget, Problem, PruningBudget, Simd, SubtreeCount};
 
 /// This is added to a covered item's count, so that the item is never selected.
@@ -236,5 +237,15 @@ impl<D: CoverDecoder> Problem for AlgorithmX<D> {
 
     fn take_ticks(&mut self) -> u64 {
         std::mem::take(&mut self.state.ticks)
+    }
+}
+
+impl<D: CoverDecoder> Encodable for AlgorithmX<D> {
+    fn encode(&self) -> Encoding {
+        self.state.matrix.encode()
+    }
+
+    fn branch_key(&self, subsets: &Vec<u32>, branch: u32) -> u32 {
+        subsets[branch as usize]
     }
 }

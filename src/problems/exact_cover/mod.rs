@@ -2,7 +2,9 @@
 
 mod algorithm_x;
 mod decoder;
+mod encoding;
 mod kernel;
+mod linear_relaxation;
 mod matrix;
 mod parser;
 

@@ -1,6 +1,7 @@
 //! Sudoku, of sides 4 to 25.
 
 mod bands;
+mod encoding;
 mod puzzle;
 mod singles;
 mod textbook;

@@ -10,6 +10,7 @@
 use std::sync::Arc;
 
 use super::{SolvedGrid, SudokuPuzzle, nth_value};
+use crate::learning::{Encodable, Encoding};
 use crate::search::{Assignment, Problem, RestartPolicy, Rng};
 
 /// This bit is set in a cell's candidates once its value has been removed from its peers.
@@ -135,9 +136,11 @@ impl SinglesSearch {
         }
     }
 
-    fn random_value(&self, cell: usize) -> Option<u64> {
-        let RestartState { seed, restart_policy, .. } = self.restarts.as_ref()?;
-        Some(Rng::new(*seed).stream(0).stream(restart_policy.restarts()).value_at(cell as u64))
+    fn branch_value(&self, cell: usize, branch: u32) -> usize {
+        let random = self.restarts.as_ref().map(|RestartState { seed, restart_policy, .. }| {
+            Rng::new(*seed).stream(0).stream(restart_policy.restarts()).value_at(cell as u64)
+        });
+        nth_value(self.candidates()[cell], branch, random)
     }
 }
 
@@ -186,7 +189,7 @@ impl Problem for SinglesSearch {
 
     fn choose(&mut self, &cell: &usize, branch: u32) {
         let mut candidates = self.candidates().to_vec();
-        candidates[cell] = 1 << nth_value(candidates[cell], branch, self.random_value(cell));
+        candidates[cell] = 1 << self.branch_value(cell, branch);
         self.enter(candidates, vec![cell]);
     }
 
@@ -227,5 +230,15 @@ impl Problem for SinglesSearch {
 
     fn take_ticks(&mut self) -> u64 {
         std::mem::take(&mut self.ticks)
+    }
+}
+
+impl Encodable for SinglesSearch {
+    fn encode(&self) -> Encoding {
+        self.index.puzzle.encode(|cell| self.nodes[0][cell])
+    }
+
+    fn branch_key(&self, &cell: &usize, branch: u32) -> u32 {
+        self.index.puzzle.key(cell, self.branch_value(cell, branch))
     }
 }

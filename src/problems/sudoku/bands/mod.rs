@@ -20,6 +20,7 @@ use std::sync::Arc;
 use self::propagation::{BandCell, CandidateBoards, CandidateCounts};
 pub use self::quick_search::has_other_solution;
 use super::{SolvedGrid, SudokuPuzzle, nth_value};
+use crate::learning::{Encodable, Encoding};
 use crate::search::{Assignment, Problem, Rng, Simd};
 
 const NODE_TICKS: u64 = 250;
@@ -62,6 +63,11 @@ impl BandSearch {
 
     fn node(&self) -> &BandNode {
         &self.nodes[self.nodes.len() - 1]
+    }
+
+    #[inline]
+    fn branch_value(&self, (band_cell, values): (BandCell, u32), branch: u32) -> usize {
+        nth_value(values, branch, self.rng.map(|rng| rng.value_at(band_cell.index() as u64)))
     }
 }
 
@@ -118,8 +124,7 @@ impl Problem for BandSearch {
     }
 
     fn choose(&mut self, &(band_cell, values): &Self::ChoicePoint, branch: u32) {
-        let value =
-            nth_value(values, branch, self.rng.map(|rng| rng.value_at(band_cell.index() as u64)));
+        let value = self.branch_value((band_cell, values), branch);
         let node = self
             .nodes
             .push_mut(BandNode { choice: Some((band_cell, value)), ..self.node().clone() });
@@ -169,6 +174,17 @@ impl Problem for BandSearch {
 
     fn take_ticks(&mut self) -> u64 {
         std::mem::take(&mut self.ticks)
+    }
+}
+
+impl Encodable for BandSearch {
+    fn encode(&self) -> Encoding {
+        self.puzzle.encode(|cell| self.nodes[0].candidates.values(BandCell::from_index(cell)))
+    }
+
+    #[inline]
+    fn branch_key(&self, &choice_point: &Self::ChoicePoint, branch: u32) -> u32 {
+        self.puzzle.key(choice_point.0.index(), self.branch_value(choice_point, branch))
     }
 }
 
