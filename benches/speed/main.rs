@@ -12,6 +12,7 @@ mod constraints;
 mod crossword;
 mod games;
 mod jobs;
+mod learning;
 mod load;
 mod making;
 mod measure;
@@ -41,6 +42,7 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        learning,
         constraints,
         rated_puzzles,
         games,

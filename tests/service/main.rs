@@ -35,6 +35,7 @@ mod full_disk;
 mod generation;
 mod jobs;
 mod large_requests;
+mod learning;
 mod limits;
 mod maze;
 mod memory;

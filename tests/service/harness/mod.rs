@@ -1,6 +1,7 @@
 //! Starts real daemons on port 0 and calls them, with requests written as proto JSON.
 
 mod client;
+pub mod heavy_tailed;
 mod process;
 mod puzzles;
 mod stream;
