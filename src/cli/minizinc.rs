@@ -17,10 +17,15 @@ macro_rules! library {
 }
 
 /// The files that tell MiniZinc which constraints are native, with their contents.
-const LIBRARY: [(&str, &str); 14] = library![
+const LIBRARY: &[(&str, &str)] = &library![
     "fzn_all_different_int.mzn",
     "fzn_circuit.mzn",
     "fzn_count_eq.mzn",
+    "fzn_count_geq.mzn",
+    "fzn_count_gt.mzn",
+    "fzn_count_leq.mzn",
+    "fzn_count_lt.mzn",
+    "fzn_count_neq.mzn",
     "fzn_cumulative.mzn",
     "fzn_inverse.mzn",
     "fzn_lex_less_bool.mzn",

@@ -12,7 +12,7 @@ lick\nnet\none\nore\npea\npen\npet\nrat\nred\nsea\nseal\nstar\nstone\ntar\ntea\n
 
 pub const CROSSWORD: &str = "...\n...\n...\n";
 
-pub const REGIONS: &str = "AABBBC\nADBBCC\nADDBCC\nDDDEEC\nFDEEEE\nFFFFEE\n";
+pub const REGIONS: &str = "ABBBBBB\nABBBBBC\nDDBBBBB\nDDDBBBB\nDDDDEEB\nFFFFFEE\nFFGGEEE\n";
 
 pub const SUDOKU: &str = "\
 ...7...2.

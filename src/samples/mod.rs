@@ -31,7 +31,7 @@ fn build() -> Vec<Sample> {
             "word-search",
             files::LETTERS,
         )
-        .with("TRICK", json!({"word_search": {"word": "TRICK"}})),
+        .with("STORE", json!({"word_search": {"word": "STORE"}})),
         from_file("word-hunt", "Find every word of a list on a board", "word-hunt", files::LETTERS)
             .with(&with_words, json!({"word_hunt": {"word_list": words}})),
         from_file("crossword", "Fill a small square with words", "crossword", files::CROSSWORD)

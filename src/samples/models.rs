@@ -186,15 +186,16 @@ pub fn magic_square() -> String {
 }
 
 pub fn kenken() -> String {
-    let cages = ["aabb", "cdde", "cfge", "ffgg"];
+    let cages = ["aabb", "cdde", "cfge", "hhgg"];
     let clues = [
         ('a', '-', 2),
         ('b', '/', 2),
         ('c', '/', 2),
         ('d', '+', 7),
         ('e', '*', 3),
-        ('f', '*', 6),
+        ('f', '+', 1),
         ('g', '+', 7),
+        ('h', '*', 6),
     ];
     let mut model = ModelText::default();
     model

@@ -27,8 +27,11 @@ fn arbitrary_message(descriptor: &MessageDescriptor, random: &mut Rng) -> Value 
     if descriptor.full_name() == "google.protobuf.Duration" {
         return ["0s", "0.000000001s", "0.001s", "-1s"][random.usize(..4)].into();
     }
+    let chosen = descriptor.oneofs().next().and_then(|oneof| random.choice(oneof.fields()));
     let fields = descriptor.fields().filter_map(|field| {
-        (random.u8(..4) > 0).then(|| (field.name().to_owned(), arbitrary_field(&field, random)))
+        let is_allowed = field.containing_oneof().is_none() || Some(&field) == chosen.as_ref();
+        (is_allowed && random.u8(..4) > 0)
+            .then(|| (field.name().to_owned(), arbitrary_field(&field, random)))
     });
     Value::Object(fields.collect())
 }

@@ -20,7 +20,7 @@ async fn checked(
     let request = with(&recipe, json!({"count": count, "seed": 3, "time_limit": "600s"}));
     let mut checked = Vec::new();
     for Puzzle { problem, solutions, rating, difficulty, .. } in server.generate(request).await.0 {
-        let options = Some(message(json!({"goal": "GOAL_ALL", "solution_limit": 2})));
+        let options = Some(message(json!({"goal": "GOAL_ALL", "max_solutions": 2})));
         let solving =
             server.solver().solve(SolveRequest { problem: problem.clone(), options }).await;
         let found = Stream::read(solving.unwrap().into_inner()).await.unwrap().kinds();

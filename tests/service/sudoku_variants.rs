@@ -195,7 +195,7 @@ async fn a_rejection_names_the_cells_that_it_conflicts_with() {
     let server = Server::start(&[]).await;
     let cases = [
         (queens(4), vec![(0, 0)]),
-        (json!({"sudoku": {"grid": [".1..1..........."]}}), vec![(0, 1), (1, 0)]),
+        (json!({"sudoku": {"grid": ["..1.....1......."]}}), vec![(0, 2), (2, 0)]),
         (json!({"sudoku": {"grid": ["......1........."], "anti_knight": true}}), vec![(1, 2)]),
         (json!({"maze": {"grid": ["S", ".", ".", "G"]}}), vec![(0, 0)]),
     ];

@@ -39,6 +39,19 @@ pub fn post(
     constraints.into_iter().try_for_each(|constraint| translator.add(constraint))
 }
 
+/// MiniZinc's names compare the bound with the count, which is the opposite of our order.
+fn count_relation(name: &str) -> Option<Relation> {
+    Some(match name.strip_prefix("count_")? {
+        "eq" => Relation::Equal,
+        "neq" => Relation::NotEqual,
+        "lt" => Relation::Greater,
+        "leq" => Relation::GreaterEqual,
+        "gt" => Relation::Less,
+        "geq" => Relation::LessEqual,
+        _ => return None,
+    })
+}
+
 fn relation(name: &str) -> Option<Relation> {
     Some(match name {
         "eq" => Relation::Equal,
@@ -237,10 +250,10 @@ fn global(to: &mut Translator<'_>, name: &str, arguments: &[Value]) -> Result<Op
                 firsts,
             }
         }
-        ("count_eq", [array, value, bound]) => {
+        (_, [array, value, bound]) if let Some(relation) = count_relation(name) => {
             let (variables, value, bound) =
                 (to.variables(array)?, to.variable(value)?, to.variable(bound)?);
-            Constraint::Count { variables, value, relation: Relation::Equal, bound }
+            Constraint::Count { variables, value, relation, bound }
         }
         ("lex_less" | "lex_lesseq", [left, right]) => Constraint::Lex {
             left: to.variables(left)?,
