@@ -80,7 +80,6 @@ impl Planner {
             goal: Goal::First,
             strategy: Strategy::Auto,
             seed: 0,
-            has_solution_limit: false,
             tree_version: ReaderVersion::CURRENT as u32,
             simd: self.simd,
             index: index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?,
@@ -115,18 +114,9 @@ impl Planner {
         let index = index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?;
 
         let count_ticks = request.count_ticks.filter(|_| settings.is_complete_count());
-        let (simd, has_solution_limit) = (self.simd, settings.limits.solutions.is_some());
-        let context = BuildContext {
-            goal,
-            strategy,
-            seed,
-            has_solution_limit,
-            tree_version,
-            simd,
-            index,
-            count_ticks,
-            purpose,
-        };
+        let simd = self.simd;
+        let context =
+            BuildContext { goal, strategy, seed, tree_version, simd, index, count_ticks, purpose };
         let instance = match purpose {
             Purpose::Token => Ok(Instance::default()),
             Purpose::Stream | Purpose::Batch => spec.build(&context),

@@ -45,7 +45,6 @@ pub(super) struct BuildContext<'a> {
     /// One of the problem's strategies, or `Textbook` if that was requested.
     pub strategy: Strategy,
     pub seed: u64,
-    pub has_solution_limit: bool,
     /// The branch order to build, from 1 to the problem's newest.
     pub tree_version: u32,
     pub simd: Simd,

@@ -161,7 +161,7 @@ fn tamper(resume_point: &mut ResumePoint, random: &mut Rng) {
         0 => levels[depth].next = number,
         1 => levels[depth].end = number,
         2 => levels[depth] = Level { end: number, width: number, ..levels[depth] },
-        3 => levels.push(Level { next: 0, end: number, width: number, first_branch: number / 2 }),
+        3 => levels.push(Level { next: 0, end: number, width: number }),
         4 => levels.truncate(depth),
         5 => resume_point.spans.push(resume_point.spans[span].clone()),
         6 => resume_point.spans.push(Span::default()),

@@ -78,13 +78,11 @@ impl ResumePoint {
             request_hash: fingerprint.hash.to_vec(),
             solution_count: self.solution_count,
             depths: self.spans.iter().map(|span| span.levels.len() as u32).collect(),
-            ..Body::default()
+            levels: Vec::new(),
         };
         for level in self.spans.iter().flat_map(|span| &span.levels) {
             body.levels.extend([level.next, level.end, level.width]);
-            body.first_branches.push(level.first_branch);
         }
-        while body.first_branches.pop_if(|branch| *branch == 0).is_some() {}
         seal(FORMAT_VERSION, &body.encode_to_vec())
     }
 }
@@ -152,29 +150,20 @@ struct Body {
     /// `next`, `end` and `width` of each level of each span.
     #[prost(uint32, repeated, tag = "5")]
     levels: Vec<u32>,
-    /// `first_branch` of each level, without the zeros at the end.
-    #[prost(uint32, repeated, tag = "6")]
-    first_branches: Vec<u32>,
 }
 
 impl Body {
     fn resume_point(&self) -> Option<ResumePoint> {
         let (mut levels, leftover) = self.levels.as_chunks::<3>();
-        let mut first_branches = self.first_branches.iter().copied();
-        let mut level = |&[next, end, width]: &[u32; 3]| Level {
-            next,
-            end,
-            width,
-            first_branch: first_branches.next().unwrap_or(0),
-        };
         let mut spans = Vec::new();
         for &depth in self.depths.iter().take(MAX_SPANS + 1) {
             let span = levels.split_off(..depth as usize)?.iter();
-            spans.push(Span { levels: span.map(&mut level).collect() });
+            spans.push(Span {
+                levels: span.map(|&[next, end, width]| Level { next, end, width }).collect(),
+            });
         }
         let is_valid = levels.is_empty()
             && leftover.is_empty()
-            && first_branches.next().is_none()
             && spans.len() <= MAX_SPANS
             && i64::try_from(self.solution_count).is_ok()
             && spans.iter().all(Span::is_well_formed)

@@ -87,10 +87,7 @@ pub struct Engine<P: Problem> {
 
 impl<P: Problem> Engine<P> {
     /// `problem` must be at its root, and `span` must be well formed.
-    pub fn new(mut problem: P, objective: Objective, span: Span, shard: Shard) -> Self {
-        if span.is_leftmost() {
-            problem.start_guidance();
-        }
+    pub fn new(problem: P, objective: Objective, span: Span, shard: Shard) -> Self {
         Self {
             problem,
             levels: span.levels,
@@ -195,7 +192,7 @@ impl<P: Problem> Engine<P> {
         if level.untried() == 0 {
             return self.backtrack(budget, observer);
         }
-        let (depth, branch) = (self.choice_points.len() - 1, level.branch_at(level.next));
+        let (depth, branch) = (self.choice_points.len() - 1, level.next);
 
         // A solution below an earlier branch may have raised the bound.
         if is_pruned || !self.problem.should_try(choice_point, branch) {
@@ -288,8 +285,7 @@ impl<P: Problem> Engine<P> {
         }
 
         let width = self.enter(shard_range);
-        let first_branch = self.problem.first_branch(&self.choice_points[depth]);
-        let mut level = Level { next: 0, end: width, width, first_branch };
+        let mut level = Level { next: 0, end: width, width };
         if width == 0 || self.is_pruned_by_bound() || self.problem.is_infeasible() {
             level.next = width;
             self.failures += u64::from(!is_new_solution);
@@ -415,8 +411,7 @@ impl<P: Problem> Engine<P> {
             }
             shard_range = self.interrupted_range;
         } else if let Some(choice_point) = self.choice_points.last() {
-            let parent = self.levels[depth - 1];
-            let branch = parent.branch_at(parent.next - 1);
+            let branch = self.levels[depth - 1].next - 1;
             if self.problem.rejection(choice_point, branch).is_some() {
                 return Some(Pause::NoSuchSpan);
             }

@@ -21,16 +21,6 @@ pub trait Problem: Clone + Send + Sync + 'static {
     /// Offers the free part of a budget, for memory that only makes the search faster.
     fn set_memory(&mut self, _memory: &MemoryBudget) {}
 
-    /// Announces that the search starts on the leftmost path. The problem may then look for a solution
-    /// as part of the root's propagation, in order to guide the search to it.
-    fn start_guidance(&mut self) {}
-
-    /// The branch of the current node to try first. Spans record it, so it may change between
-    /// releases. It must be 0 off the leftmost path, and must not depend on threads or slices.
-    fn first_branch(&self, _choice_point: &Self::ChoicePoint) -> u32 {
-        0
-    }
-
     /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
     /// branches does not need this method.
     fn rejection(&self, _choice_point: &Self::ChoicePoint, _branch: u32) -> Option<RejectReason> {

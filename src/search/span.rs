@@ -3,29 +3,21 @@
 //! This is known as a guiding path in parallel search. The same value also serves to resume a
 //! search.
 
-/// One open node: the positions `next..end` of its order are still to be tried, of `width` in all.
+/// One open node: its branches `next..end` are still to be tried, of `width` in all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level {
     pub next: u32,
     pub end: u32,
     pub width: u32,
-    /// The branch at position 0. The others follow it cyclically.
-    pub first_branch: u32,
 }
 
 impl Level {
-    #[inline(always)]
-    pub(super) fn branch_at(self, position: u32) -> u32 {
-        let before_wrap = self.width - self.first_branch;
-        if position < before_wrap { self.first_branch + position } else { position - before_wrap }
-    }
-
     pub fn untried(self) -> u32 {
         self.end - self.next
     }
 }
 
-/// The open nodes from the root down. Each but the last is exploring its position `next - 1`.
+/// The open nodes from the root down. Each but the last is exploring its branch `next - 1`.
 ///
 /// ```text
 /// root     0 [1] 2  3  4      [n] is the current choice
@@ -64,18 +56,10 @@ impl Span {
         self
     }
 
-    /// Whether the span starts on the tree's leftmost path, before any backtracking.
-    pub(super) fn is_leftmost(&self) -> bool {
-        self.levels
-            .split_last()
-            .is_none_or(|(last, above)| last.next == 0 && above.iter().all(|level| level.next == 1))
-    }
-
     /// Whether the numbers are consistent. Only replaying the path shows that it exists in a tree.
     pub fn is_well_formed(&self) -> bool {
         let with_choice = self.levels.len().saturating_sub(1);
         self.levels.iter().all(|level| level.next <= level.end && level.end <= level.width)
-            && self.levels.iter().all(|level| level.first_branch < level.width.max(1))
             && self.levels[..with_choice].iter().all(|level| level.next > 0)
     }
 
@@ -158,10 +142,7 @@ mod tests {
 
     fn span(levels: &[(u32, u32, u32)]) -> Span {
         Span {
-            levels: levels
-                .iter()
-                .map(|&(next, end, width)| Level { next, end, width, first_branch: 0 })
-                .collect(),
+            levels: levels.iter().map(|&(next, end, width)| Level { next, end, width }).collect(),
         }
     }
 
