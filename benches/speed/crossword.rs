@@ -1,8 +1,9 @@
-//! First fills, better fills, counting, the largest grids, and the tools for setters.
+//! First fills, better fills, lists and counts, the largest grids, and the tools for setters.
 //!
 //! `CROSSWORD_WORDS` may name a scored list to use instead of the synthetic one, and
 //! `CROSSWORD_GRIDS` a file of more patterns, separated by blank lines.
 
+mod enumeration;
 mod setting;
 
 use std::collections::BTreeSet;
@@ -158,6 +159,7 @@ pub async fn run() {
     }
 
     setting::run(&daemon, &grids[0]).await;
+    enumeration::run(&daemon, &grids).await;
 
     let square = crossword(&vec![".".repeat(4); 4]);
     let best = daemon.solve(&square, json!({"goal": "GOAL_BEST", "time_limit": "20s"}));

@@ -22,13 +22,16 @@ use crate::search::Objective;
 const CELL_BYTES: usize = 4 << 10;
 const INDEX_BYTES_PER_CELL_BYTE: usize = 1_000;
 
+/// A list or a count also keeps the words of large slots, whatever the size of the grid.
+const MAX_LARGE_SLOT_BYTES: usize = 3 << 20;
+
 impl ProblemSpec for Crossword {
     fn capabilities(&self) -> &'static Capabilities {
         &const {
             Capabilities {
                 goals: &[Goal::First, Goal::All, Goal::Count, Goal::Best],
                 scoring: Some(Scoring { objective: Objective::Maximize, score }),
-                tree_version: 2,
+                tree_version: 3,
                 ..Capabilities::resumable("crossword")
             }
         }
@@ -46,8 +49,18 @@ impl ProblemSpec for Crossword {
         )
     }
 
-    fn extra_memory(&self, _: Goal, index_bytes: usize) -> MemoryEstimate {
-        fill_memory(self.cell_estimate(), index_bytes)
+    fn extra_memory(&self, goal: Goal, index_bytes: usize) -> MemoryEstimate {
+        let mut estimate = fill_memory(self.cell_estimate(), index_bytes);
+        if goal == Goal::All {
+            // The search for the first fill.
+            estimate.problem += estimate.task;
+        }
+        if Capabilities::enumerates(goal) {
+            let large_slots = MAX_LARGE_SLOT_BYTES.min(index_bytes / 8);
+            estimate.problem += large_slots;
+            estimate.task += large_slots;
+        }
+        estimate
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
@@ -116,7 +129,10 @@ fn tree(root: Domains, context: &BuildContext<'_>) -> Arc<dyn Tree> {
     let seed = if context.strategy == Strategy::Auto { context.seed } else { 0 };
     match context.goal {
         Goal::First | Goal::Best => Arc::new(NeighbourhoodSearch::new(root, seed)),
-        _ => Arc::new(Enumerator::new(root)),
+        _ if context.tree_version < 3 || context.strategy == Strategy::Textbook => {
+            Arc::new(Enumerator::first_fail(root))
+        }
+        _ => Arc::new(Enumerator::new(&root, context.guide, context.simd)),
     }
 }
 

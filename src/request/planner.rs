@@ -81,6 +81,7 @@ impl Planner {
             strategy: Strategy::Auto,
             seed: 0,
             tree_version: ReaderVersion::CURRENT as u32,
+            guide: None,
             simd: self.simd,
             index: index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?,
             count_ticks: None,
@@ -114,9 +115,20 @@ impl Planner {
         let index = index_request.map(|wanted| self.indexes.handle(wanted)).transpose()?;
 
         let count_ticks = request.count_ticks.filter(|_| settings.is_complete_count());
-        let simd = self.simd;
-        let context =
-            BuildContext { goal, strategy, seed, tree_version, simd, index, count_ticks, purpose };
+        let shard = settings.shard.unwrap_or(Shard::WHOLE);
+        let guide = (goal == Goal::All && shard.count == 1)
+            .then(|| token.as_ref().map(ResumeToken::guide).unwrap_or_default());
+        let context = BuildContext {
+            goal,
+            strategy,
+            seed,
+            tree_version,
+            guide: guide.as_ref(),
+            simd: self.simd,
+            index,
+            count_ticks,
+            purpose,
+        };
         let instance = match purpose {
             Purpose::Token => Ok(Instance::default()),
             Purpose::Stream | Purpose::Batch => spec.build(&context),
@@ -127,7 +139,6 @@ impl Planner {
             return Ok(Prepared::Counted(totals));
         }
 
-        let shard = settings.shard.unwrap_or(Shard::WHOLE);
         let fingerprint = (settings.resumes).then(|| {
             let dictionary = index.map(IndexHandle::identity).unwrap_or_default();
             Fingerprint::new((problem, &dictionary), goal, strategy, shard, tree_version)
@@ -148,6 +159,7 @@ impl Planner {
                 || index.is_some_and(|handle| handle.index.is_none()),
             shard,
             fingerprint,
+            guide,
             resume_from,
             threads: settings.threads,
             limits: settings.limits,

@@ -8,7 +8,7 @@ use crate::problem_list::with_all_problems;
 use crate::problems::{Drawing, Infeasibility};
 use crate::runtime::{Capabilities, MemoryEstimate, Tree};
 use crate::schema::{Goal, Problem, Strategy, WordList, problem};
-use crate::search::{Simd, Totals};
+use crate::search::{Guide, Simd, Totals};
 
 /// A problem as a request specifies it.
 pub(super) trait ProblemSpec {
@@ -47,6 +47,8 @@ pub(super) struct BuildContext<'a> {
     pub seed: u64,
     /// The branch order to build, from 1 to the problem's newest.
     pub tree_version: u32,
+    /// Set for a list that is not sharded. Shards must agree on their tree without a token.
+    pub guide: Option<&'a Guide>,
     pub simd: Simd,
     /// The result of the problem's index request.
     pub index: Option<&'a IndexHandle>,

@@ -11,7 +11,7 @@ use super::task::{Task, Tree};
 use super::{Capabilities, Fingerprint, MAX_TOKEN_BYTES, ResumePoint, ResumeToken, SearchMemory};
 use crate::problems::Infeasibility;
 use crate::schema::{self, Goal, Progress, Started, Strategy};
-use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Span};
+use crate::search::{Budget, Guide, Objective, Pause, SLICE_TICKS, Shard, Span};
 
 pub struct Plan {
     pub capabilities: &'static Capabilities,
@@ -33,6 +33,8 @@ pub struct Plan {
     pub shard: Shard,
     /// `None` if the search cannot be resumed.
     pub fingerprint: Option<Fingerprint>,
+    /// Shared with the tree, which may set it. Tokens store it.
+    pub guide: Option<Guide>,
     pub resume_from: Option<ResumePoint>,
     pub threads: usize,
     pub limits: Limits,
@@ -74,7 +76,8 @@ impl Plan {
     }
 
     pub(super) fn token(&self, resume_point: &ResumePoint) -> String {
-        let token = self.fingerprint.map(|fingerprint| resume_point.to_token(&fingerprint));
+        let guide = self.guide.as_ref();
+        let token = self.fingerprint.map(|fingerprint| resume_point.to_token(&fingerprint, guide));
         token
             .filter(|token| token.len() <= MAX_TOKEN_BYTES || self.job.is_some())
             .unwrap_or_default()

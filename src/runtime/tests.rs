@@ -134,7 +134,7 @@ async fn a_forged_token_is_refused_or_runs_without_a_panic() {
                 continue;
             };
             tamper(&mut resume_point, &mut random);
-            options["resume_token"] = resume_point.to_token(&fingerprint).into();
+            options["resume_token"] = resume_point.to_token(&fingerprint, None).into();
 
             let problem = problem.clone();
             match runtime.prepare(no_memory(&runtime), move || plan(&problem, &options)).await {

@@ -17,7 +17,7 @@ use tonic::Status;
 
 use crate::input::InputError;
 use crate::schema::{Goal, Problem, Strategy};
-use crate::search::{Level, Shard, Span};
+use crate::search::{Guide, Level, Shard, Span};
 
 const FORMAT_VERSION: u8 = 1;
 const CHECKSUM_BYTES: usize = 8;
@@ -72,13 +72,14 @@ impl ResumePoint {
         (1.0 - self.spans.iter().map(Span::share).sum::<f64>()).max(0.0)
     }
 
-    pub fn to_token(&self, fingerprint: &Fingerprint) -> String {
+    pub fn to_token(&self, fingerprint: &Fingerprint, guide: Option<&Guide>) -> String {
         let mut body = Body {
             tree_version: fingerprint.tree_version,
             request_hash: fingerprint.hash.to_vec(),
             solution_count: self.solution_count,
             depths: self.spans.iter().map(|span| span.levels.len() as u32).collect(),
             levels: Vec::new(),
+            guide: guide.and_then(Guide::values).unwrap_or_default().to_vec(),
         };
         for level in self.spans.iter().flat_map(|span| &span.levels) {
             body.levels.extend([level.next, level.end, level.width]);
@@ -106,6 +107,15 @@ impl ResumeToken {
     /// The version of the branch order that the token's spans refer to.
     pub fn tree_version(&self) -> u32 {
         self.0.tree_version
+    }
+
+    /// The guide that the token's spans refer to. It is unset if the search had not branched yet.
+    pub fn guide(&self) -> Guide {
+        let guide = Guide::default();
+        if self.0.depths != [0] {
+            guide.set(self.0.guide.clone());
+        }
+        guide
     }
 
     /// Fails unless the token belongs to the search that `fingerprint` identifies. The caller must
@@ -150,6 +160,9 @@ struct Body {
     /// `next`, `end` and `width` of each level of each span.
     #[prost(uint32, repeated, tag = "5")]
     levels: Vec<u32>,
+    /// The values of the list's [`Guide`], if it has one.
+    #[prost(uint32, repeated, tag = "6")]
+    guide: Vec<u32>,
 }
 
 impl Body {
@@ -217,8 +230,9 @@ mod tests {
                 .err()
                 .map(|status| status.code())
         };
-        let of_version =
-            |tree_version| ResumePoint::start().to_token(&Fingerprint { tree_version, ..ours });
+        let of_version = |tree_version| {
+            ResumePoint::start().to_token(&Fingerprint { tree_version, ..ours }, None)
+        };
         assert_eq!(code(of_version(1)), None);
         assert_eq!(code(of_version(2)), Some(Code::FailedPrecondition));
         assert_eq!(code(of_version(0)), Some(Code::InvalidArgument));

@@ -8,6 +8,7 @@ pub mod blocking;
 pub mod coroutine;
 mod engine;
 pub mod game;
+mod guide;
 mod objective;
 mod observer;
 mod oracle;
@@ -22,6 +23,7 @@ mod span;
 mod tests;
 
 pub use engine::{Budget, Engine, Pause, Slice};
+pub use guide::Guide;
 pub use objective::Objective;
 pub use observer::{Action, Observer, Step};
 pub use oracle::{Oracle, OracleRun, WithOracle};

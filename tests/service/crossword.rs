@@ -181,15 +181,40 @@ async fn best_is_proven_across_restarts() {
     }
 }
 
-#[tokio::test]
-async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time() {
-    let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(3));
+/// A 9x9 pattern, and a list that fills it in very many ways.
+fn large_grid() -> (Vec<&'static str>, Scores) {
+    let mut random = Rng::with_seed(3);
     let half = ["....#....", "....#....", "....#....", "...#....."];
     let pattern = [&half[..], &["###...###", ".....#..."], &half[..3]].concat();
     let mut scores = Scores::new();
     for length in 3..=5 {
         scores.extend(random_words(&mut random, &ideographs(8), length, 2_500));
     }
+    (pattern, scores)
+}
+
+#[tokio::test]
+async fn a_list_of_a_large_grid_starts_with_the_first_fill_and_resumes_in_that_order() {
+    let (server, (pattern, scores)) = (Server::start(&[]).await, large_grid());
+    let problem = crossword(&pattern, &entries(&scores), json!({}));
+    let options = json!({"goal": "GOAL_ALL", "max_solutions": 30});
+    let whole = server.solve(&problem, with(&options, json!({"trace": "TRACE_STEPS"}))).await;
+    assert_eq!(checked_fills(&pattern, &whole, &scores, false).len(), 30);
+    assert_eq!(whole.solutions[0], server.solve(&problem, json!({})).await.solutions[0]);
+
+    let (mut paged, mut token) = (Vec::new(), String::new());
+    while paged.len() < 30 {
+        let options = json!({"goal": "GOAL_ALL", "node_limit": 25, "resume_token": token});
+        let page = server.solve(&problem, options).await;
+        paged.extend(page.solutions);
+        token = page.summary.resume_token;
+    }
+    assert_eq!(paged[..30], whole.solutions);
+}
+
+#[tokio::test]
+async fn a_large_grid_varies_with_the_seed_and_improves_the_same_way_each_time() {
+    let (server, (pattern, scores)) = (Server::start(&[]).await, large_grid());
     let problem = crossword(&pattern, &entries(&scores), json!({}));
     let mut firsts = Vec::new();
     for seed in [0, 1, -1, 0] {

@@ -32,6 +32,11 @@ impl FillAttempt {
         Self { engine, tick_limit, improvement_ticks, best: BestFill(None) }
     }
 
+    /// The ticks used so far.
+    pub fn ticks(&self) -> u64 {
+        self.engine.ticks()
+    }
+
     /// Searches for about `ticks` at most, and subtracts those that it uses.
     pub fn advance(&mut self, ticks: &mut u64) -> Poll<AttemptOutcome> {
         let (before, had_fill) = (self.engine.ticks(), self.best.0.is_some());

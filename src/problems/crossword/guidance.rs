@@ -3,7 +3,7 @@
 use crate::search::Rng;
 
 /// A model with at most this many variables is small: a mini, or a corner of a larger grid.
-const SMALL_MODEL: usize = 50;
+pub const SMALL_MODEL: usize = 50;
 
 #[derive(Clone, Copy)]
 pub struct Guidance {

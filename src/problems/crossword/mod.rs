@@ -7,8 +7,11 @@
 
 mod attempt;
 mod belief_propagation;
+mod class_scan;
+mod crossing_counts;
 mod domains;
 mod enumerator;
+mod fill_guide;
 mod guidance;
 mod infeasibility;
 mod layout;

@@ -246,6 +246,11 @@ impl Slot {
         squares.filter_map(|(position, &square)| Some((position, letters[square]?)))
     }
 
+    /// The position of one of the slot's own squares.
+    pub fn position_of(&self, square: usize) -> usize {
+        self.squares.iter().position(|&own| own == square).expect("the slot contains it")
+    }
+
     /// What a word with this score adds to the score of a fill.
     #[inline]
     pub fn counted(&self, score: i32) -> i32 {

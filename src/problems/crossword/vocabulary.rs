@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::class_scan::{ClassScan, Lanes};
 use super::pattern::{CellRun, RunRole};
 use super::word_index::{CLASSES, ClassSet, LengthBucket, WordId, WordIndex};
 use super::{CrosswordPattern, text};
@@ -194,6 +195,45 @@ impl WordTable {
     pub fn classes(&self, word: WordId) -> &[u8] {
         let (bucket, word) = self.locate(word);
         bucket.classes(word)
+    }
+
+    /// [`ClassScan::retain`] from `position` on. The dictionary's words must precede added ones.
+    pub(super) fn retain(
+        &self,
+        scan: ClassScan,
+        (position, forbidden): (usize, Lanes),
+        words: &mut [WordId],
+    ) -> usize {
+        let split = self.count_shared(words);
+        let shared =
+            scan.retain(self.shared.class_rows(0, position), forbidden, &mut words[..split]);
+        if split == words.len() {
+            return shared;
+        }
+        let rows = self.added.class_rows(self.shared.len(), position);
+        let added = scan.retain(rows, forbidden, &mut words[split..]);
+        words.copy_within(split..split + added, shared);
+        shared + added
+    }
+
+    /// [`ClassScan::supports`] from `position` on. The dictionary's words must precede added ones.
+    pub(super) fn supports(&self, scan: ClassScan, position: usize, words: &[WordId]) -> Lanes {
+        let (shared, added) = words.split_at(self.count_shared(words));
+        let shared = scan.supports(self.shared.class_rows(0, position), shared);
+        if added.is_empty() {
+            return shared;
+        }
+        let added = scan.supports(self.added.class_rows(self.shared.len(), position), added);
+        std::array::from_fn(|lane| shared[lane] | added[lane])
+    }
+
+    fn count_shared(&self, words: &[WordId]) -> usize {
+        let is_shared = |&word: &WordId| word < self.shared.len();
+        if words.last().is_none_or(is_shared) {
+            words.len()
+        } else {
+            words.partition_point(is_shared)
+        }
     }
 
     pub fn spelling(&self, word: WordId) -> &str {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::class_scan::{ClassRows, LANES};
 use super::text;
 use crate::words::{Alphabet, DictionaryIndex, Entries, Folding, Letter, Lexicon};
 
@@ -67,7 +68,7 @@ pub struct LengthBucket {
     pub entries: Entries,
     length: usize,
     letters: Vec<Letter>,
-    /// The class of each letter. The hot loops read only these.
+    /// The class of each letter, and then padding for a scan. The hot loops read only these.
     classes: Vec<u8>,
     /// For each position in turn, all words sorted by their letter at that position.
     by_position: Vec<WordId>,
@@ -84,7 +85,8 @@ impl LengthBucket {
     /// Builds the index by position. Call it after the last `push`.
     pub fn with_index(mut self) -> Self {
         self.letters.shrink_to_fit();
-        self.classes = self.letters.iter().map(|&letter| class_of(letter) as u8).collect();
+        let classes = self.letters.iter().map(|&letter| class_of(letter) as u8);
+        self.classes = classes.chain([0; LANES]).collect();
         self.by_position.reserve_exact(self.letters.len());
         for position in 0..self.length {
             let column = self.letters.iter().skip(position).step_by(self.length);
@@ -107,6 +109,12 @@ impl LengthBucket {
     #[inline]
     pub fn classes(&self, word: WordId) -> &[u8] {
         &self.classes[word as usize * self.length..][..self.length]
+    }
+
+    /// The classes from `position` on, for words that are numbered from `first_word`.
+    pub fn class_rows(&self, first_word: WordId, position: usize) -> ClassRows<'_> {
+        let classes = self.classes.get(position..).unwrap_or_default();
+        ClassRows { first_word, word_length: self.length, classes }
     }
 
     pub fn find(&self, letters: &[Letter]) -> Option<WordId> {

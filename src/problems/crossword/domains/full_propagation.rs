@@ -31,7 +31,8 @@ impl FullPropagation {
     pub fn new(model: CrosswordModel) -> Self {
         let slots = model.slots.iter();
         let is_wiped_out = slots.map(|slot| !model.has_word_for(slot, &model.given)).collect();
-        let domains = Domains { max_propagated_words: u32::MAX, ..Domains::unpropagated(model) };
+        let domains =
+            Domains { max_propagated_words: u32::MAX, ..Domains::unpropagated(model.into()) };
         Self { domains, is_wiped_out }
     }
 

@@ -6,6 +6,7 @@
 
 mod full_propagation;
 mod propagation;
+mod scan_revision;
 mod work;
 
 use std::ops::Range;
@@ -13,14 +14,16 @@ use std::sync::Arc;
 
 pub use self::full_propagation::{FullPropagation, SlotCount};
 use self::propagation::MAX_PROPAGATED_WORDS;
+use self::scan_revision::PROPAGATED_GRID_WORDS;
 use self::work::{CHOICE_COST_LIMIT, PropagationWork, ROOT_COST_LIMIT};
+use super::class_scan::ClassScan;
 use super::model::Slot;
 use super::substrings::NGramOwners;
 use super::vocabulary::WordTable;
 use super::word_index::{ClassSet, WordId, class_of};
 use super::{CrosswordModel, Fill};
 use crate::problems::Infeasibility;
-use crate::search::Assignment;
+use crate::search::{Assignment, Simd};
 use crate::words::Letter;
 
 #[derive(Clone)]
@@ -51,6 +54,8 @@ pub struct Domains {
 
     /// A slot with more words than this does not update its supports.
     max_propagated_words: u32,
+    /// Set for the revision of tree version 3, which ignores scores.
+    scan: Option<ClassScan>,
     /// The slots to revise.
     queue: Vec<usize>,
     is_queued: Vec<bool>,
@@ -86,18 +91,34 @@ impl Domains {
     /// Checks the model and propagates at the root. Fails if either shows that there is no fill.
     pub fn new(model: CrosswordModel) -> Result<Self, Infeasibility> {
         model.check()?;
-        let mut root = Self::unpropagated(model);
-        root.propagate(ROOT_COST_LIMIT);
-        // Each engine clones the root, and should not be charged for this.
-        root.ticks = 0;
+        let mut root = Self::unpropagated(Arc::new(model));
+        root.propagate_root();
         match root.failed_slot {
             Some(slot) => Err(root.model.explain_wipe_out(slot)),
             None => Ok(root),
         }
     }
 
+    /// The root of tree version 3, which also propagates large slots. It may have failed.
+    pub(super) fn scanning_root(&self, simd: Simd) -> Self {
+        let share = PROPAGATED_GRID_WORDS / self.slot_domains.len().max(1) as u32;
+        let mut root = Self {
+            scan: Some(ClassScan::new(simd)),
+            max_propagated_words: share.max(MAX_PROPAGATED_WORDS),
+            ..Self::unpropagated(self.model.clone())
+        };
+        root.propagate_root();
+        root
+    }
+
+    fn propagate_root(&mut self) {
+        self.propagate(ROOT_COST_LIMIT);
+        // Each engine clones the root, and should not be charged for this.
+        self.ticks = 0;
+    }
+
     /// The root, with every slot in the queue.
-    fn unpropagated(model: CrosswordModel) -> Self {
+    fn unpropagated(model: Arc<CrosswordModel>) -> Self {
         let tables = &model.vocabulary.tables;
         let full: Vec<_> = tables.iter().map(SlotDomain::full).collect();
         let initial = |slot: &Slot| SlotDomain {
@@ -120,12 +141,13 @@ impl Domains {
             domain_trail: Vec::new(),
             levels: vec![TrailMark::default()],
             max_propagated_words: MAX_PROPAGATED_WORDS,
+            scan: None,
             queue: (0..slot_domains.len()).collect(),
             is_queued: vec![true; slot_domains.len()],
             work: PropagationWork::default(),
             ticks: 0,
             slot_domains,
-            model: Arc::new(model),
+            model,
         }
     }
 
@@ -251,8 +273,7 @@ impl Domains {
         let index =
             slots.min_by_key(|&slot| self.slot_domains[slot].count).expect("a square has a slot");
         let slot = &self.model.slots[index];
-        let position =
-            slot.squares.iter().position(|&own| own == square).expect("the slot contains it");
+        let position = slot.position_of(square);
         let mut is_seen = vec![false; self.model.vocabulary.letter_count()];
         let words = self.words(index, usize::MAX);
         let ticks = 3 * words.len() + is_seen.len();

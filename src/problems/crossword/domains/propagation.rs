@@ -8,8 +8,9 @@
 //! The pruning shapes the enumerator's tree, so any change to its results needs a new tree version.
 
 use super::{Domains, SlotDomain, usable_words};
+use crate::problems::crossword::class_scan::retain;
 use crate::problems::crossword::model::{CrosswordModel, Slot};
-use crate::problems::crossword::word_index::{ClassSet, WordId, class_of};
+use crate::problems::crossword::word_index::{ClassSet, class_of};
 use crate::words::Letter;
 
 /// A slot with more words supports nearly every letter in every square. So it is revised only for
@@ -128,6 +129,9 @@ impl Domains {
                 None => self.stack.extend(0..table.len()),
             },
         }
+        if let Some(scan) = self.scan {
+            return self.revise_by_scan(scan, model, index, start);
+        }
         self.filter_words(model, index, start);
         self.filter_by_n_grams(model, index, start);
 
@@ -184,7 +188,7 @@ impl Domains {
     }
 
     /// Of the words on the stack from `start` on, removes those with another slot's n-gram.
-    fn filter_by_n_grams(&mut self, model: &CrosswordModel, index: usize, start: usize) {
+    pub(super) fn filter_by_n_grams(&mut self, model: &CrosswordModel, index: usize, start: usize) {
         let (slot, words) = (&model.slots[index], &mut self.stack[start..]);
         let is_small = words.len() as u32 <= self.max_propagated_words / N_GRAM_FILTER_DIVISOR;
         if let Some(n_grams) = self.n_grams.as_ref().filter(|_| is_small && !slot.stays_open) {
@@ -197,7 +201,7 @@ impl Domains {
     }
 
     /// Recomputes the supports of a slot's empty squares from its words, which are at `start..` on
-    /// the stack. Assigns the squares that have one letter left, and queues the crossing slots.
+    /// the stack.
     fn update_supports(&mut self, model: &CrosswordModel, slot: &Slot, start: usize) {
         let (table, end) = (model.table(slot), self.stack.len());
         for (position, &square) in slot.squares.iter().enumerate() {
@@ -212,38 +216,41 @@ impl Domains {
                     break;
                 }
             }
-            if support != old[slot.direction] {
-                self.support_trail.push((square, old));
-                self.supports[square][slot.direction] = support;
-            }
-            if end - start == 1
-                || (support.is_power_of_two() && support & model.shared_classes == 0)
-            {
-                self.assign(square, table.letters(self.stack[start])[position]);
-            } else if old[1 - slot.direction] & !support != 0
-                && let Some(crossing) = model.squares[square].slots[1 - slot.direction]
-            {
-                self.enqueue(crossing);
-            }
+            self.set_support(model, slot, position, support, start);
         }
     }
 
-    fn set_domain(&mut self, slot: usize, domain: SlotDomain) {
+    /// Records the classes that a slot's words, at `start..` on the stack, have in an empty square.
+    /// Assigns the square if it has one letter left, or else queues the crossing slot if need be.
+    #[inline]
+    pub(super) fn set_support(
+        &mut self,
+        model: &CrosswordModel,
+        slot: &Slot,
+        position: usize,
+        support: ClassSet,
+        start: usize,
+    ) {
+        let square = slot.squares[position];
+        let old = self.supports[square];
+        if support != old[slot.direction] {
+            self.support_trail.push((square, old));
+            self.supports[square][slot.direction] = support;
+        }
+        if self.stack.len() - start == 1
+            || (support.is_power_of_two() && support & model.shared_classes == 0)
+        {
+            self.assign(square, model.table(slot).letters(self.stack[start])[position]);
+        } else if old[1 - slot.direction] & !support != 0
+            && let Some(crossing) = model.squares[square].slots[1 - slot.direction]
+        {
+            self.enqueue(crossing);
+        }
+    }
+
+    pub(super) fn set_domain(&mut self, slot: usize, domain: SlotDomain) {
         let old = std::mem::replace(&mut self.slot_domains[slot], domain);
         self.upper_bound += i64::from(domain.max_score) - i64::from(old.max_score);
         self.domain_trail.push((slot, old));
     }
-}
-
-/// Moves the words that pass to the front, in order. It is branchless, because the result of the
-/// test is unpredictable.
-#[inline(always)]
-fn retain(words: &mut [WordId], passes: impl Fn(WordId) -> bool) -> &mut [WordId] {
-    let mut retained = 0;
-    for index in 0..words.len() {
-        let word = words[index];
-        words[retained] = word;
-        retained += usize::from(passes(word));
-    }
-    &mut words[..retained]
 }

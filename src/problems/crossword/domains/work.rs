@@ -2,7 +2,7 @@
 //!
 //! The cost decides where propagation stops, and so which nodes the enumerator's tree has. Resume
 //! tokens and shards refer to those nodes, so the cost model and its limits are frozen as part of
-//! tree version 1. The ticks only tell the engine when a slice is over, and may be tuned freely.
+//! the tree versions. The ticks only tell the engine when a slice is over, and may be tuned freely.
 
 /// The cost at which propagation stops revising slots after a choice. Frozen.
 pub const CHOICE_COST_LIMIT: u64 = 2_000_000;
@@ -27,6 +27,8 @@ pub struct PropagationWork {
     pub filtered_words: u64,
     /// The words that were read to find supports, once for each square.
     pub scanned_words: u64,
+    /// The words of each `ClassScan`, whether or not it used vectors. Only in tree version 3.
+    pub vector_words: u64,
 }
 
 impl PropagationWork {
@@ -42,13 +44,14 @@ impl PropagationWork {
         self.cost()
     }
 
-    /// The cost model of tree version 1. Frozen.
+    /// The cost model. Frozen.
     fn cost(&self) -> u64 {
         self.queue_entries
             + 300 * self.slots
             + self.squares
             + 2 * self.filtered_words
             + self.scanned_words
+            + self.vector_words
     }
 
     /// An estimate of the time taken.
@@ -58,5 +61,6 @@ impl PropagationWork {
             + self.squares
             + FILTERED_WORD_TICKS * self.filtered_words
             + self.scanned_words
+            + self.vector_words
     }
 }
