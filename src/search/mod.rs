@@ -25,7 +25,7 @@ mod tests;
 pub use engine::{Budget, Engine, Pause, Slice};
 pub use guide::Guide;
 pub use objective::Objective;
-pub use observer::{Action, Observer, Step};
+pub use observer::{Action, LastSolution, Observer, Step};
 pub use oracle::{Oracle, OracleRun, WithOracle};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,

@@ -27,6 +27,41 @@ pub trait Observer<P: Problem> {
     fn is_full(&self) -> bool;
 }
 
+/// An observer that keeps only what it reads from the last solution.
+pub struct LastSolution<P, T> {
+    read: fn(&P) -> T,
+    pub found: Option<T>,
+}
+
+impl<P, T> LastSolution<P, T> {
+    pub fn new(read: fn(&P) -> T) -> Self {
+        Self { read, found: None }
+    }
+}
+
+impl<P: Problem, T> Observer<P> for LastSolution<P, T> {
+    const TRACES: bool = false;
+
+    fn step(&mut self, _: Step<'_>) {}
+
+    fn lists_solutions(&self) -> bool {
+        true
+    }
+
+    fn allows_kernels(&self) -> bool {
+        false
+    }
+
+    fn solution(&mut self, problem: &P) -> bool {
+        self.found = Some((self.read)(problem));
+        true
+    }
+
+    fn is_full(&self) -> bool {
+        false
+    }
+}
+
 /// One step of the search.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {

@@ -1,8 +1,8 @@
 //! Answers each question with a problem's own search for one solution, which it builds anew.
 
 use super::{Assumption, Options, SupportSearch};
-use crate::search::{Budget, Engine, Objective, Observer, OracleRun, Pause, Problem, Rng};
-use crate::search::{Shard, Span, Step};
+use crate::search::{Budget, Engine, LastSolution, Objective, OracleRun, Pause, Problem, Rng};
+use crate::search::{Shard, Span};
 
 /// A puzzle whose variables can be given values in advance.
 pub trait Restrictable: Send + 'static {
@@ -57,9 +57,9 @@ impl<P: Restrictable> SupportSearch for EngineSearch<P> {
         let Some(engine) = &mut self.engine else {
             return OracleRun { has_solution: Some(false), ticks: build_ticks };
         };
-        let (start, mut found) = (engine.ticks(), FirstSolution(None));
-        let pause = engine.run(Budget { ticks, nodes: u64::MAX, solutions: 1 }, &mut found).pause;
-        let has_solution = match found.0 {
+        let (start, mut last) = (engine.ticks(), LastSolution::new(P::Search::solution));
+        let pause = engine.run(Budget { ticks, nodes: u64::MAX, solutions: 1 }, &mut last).pause;
+        let has_solution = match last.found {
             Some(solution) => {
                 self.solution = P::values(solution);
                 Some(true)
@@ -71,32 +71,5 @@ impl<P: Restrictable> SupportSearch for EngineSearch<P> {
 
     fn solution(&self) -> Vec<i64> {
         self.solution.clone()
-    }
-}
-
-struct FirstSolution<S>(Option<S>);
-
-impl<P: Problem> Observer<P> for FirstSolution<P::Solution> {
-    const TRACES: bool = false;
-
-    fn step(&mut self, _: Step<'_>) {}
-
-    fn lists_solutions(&self) -> bool {
-        true
-    }
-
-    fn allows_kernels(&self) -> bool {
-        false
-    }
-
-    fn solution(&mut self, problem: &P) -> bool {
-        self.0 = Some(problem.solution());
-        true
-    }
-
-    fn restart(&mut self) {}
-
-    fn is_full(&self) -> bool {
-        false
     }
 }
