@@ -8,6 +8,7 @@ pub mod blocking;
 pub mod coroutine;
 mod engine;
 pub mod game;
+mod guide;
 mod objective;
 mod observer;
 mod oracle;
@@ -22,9 +23,10 @@ mod span;
 mod tests;
 
 pub use engine::{Budget, Engine, Pause, Slice};
+pub use guide::Guide;
 pub use objective::Objective;
-pub use observer::{Action, Observer, Step};
 pub use oracle::{Guidance, Oracle, OracleRun, OracleSettings, WithOracle};
+pub use observer::{Action, LastSolution, Observer, Step};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,
 };
