@@ -101,6 +101,11 @@ impl MemoryBudget {
         self.ledger.reserved.lock()[purpose as usize]
     }
 
+    /// The bytes that are not reserved.
+    pub fn free(&self) -> usize {
+        self.limit().saturating_sub(self.ledger.reserved.lock().iter().sum())
+    }
+
     /// The cache must not hold its own lock while it reserves, since that may evict from it.
     pub fn add_cache(&self, cache: Weak<dyn Evictable>) {
         self.ledger.caches.lock().push(cache);

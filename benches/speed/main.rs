@@ -9,6 +9,7 @@ mod harness;
 mod cli;
 mod cluster;
 mod constraints;
+mod counts;
 mod crossword;
 mod games;
 mod jobs;
@@ -41,6 +42,7 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        counts,
         constraints,
         rated_puzzles,
         games,

@@ -8,6 +8,7 @@ pub fn describe_summary(summary: &Summary) -> String {
     let mut found = match (summary.outcome(), summary.solution_count) {
         (Outcome::Unsolvable, _) => "No solution".to_owned(),
         (_, 0) => "No solution so far".to_owned(),
+        (_, i64::MAX) => format!("At least {}", format_count(i64::MAX, "solution")),
         (_, count) => format_count(count, "solution"),
     };
     if summary.points > 0 {

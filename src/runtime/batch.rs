@@ -239,7 +239,9 @@ impl SharedBatch {
         let mut run = match entry.run.take() {
             Some(run) => *run,
             None => match self.prepare(entry.index, setup) {
-                Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
+                Ok(Prepared::Plan(plan)) => {
+                    Run::new(plan, now, 1).with_table_memory(&self.memory.budget)
+                }
                 Ok(Prepared::Counted(totals)) => {
                     let summary = Summary::of_complete_count(totals, now.elapsed());
                     return entry.answer.summary = Some(summary);

@@ -10,12 +10,20 @@ use super::recorder::{RecordedEvents, RecordingOptions};
 use super::subproblems::{BufferedResults, LazyTask, Subproblems};
 use super::task::{Task, Tree};
 use super::{Event, Plan, ResumePoint};
+use crate::memory::MemoryBudget;
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
 use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Slice, Totals};
+
+/// The largest count that a summary, a progress event or a token can hold.
+const MAX_COUNT: u64 = i64::MAX as u64;
+
+const COUNT_OVERFLOW: &str = "The count is too large for 64 bits, so this is only a lower bound.";
 
 pub struct Run {
     pub plan: Plan,
     pub slice_ticks: u64,
+    /// The budget that the tables of a count grow into.
+    table_memory: Option<MemoryBudget>,
     began: Instant,
     subproblems: Subproblems,
     /// The solutions of earlier calls.
@@ -35,6 +43,7 @@ pub struct WorkItem {
     id: u64,
     task: LazyTask,
     tree: Arc<dyn Tree>,
+    table_memory: Option<MemoryBudget>,
     objective: Objective,
     shard: Shard,
     budget: Budget,
@@ -54,6 +63,9 @@ impl WorkItem {
             LazyTask::Unstarted(span) => self.tree.task(self.objective, span, self.shard),
             LazyTask::Started(task) => task,
         };
+        if let Some(memory) = self.table_memory {
+            task.set_table_memory(memory);
+        }
         let (slice, record) = task.run(self.budget, self.recording);
         assert_ne!(slice.pause, Pause::NoSuchSpan, "a span is checked before it runs");
         WorkResult { id: self.id, task, slice, record }
@@ -93,11 +105,12 @@ impl Run {
         let mut run = Self {
             subproblems: Subproblems::new(spans, plan.goal != Goal::Count, threads),
             slice_ticks: SLICE_TICKS,
+            table_memory: None,
             began,
             solutions_before: solution_count,
             totals: Totals::default(),
             solution_bytes: 0,
-            max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
+            max_solutions: wanted.unwrap_or(u64::MAX).min(MAX_COUNT - solution_count),
             fraction_done: 0.0,
             must_advance: is_resumed,
             stop_reason: plan.is_late.then_some(StopReason::TimeLimit),
@@ -105,6 +118,12 @@ impl Run {
         };
         run.update_stop_reason(None);
         run
+    }
+
+    /// Lets a count take its tables from the free part of `memory`.
+    pub fn with_table_memory(mut self, memory: &MemoryBudget) -> Self {
+        self.table_memory = (self.plan.goal == Goal::Count).then(|| memory.clone());
+        self
     }
 
     /// The instant at which the time limit is reached.
@@ -166,6 +185,7 @@ impl Run {
             id,
             task,
             tree,
+            table_memory: self.table_memory.clone(),
             objective: self.plan.objective(),
             shard: self.plan.shard,
             budget,
@@ -282,9 +302,11 @@ impl Run {
             resume_token: resume_point
                 .map(|resume_point| self.plan.token(&resume_point))
                 .unwrap_or_default(),
-            explanation: infeasibility
-                .map(|infeasibility| infeasibility.explanation.clone())
-                .unwrap_or_default(),
+            explanation: match infeasibility {
+                Some(infeasibility) => infeasibility.explanation.clone(),
+                None if self.solution_count() == MAX_COUNT => COUNT_OVERFLOW.to_owned(),
+                None => String::new(),
+            },
             conflict: schema::cells(
                 infeasibility
                     .into_iter()

@@ -50,7 +50,7 @@ pub async fn first_solutions<P: Problem>(
     meter: &Meter,
 ) -> Vec<P::Solution> {
     let mut engine = Engine::new(problem, Objective::Satisfy, Span::default(), Shard::WHOLE);
-    let mut collector = Collector { lists_solutions: true, solutions: Vec::new(), restarts: 0 };
+    let mut collector = Collector::new(true);
     loop {
         let (before, solutions) = (engine.ticks(), limit - collector.solutions.len() as u64);
         let budget = Budget { ticks: SLICE_TICKS / 4, nodes: u64::MAX, solutions };
@@ -69,7 +69,7 @@ fn run<P: Problem>(
     lists_solutions: bool,
 ) -> Finished<P::Solution> {
     let mut engine = Engine::new(problem, objective, Span::default(), Shard::WHOLE);
-    let mut collector = Collector { lists_solutions, solutions: Vec::new(), restarts: 0 };
+    let mut collector = Collector::new(lists_solutions);
     let (mut totals, mut pause) = (Totals::default(), Pause::Yielded);
     // A kernel's budget derives from the slice's, so one long slice would let it overrun.
     while pause == Pause::Yielded && engine.ticks() < budget.ticks {
@@ -86,10 +86,16 @@ fn run<P: Problem>(
     Finished { solutions: collector.solutions, totals, pause, restarts: collector.restarts }
 }
 
-struct Collector<S> {
+pub(super) struct Collector<S> {
     lists_solutions: bool,
     solutions: Vec<S>,
     restarts: u64,
+}
+
+impl<S> Collector<S> {
+    pub fn new(lists_solutions: bool) -> Self {
+        Self { lists_solutions, solutions: Vec::new(), restarts: 0 }
+    }
 }
 
 impl<P: Problem> Observer<P> for Collector<P::Solution> {

@@ -6,6 +6,9 @@
 //! work. That is enough to pause, split, serialise or resume a search. The one exception is a choice
 //! whose propagation was interrupted: its node is not yet visited, so its branch counts as untried.
 
+use std::task::Poll;
+
+use super::frontier::FrontierCounter;
 use super::objective::Bounds;
 use super::shard::ShardRange;
 use super::span::Cut;
@@ -13,6 +16,7 @@ use super::{
     Action, KernelBudget, Level, Objective, Observer, Problem, Rejection, Shard, Span, Step,
     SubtreeCount, Totals,
 };
+use crate::memory::MemoryBudget;
 
 /// The engine's own cost for one step. The problem adds its ticks to this.
 const STEP_TICKS: u64 = 8;
@@ -81,6 +85,8 @@ pub struct Engine<P: Problem> {
     kernel_depth: usize,
     /// The value of `ticks` when the node just above `kernel_depth` was entered.
     kernel_parent_entered: u64,
+    /// While it runs, it counts the deepest node, whose branches all remain untried until it ends.
+    frontier_counter: FrontierCounter,
     /// The shallowest depth at which the last slice took branches, and how many it took there.
     stride: (usize, u32),
 }
@@ -103,8 +109,14 @@ impl<P: Problem> Engine<P> {
             is_restarting: false,
             kernel_depth: 0,
             kernel_parent_entered: 0,
+            frontier_counter: FrontierCounter::default(),
             stride: (usize::MAX, 0),
         }
+    }
+
+    /// Lets counts take their tables from the free part of `memory`. Otherwise the tables stay small.
+    pub fn set_table_memory(&mut self, memory: MemoryBudget) {
+        self.frontier_counter.memory = Some(memory);
     }
 
     /// Searches for one slice: until the budget is used up, or there is another reason to pause.
@@ -112,6 +124,11 @@ impl<P: Problem> Engine<P> {
         let mut totals = Totals::default();
         let deadline = self.ticks.saturating_add(budget.ticks);
         self.stride = (usize::MAX, 0);
+        if self.frontier_counter.is_running()
+            && let Some(pause) = self.resume_frontier_count(budget, &mut totals)
+        {
+            return Slice { totals, pause, is_stalled: false };
+        }
         let pause = loop {
             let pause = if self.is_replaying() {
                 self.replay_level(observer)
@@ -155,6 +172,11 @@ impl<P: Problem> Engine<P> {
     /// the other half would take longer than about `slices` slices.
     pub fn split(&mut self, slices: Option<u64>) -> Option<Span> {
         if self.is_replaying() || self.problem.is_propagating() {
+            return None;
+        }
+        if self.frontier_counter.is_running()
+            && self.levels.iter().rev().skip(1).all(|level| level.untried() == 0)
+        {
             return None;
         }
         let halfway = Cut::halfway(&self.levels)?;
@@ -292,14 +314,17 @@ impl<P: Problem> Engine<P> {
         } else if observer.allows_kernels()
             && self.objective != Objective::Maximize
             && self.shard_ranges.len() <= depth
-            && let Some(below) = self.try_kernel(
-                depth,
-                budget.ticks,
-                budget.solutions.saturating_sub(totals.solutions),
-            )
         {
-            level.next = width;
-            *totals += below;
+            let wanted = budget.solutions.saturating_sub(totals.solutions);
+            if let Some(below) = self.try_kernel(depth, budget.ticks, wanted) {
+                level.next = width;
+                *totals += below;
+            } else if let Some(model) = self.problem.frontier_model()
+                && self.frontier_counter.try_start(model, depth, self.ticks, wanted)
+            {
+                self.levels.push(level);
+                return self.resume_frontier_count(budget, totals);
+            }
         }
         self.levels.push(level);
         (totals.solutions >= budget.solutions).then_some(Pause::SolutionLimit)
@@ -339,6 +364,26 @@ impl<P: Problem> Engine<P> {
             self.kernel_parent_entered = self.ticks;
         }
         None
+    }
+
+    /// Gives the frontier count a slice. The search continues only once that count has ended.
+    #[cold]
+    fn resume_frontier_count(&mut self, budget: Budget, totals: &mut Totals) -> Option<Pause> {
+        let turn = self.frontier_counter.resume(budget.ticks);
+        self.ticks += turn.ticks;
+        totals.nodes += turn.states;
+        match (turn.count, self.levels.last_mut()) {
+            (Poll::Pending, _) if totals.nodes >= budget.nodes => return Some(Pause::NodeLimit),
+            (Poll::Pending, _) => return Some(Pause::Yielded),
+            (Poll::Ready(Some(count)), Some(level)) => {
+                level.next = level.end;
+                *totals += Totals::of(count);
+                // That this subtree was quick does not mean that a kernel could count its siblings.
+                self.kernel_parent_entered = 0;
+            }
+            (Poll::Ready(_), _) => {}
+        }
+        (totals.solutions >= budget.solutions).then_some(Pause::SolutionLimit)
     }
 
     /// Closes the deepest node, whose branches have all been tried.

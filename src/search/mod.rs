@@ -7,6 +7,7 @@
 pub mod blocking;
 pub mod coroutine;
 mod engine;
+pub mod frontier;
 pub mod game;
 mod objective;
 mod observer;

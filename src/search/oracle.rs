@@ -9,6 +9,7 @@
 //! The two searches take turns. The oracle gets most of the time, but only until it has used a
 //! fraction of what the tree search seems to need for the same node.
 
+use super::frontier::FrontierModel;
 use super::{Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
 
 /// The oracle's turn, and the time without a solution before its first one.
@@ -262,6 +263,11 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
             self.record_solutions(totals.solutions);
         }
         count
+    }
+
+    #[inline]
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        self.problem.frontier_model()
     }
 
     #[inline]

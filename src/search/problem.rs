@@ -1,5 +1,6 @@
 //! The interface between a problem and the engine.
 
+use super::frontier::FrontierModel;
 use crate::grid::Cell;
 
 /// The rules and the branching of one problem, and the state of one search of its tree.
@@ -103,6 +104,12 @@ pub trait Problem: Clone + Send + Sync + 'static {
     /// Counts all solutions below the current node with a kernel. The state must not change.
     fn count_subtree(&mut self, _budget: KernelBudget) -> SubtreeCount {
         SubtreeCount::Unavailable
+    }
+
+    /// The means to count subtrees by dynamic programming, which may take many slices. The engine
+    /// tries that at some of the nodes that no kernel counts.
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        None
     }
 
     /// Whether to restart, given the number of failures in the current run. The limit must grow

@@ -34,6 +34,7 @@ mod failed_jobs;
 mod full_disk;
 mod generation;
 mod jobs;
+mod large_counts;
 mod large_requests;
 mod limits;
 mod maze;

@@ -8,8 +8,11 @@
 
 use std::sync::Arc;
 
+use super::frontier::{self, Residual};
 use super::kernel::{self, CoverSubproblem};
 use super::{CoverDecoder, CoverMatrix};
+use crate::search::coroutine::BoxedFuture;
+use crate::search::frontier::{FrontierModel, Workspace};
 use crate::search::{Assignment, KernelBudget, Problem, PruningBudget, Simd, SubtreeCount};
 
 /// This is added to a covered item's count, so that the item is never selected.
@@ -112,6 +115,18 @@ impl CoverState {
         let (totals, ticks) = kernel::count(&subproblem, self.simd, budget);
         self.ticks += ticks + (self.active_counts.len() + self.is_active.len()) as u64;
         totals.map_or(SubtreeCount::OverBudget, SubtreeCount::Counted)
+    }
+}
+
+impl FrontierModel for CoverState {
+    fn setup_ticks(&self) -> u64 {
+        frontier::setup_ticks(&self.matrix, self.is_active.len() - self.trail.len())
+    }
+
+    fn count(&self, workspace: Workspace) -> BoxedFuture<'static, Option<u64>> {
+        let (matrix, is_active) = (self.matrix.clone(), self.is_active.clone());
+        let residual = Residual { matrix, is_active, open_items: self.open_items };
+        Box::pin(frontier::count(residual, workspace))
     }
 }
 
@@ -232,6 +247,10 @@ impl<D: CoverDecoder> Problem for AlgorithmX<D> {
         // A count already uses the kernel, so this suspends the lookahead.
         self.state.pruning_budget.record_solution();
         self.state.count_with_kernel(budget)
+    }
+
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        Some(&self.state)
     }
 
     fn take_ticks(&mut self) -> u64 {

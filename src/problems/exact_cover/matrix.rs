@@ -92,6 +92,14 @@ impl CoverMatrix {
         if entries.iter().any(is_primary) { Ok(()) } else { Err(SubsetError::NoPrimary) }
     }
 
+    pub(super) fn item_count(&self) -> usize {
+        self.occurrences.len()
+    }
+
+    pub(super) fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(super) fn subset_count(&self) -> usize {
         self.starts.len() - 1
     }

@@ -2,6 +2,9 @@
 
 mod algorithm_x;
 mod decoder;
+mod frontier;
+#[cfg(test)]
+mod frontier_tests;
 mod kernel;
 mod matrix;
 mod parser;

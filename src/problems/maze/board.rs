@@ -72,10 +72,11 @@ impl MazeGrid {
 }
 
 pub struct MazeBoard {
-    rows: usize,
-    columns: usize,
+    pub(super) rows: usize,
+    pub(super) columns: usize,
     pub(super) layout: Layout,
     pub(super) open: CellSet,
+    pub(super) open_count: usize,
     pub(super) start: Place,
     pub(super) goal: Place,
     /// The fewest moves from each place to the goal.
@@ -92,7 +93,8 @@ impl MazeBoard {
         let (start, goal) = (place("start", start)?, place("goal", goal)?);
         let distances = grid.distances_to(goal);
         let MazeGrid { rows, columns, layout, open } = grid;
-        Ok(Self { rows, columns, layout, open, start, goal, distances })
+        let open_count = open.words.iter().map(|word| word.count_ones() as usize).sum();
+        Ok(Self { rows, columns, layout, open, open_count, start, goal, distances })
     }
 
     /// Reports a start or goal that is a wall. Such a maze must not be searched.

@@ -10,8 +10,12 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::board::MazeBoard;
+use super::frontier;
+use super::junctions::Residual;
 use super::route::{PartialRoute, Route};
 use crate::grid::Place;
+use crate::search::coroutine::BoxedFuture;
+use crate::search::frontier::{FrontierModel, Workspace};
 use crate::search::{Assignment, Problem, PruningBudget};
 
 const NODE_TICKS: u64 = 15;
@@ -67,6 +71,19 @@ impl DistanceGuidedSearch {
     }
 }
 
+impl FrontierModel for PartialRoute {
+    #[inline]
+    fn setup_ticks(&self) -> u64 {
+        frontier::setup_ticks(&self.maze, self.free_count())
+    }
+
+    fn count(&self, workspace: Workspace) -> BoxedFuture<'static, Option<u64>> {
+        let (maze, free) = (self.maze.clone(), self.free.clone());
+        let residual = Residual { maze, free, free_count: self.free_count(), head: self.head() };
+        Box::pin(frontier::count(residual, workspace))
+    }
+}
+
 impl Problem for DistanceGuidedSearch {
     /// Empty to save memory, since a route can have millions of cells. The exits are recomputed.
     type ChoicePoint = ();
@@ -117,6 +134,11 @@ impl Problem for DistanceGuidedSearch {
         self.pruning_budget.record_check(ticks, !is_reached);
         self.ticks += ticks;
         !is_reached
+    }
+
+    #[inline]
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        Some(&self.route)
     }
 
     fn take_ticks(&mut self) -> u64 {

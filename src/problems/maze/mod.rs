@@ -2,6 +2,8 @@
 
 mod board;
 mod distance_guided;
+mod frontier;
+mod junctions;
 mod route;
 #[cfg(test)]
 mod tests;

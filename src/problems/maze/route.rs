@@ -36,6 +36,12 @@ impl PartialRoute {
         self.places[self.places.len() - 1]
     }
 
+    /// The number of cells in `free`.
+    #[inline]
+    pub fn free_count(&self) -> usize {
+        self.maze.open_count - self.places.len()
+    }
+
     #[inline]
     pub fn is_complete(&self) -> bool {
         self.head() == self.maze.goal

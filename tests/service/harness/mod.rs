@@ -51,6 +51,28 @@ pub fn queens(n: usize) -> Value {
     json!({"n_queens": {"n": n}})
 }
 
+/// A maze without walls, from one corner to the opposite one.
+pub fn open_maze(rows: usize, columns: usize) -> Value {
+    let goal = json!({"row": rows - 1, "column": columns - 1});
+    json!({"maze": {"grid": vec![".".repeat(columns); rows], "start": {}, "goal": goal}})
+}
+
+/// Domino tilings as an exact cover, with the items and the subsets in a seeded random order.
+pub fn dominoes(rows: usize, columns: usize) -> Value {
+    let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+    let name = |(row, column)| format!("{row},{column}");
+    let mut primary: Vec<_> = cells.clone().map(name).collect();
+    let mut subsets: Vec<_> = cells
+        .flat_map(|cell @ (row, column)| [[cell, (row + 1, column)], [cell, (row, column + 1)]])
+        .filter(|&[_, (row, column)]| row < rows && column < columns)
+        .map(|pair| json!({"items": pair.map(name)}))
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    random.shuffle(&mut primary);
+    random.shuffle(&mut subsets);
+    json!({"exact_cover": {"primary": primary, "subsets": subsets}})
+}
+
 pub fn word_search(board: &[impl AsRef<str>], word: &str) -> Value {
     let board: Vec<_> = board.iter().map(AsRef::as_ref).collect();
     json!({"word_search": {"board": board, "word": word}})
