@@ -23,9 +23,12 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(500);
 /// A workflow may have 8 MiB of state, and most of it is the heartbeats of its pending shards.
 const MAX_TOKEN_BYTES: usize = (6 << 20) / MAX_PENDING_SHARDS;
 
-/// A worker has no memory budget, because its slots already bound the number of searches.
+/// What the tables of counts may take, for each thread.
+const TABLE_BYTES_PER_THREAD: usize = 512 << 20;
+
+/// Only the tables of counts use the budget, because a worker's slots bound the number of searches.
 pub fn runtime(threads: NonZeroUsize) -> std::io::Result<Runtime> {
-    let memory = MemoryBudget::new(usize::MAX);
+    let memory = MemoryBudget::new(TABLE_BYTES_PER_THREAD.saturating_mul(threads.get()));
     Runtime::new(threads, memory.clone(), Arc::new(Metrics::new(memory)))
 }
 

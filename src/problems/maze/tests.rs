@@ -7,7 +7,7 @@ use super::*;
 use crate::grid::Cell;
 use crate::input::InputError;
 use crate::search::frontier::testing::*;
-use crate::search::{Budget, Objective, Problem, Shard, blocking};
+use crate::search::{Budget, Objective, Pause, Problem, Shard, blocking};
 
 fn open_grid(side: usize) -> MazeGrid {
     let mut grid = MazeGrid::solid(side, side).unwrap();
@@ -49,10 +49,10 @@ fn corner_to_corner(side: usize) -> DistanceGuidedSearch {
     DistanceGuidedSearch::new(open_room(side))
 }
 
-/// Larger mazes get more walls, so that their routes can still be listed.
+/// A maze whose routes are quick to list. Larger ones get more walls.
 fn random_maze(random: &mut Rng) -> DistanceGuidedSearch {
     let (rows, columns) = (random.usize(1..9), random.usize(2..9));
-    let open_share = (0.52 + 9.0 / (rows * columns) as f64).min(1.0);
+    let open_share = (0.56 + 9.0 / (rows * columns) as f64).min(1.0);
     loop {
         let mut grid = MazeGrid::solid(rows, columns).unwrap();
         let cells = (0..rows * columns).map(|index| Cell::new(index / columns, index % columns));
@@ -61,8 +61,13 @@ fn random_maze(random: &mut Rng) -> DistanceGuidedSearch {
         random.shuffle(&mut open);
         let [start, goal, ..] = open[..] else { continue };
         let maze = MazeBoard::new(grid, start, goal).unwrap();
-        if maze.unreachable_goal().is_none() {
-            return DistanceGuidedSearch::new(Arc::new(maze));
+        if maze.unreachable_goal().is_some() {
+            continue;
+        }
+        let search = DistanceGuidedSearch::new(Arc::new(maze));
+        let budget = Budget { nodes: 30_000, ..Budget::UNLIMITED };
+        if blocking::solve(search.clone(), Objective::Satisfy, budget).pause == Pause::Exhausted {
+            return search;
         }
     }
 }
