@@ -9,6 +9,7 @@ mod harness;
 mod cli;
 mod cluster;
 mod constraints;
+mod counts;
 mod crossword;
 mod games;
 mod jobs;
@@ -43,6 +44,7 @@ async fn main() {
         crossword,
         puzzles,
         learning,
+        counts,
         constraints,
         rated_puzzles,
         games,

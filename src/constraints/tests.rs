@@ -9,8 +9,8 @@ use super::solver::{Propagation, Solver};
 use super::*;
 use crate::search::blocking::solve;
 use crate::search::{
-    Budget, Engine, Objective, Observer, OracleSettings, Pause, Problem, Shard, Span, Step,
-    WithOracle,
+    Budget, Engine, Guidance, Objective, Observer, OracleSettings, Pause, Problem, Shard, Span,
+    Step, WithOracle,
 };
 
 const VARIABLES: u32 = 5;
@@ -325,6 +325,7 @@ fn every_search_agrees_with_brute_force() {
             search(&network, SearchMode::List),
             oracle,
             OracleSettings { turn_ticks: 50, ..OracleSettings::CAUTIOUS },
+            Guidance::None,
         ));
         assert!(
             pruned

@@ -18,4 +18,4 @@ mod trail;
 mod vsids;
 
 pub use formula::{Formula, Literal};
-pub use oracle::{Encodable, Encoding, Learning};
+pub use oracle::{Encodable, Encoding};

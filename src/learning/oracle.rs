@@ -3,7 +3,7 @@
 use super::solver::{Schedule, Solver};
 use super::{Formula, Literal};
 use crate::memory::{MemoryBudget, MemoryUse};
-use crate::search::{Oracle, OracleRun, OracleSettings, Problem, Rng, WithOracle};
+use crate::search::{Guidance, Oracle, OracleRun, OracleSettings, Problem, Rng, WithOracle};
 
 /// The memory of a search that has not been given a budget.
 const DEFAULT_BYTES: usize = 4 << 20;
@@ -13,16 +13,19 @@ pub trait Encodable: Problem {
     /// A formula whose solutions are those of the root. The problem may be at any node.
     fn encode(&self) -> Encoding;
 
-    /// A number that identifies what a branch of the current node assigns.
+    /// A number that identifies what a branch of the current node assigns. Resume tokens store it.
     fn branch_key(&self, choice_point: &Self::ChoicePoint, branch: u32) -> u32;
 
     /// Adds clause learning to the search.
-    fn with_learning(self, settings: OracleSettings, seed: u64) -> Learning<Self> {
-        WithOracle::new(self, LearningOracle::new(seed, Schedule::DEFAULT), settings)
+    fn with_learning(
+        self,
+        settings: OracleSettings,
+        guidance: Guidance,
+        seed: u64,
+    ) -> WithOracle<Self, LearningOracle> {
+        WithOracle::new(self, LearningOracle::new(seed, Schedule::DEFAULT), settings, guidance)
     }
 }
-
-pub type Learning<P> = WithOracle<P, LearningOracle>;
 
 pub struct Encoding {
     pub formula: Formula,
@@ -100,5 +103,13 @@ impl<P: Encodable> Oracle<P> for LearningOracle {
 
     fn witness_agrees(&self, key: &u32) -> bool {
         self.witness.binary_search(key).is_ok()
+    }
+
+    fn save_witness(&self) -> Vec<u32> {
+        self.witness.clone()
+    }
+
+    fn restore_witness(&mut self, keys: &[u32]) {
+        self.witness = keys.to_vec();
     }
 }

@@ -14,7 +14,7 @@ use crate::problems::region_queens::RegionMap;
 use crate::problems::sudoku::{BandSearch, SinglesSearch, SudokuPuzzle};
 use crate::search::blocking::{count, solve};
 use crate::search::{
-    Budget, Guidance, Objective, Oracle, OracleSettings, Pause, Problem, Simd, WithOracle,
+    Budget, Guidance, Guide, Objective, Oracle, OracleSettings, Pause, Problem, Simd, WithOracle,
 };
 
 /// The number of instances of each kind. `LEARNING_CASES` sets it for a longer run.
@@ -41,14 +41,18 @@ fn compare<P: Encodable<Solution: PartialEq + Debug>>(plain: &P, first: &P, rng:
     }
 
     let mut wrap = |problem: &P, guidance| {
-        let settings = OracleSettings { turn_ticks: rng.u64(1..3_000), share: 1e9, guidance };
-        WithOracle::new(problem.clone(), random_oracle(rng), settings)
+        let settings = OracleSettings { turn_ticks: rng.u64(1..3_000), share: 1e9 };
+        WithOracle::new(problem.clone(), random_oracle(rng), settings, guidance)
     };
     assert_eq!(solve(wrap(plain, Guidance::None), objective, budget).solutions, expected);
     let counted = count(wrap(plain, Guidance::None), objective, budget);
     assert_eq!(counted.totals.solutions, expected.len() as u64);
 
-    let guided = solve(wrap(plain, Guidance::WitnessFirst { ticks: 50_000 }), objective, budget);
+    let guided = solve(
+        wrap(plain, Guidance::WitnessFirst { guide: Guide::default(), ticks: 50_000 }),
+        objective,
+        budget,
+    );
     assert_eq!(guided.solutions.len(), expected.len());
     assert!(expected.iter().all(|solution| guided.solutions.contains(solution)));
 
@@ -164,7 +168,11 @@ fn learning_keeps_the_solutions_of_sudoku() {
 
 #[test]
 fn a_colouring_argument_refutes_a_large_mutilated_board() {
-    let search = cover_search(mutilated_board(30)).with_learning(OracleSettings::CAUTIOUS, 0);
+    let search = cover_search(mutilated_board(30)).with_learning(
+        OracleSettings::CAUTIOUS,
+        Guidance::None,
+        0,
+    );
     let budget = Budget { ticks: 5_000_000, ..Budget::UNLIMITED };
     let finished = solve(search, Objective::Satisfy, budget);
     assert_eq!((finished.pause, finished.totals.solutions), (Pause::Exhausted, 0));
@@ -175,7 +183,8 @@ fn without_free_memory_the_plain_search_gives_the_answer() {
     for limit in [0, 1 << 20] {
         let memory = MemoryBudget::new(limit);
         let settings = OracleSettings { turn_ticks: 100, ..OracleSettings::EAGER };
-        let mut search = cover_search(mutilated_board(6)).with_learning(settings, 0);
+        let mut search =
+            cover_search(mutilated_board(6)).with_learning(settings, Guidance::None, 0);
         search.set_memory(&memory);
         let finished = solve(search, Objective::Satisfy, Budget::UNLIMITED);
         assert_eq!((finished.pause, finished.totals.solutions), (Pause::Exhausted, 0));

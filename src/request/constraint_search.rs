@@ -8,7 +8,7 @@ use crate::constraints::{
 };
 use crate::runtime::{Capabilities, MemoryEstimate, Scoring, Tree};
 use crate::schema::{Goal, Strategy, solution};
-use crate::search::{Objective, OracleSettings, WithOracle};
+use crate::search::{Guidance, Objective, OracleSettings, WithOracle};
 
 /// `score` is `None` for a model without an objective.
 pub const fn capabilities(
@@ -52,6 +52,7 @@ pub fn build<D: ModelDecoder<Solution: Into<solution::Kind>>>(
                 search,
                 ConstraintOracle::new(network.clone()),
                 OracleSettings::CAUTIOUS,
+                Guidance::None,
             )),
             culprit,
         ),

@@ -132,7 +132,8 @@ fn tree(root: Domains, context: &BuildContext<'_>) -> Arc<dyn Tree> {
         _ if context.tree_version < 3 || context.strategy == Strategy::Textbook => {
             Arc::new(Enumerator::first_fail(root))
         }
-        _ => Arc::new(Enumerator::new(&root, context.guide, context.simd)),
+        Goal::All => Arc::new(Enumerator::new(&root, context.guide, context.simd)),
+        _ => Arc::new(Enumerator::new(&root, None, context.simd)),
     }
 }
 

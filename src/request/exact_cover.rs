@@ -1,5 +1,6 @@
 //! `exact_cover`: its capabilities, and the conversion of its messages.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::learning::{self, GUIDED_TREE_VERSION, MAX_GUIDANCE_TICKS};
@@ -11,8 +12,9 @@ use crate::runtime::Capabilities;
 use crate::schema::{self, ExactCover, ExactCoverSolution, solution};
 use crate::search::OracleSettings;
 
-/// With fewer primary items, the fixed order reaches its first solution quickly.
-const GUIDED_ITEMS: usize = 80;
+/// With fewer primary items, the fixed order reaches its first solution quickly. With more, the guide
+/// would crowd a token.
+const GUIDED_ITEMS: RangeInclusive<usize> = 80..=10_000;
 
 /// Clause learning is slow on many covers, so it gets little time to find a guiding solution.
 const GUIDANCE_TICKS_PER_ENTRY: u64 = 2_000;
@@ -48,8 +50,10 @@ impl ProblemSpec for ExactCover {
             AlgorithmX::new(Arc::new(matrix), Arc::new(SubsetIndexes { names }), context.simd);
         let entries: usize = self.subsets.iter().map(|subset| subset.items.len()).sum();
         let guidance_ticks = match self.primary.len() {
-            ..GUIDED_ITEMS => 0,
-            _ => MAX_GUIDANCE_TICKS.min(GUIDANCE_TICKS_PER_ENTRY * entries as u64),
+            items if GUIDED_ITEMS.contains(&items) => {
+                MAX_GUIDANCE_TICKS.min(GUIDANCE_TICKS_PER_ENTRY * entries as u64)
+            }
+            _ => 0,
         };
         let tree = learning::build(search, OracleSettings::CAUTIOUS, guidance_ticks, context);
         Ok(Instance { infeasibility, ..Instance::search(Drawing::default(), tree) })

@@ -22,13 +22,11 @@ pub fn build<P: Encodable<Solution: Into<solution::Kind>>>(
     guidance_ticks: u64,
     context: &BuildContext<'_>,
 ) -> Arc<dyn Tree> {
-    // A count visits everything, in any order, unless it stops at a limit.
-    let is_guided = context.tree_version >= GUIDED_TREE_VERSION
-        && (context.goal == Goal::All || context.has_solution_limit);
-    let (guidance, seed) = match context.goal {
-        Goal::First => (Guidance::WitnessOnly, context.seed),
-        _ if is_guided => (Guidance::WitnessFirst { ticks: guidance_ticks }, 0),
-        _ => (Guidance::None, 0),
+    let guide = context.guide.filter(|_| context.tree_version >= GUIDED_TREE_VERSION).cloned();
+    let (guidance, seed) = match (context.goal, guide) {
+        (Goal::First, _) => (Guidance::WitnessOnly, context.seed),
+        (_, Some(guide)) => (Guidance::WitnessFirst { guide, ticks: guidance_ticks }, 0),
+        (_, None) => (Guidance::None, 0),
     };
-    Arc::new(search.with_learning(OracleSettings { guidance, ..settings }, seed))
+    Arc::new(search.with_learning(settings, guidance, seed))
 }

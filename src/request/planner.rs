@@ -116,7 +116,10 @@ impl Planner {
 
         let count_ticks = request.count_ticks.filter(|_| settings.is_complete_count());
         let shard = settings.shard.unwrap_or(Shard::WHOLE);
-        let guide = (goal == Goal::All && shard.count == 1)
+        // A count that stops at a limit may resume without one, so its token keeps the guide.
+        let may_stop_early =
+            goal == Goal::All || settings.limits.solutions.is_some() || token.is_some();
+        let guide = (may_stop_early && shard.count == 1)
             .then(|| token.as_ref().map(ResumeToken::guide).unwrap_or_default());
         let context = BuildContext {
             goal,

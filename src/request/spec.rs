@@ -47,7 +47,8 @@ pub(super) struct BuildContext<'a> {
     pub seed: u64,
     /// The branch order to build, from 1 to the problem's newest.
     pub tree_version: u32,
-    /// Set for a list that is not sharded. Shards must agree on their tree without a token.
+    /// Set for a list or a limited count, unless it is sharded: shards must agree on their tree
+    /// without a token.
     pub guide: Option<&'a Guide>,
     pub simd: Simd,
     /// The result of the problem's index request.

@@ -7,6 +7,7 @@
 pub mod blocking;
 pub mod coroutine;
 mod engine;
+pub mod frontier;
 pub mod game;
 mod guide;
 mod objective;
@@ -25,8 +26,8 @@ mod tests;
 pub use engine::{Budget, Engine, Pause, Slice};
 pub use guide::Guide;
 pub use objective::Objective;
-pub use oracle::{Guidance, Oracle, OracleRun, OracleSettings, WithOracle};
 pub use observer::{Action, LastSolution, Observer, Step};
+pub use oracle::{Guidance, Oracle, OracleRun, OracleSettings, WithOracle};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,
 };

@@ -7,8 +7,8 @@
 //! with. Only subtrees without solutions are skipped, so the results and their order do not change.
 //!
 //! Even so, the first solution in a fixed order can take far longer than any solution, since every
-//! branch before it must be refuted. So a list may ask about the root before it starts, and try the
-//! witness's branch first at each node of its leftmost path. That is solution-guided search.
+//! branch before it must be refuted. So a list may ask about the root before it starts, and use the
+//! witness as its [`Guide`]: each node on the way to it tries the witness's branch first.
 //!
 //! A search for one solution has no order to keep. It asks only about the root, and then takes only
 //! the branches that agree with the witness.
@@ -16,7 +16,8 @@
 //! The two searches take turns. The oracle gets most of the time, but only until it has used its
 //! share of what the tree search seems to need for the same node.
 
-use super::{Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
+use super::frontier::FrontierModel;
+use super::{Assignment, Guide, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
 use crate::memory::MemoryBudget;
 
 /// The oracle's ticks for each tick of the tree search.
@@ -43,6 +44,14 @@ pub trait Oracle<P: Problem>: Clone + Send + Sync + 'static {
 
     /// Whether the solution that it found last agrees with a choice.
     fn witness_agrees(&self, choice: &Self::Choice) -> bool;
+
+    /// That solution as the values of a [`Guide`]. It is empty if the oracle cannot guide.
+    fn save_witness(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// The values may come from an untrusted token. A false witness only costs time.
+    fn restore_witness(&mut self, _values: &[u32]) {}
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,15 +67,15 @@ pub struct OracleSettings {
     pub turn_ticks: u64,
     /// The oracle may use this multiple of the time that the tree search seems to need.
     pub share: f64,
-    pub guidance: Guidance,
 }
 
 /// How a witness for the root affects the order of the search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Guidance {
     None,
-    /// The search goes to the witness first, if the oracle finds it within this many ticks.
+    /// The search goes to the guide first. If that is unset, the oracle has this many ticks to find one.
     WitnessFirst {
+        guide: Guide,
         ticks: u64,
     },
     /// Any one solution is enough. The search must cover the whole tree.
@@ -75,19 +84,19 @@ pub enum Guidance {
 
 impl OracleSettings {
     /// For problems on which the tree search is often the better one. It loses a few percent.
-    pub const CAUTIOUS: Self =
-        Self { turn_ticks: 100_000, share: 1.0 / 16.0, guidance: Guidance::None };
+    pub const CAUTIOUS: Self = Self { turn_ticks: 100_000, share: 1.0 / 16.0 };
 
     /// For problems on which the oracle is nearly always better, once the tree search is slow.
     pub const EAGER: Self = Self { share: 4.0, ..Self::CAUTIOUS };
 }
 
-/// A problem with an oracle. It may restart only if one solution is wanted. Depths count the choices from the root.
+/// A problem with an oracle. It may restart only if one solution is wanted. Depths count the
+/// choices from the root.
 #[derive(Clone)]
 pub struct WithOracle<P: Problem, O: Oracle<P>> {
     problem: P,
     oracle: O,
-    /// Each choice, with its branch and the number of branches.
+    /// Each choice, with its position and the number of branches.
     path: Vec<(O::Choice, u32, u32)>,
     /// The nodes above this depth have a solution.
     first_in_doubt: usize,
@@ -102,12 +111,27 @@ pub struct WithOracle<P: Problem, O: Oracle<P>> {
     next_turn: u64,
     oracle_ticks: u64,
     settings: OracleSettings,
+    /// `WitnessFirst` becomes `None` once the guide is known.
+    guidance: Guidance,
     /// Whether only the witness is wanted.
     follows_witness: bool,
-    /// The ticks that the oracle may still use before the search starts.
-    guidance_ticks: u64,
     /// Whether the search is on its leftmost path, and that leads to the witness.
     is_guided: bool,
+}
+
+/// The problem's own choice point, with its branches rotated so that the guide's comes first.
+pub struct Branches<C> {
+    choice_point: C,
+    width: u32,
+    first: u32,
+}
+
+impl<C> Branches<C> {
+    #[inline(always)]
+    fn at(&self, position: u32) -> u32 {
+        let before_wrap = self.width - self.first;
+        if position < before_wrap { self.first + position } else { position - before_wrap }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -120,7 +144,7 @@ struct Question {
 }
 
 impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
-    pub fn new(problem: P, oracle: O, settings: OracleSettings) -> Self {
+    pub fn new(problem: P, oracle: O, settings: OracleSettings, guidance: Guidance) -> Self {
         Self {
             problem,
             oracle,
@@ -135,7 +159,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
             oracle_ticks: 0,
             settings,
             follows_witness: false,
-            guidance_ticks: 0,
+            guidance,
             is_guided: false,
         }
     }
@@ -180,6 +204,30 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
             > self.settings.share * elapsed as f64 * (1.0 - question.fraction_done)
     }
 
+    /// Gives the oracle a turn to find the guide, and starts to follow that once it is known.
+    #[cold]
+    fn find_guide(&mut self) {
+        let Guidance::WitnessFirst { guide, ticks } =
+            std::mem::replace(&mut self.guidance, Guidance::None)
+        else {
+            return;
+        };
+        // A root that is solved, or has failed, needs no guide.
+        if guide.values().is_none() && ticks > 0 && self.problem.choice_point().1 > 0 {
+            self.give_turn();
+            let ticks = ticks.saturating_sub(self.settings.turn_ticks);
+            if self.question.is_some() && ticks > 0 {
+                self.guidance = Guidance::WitnessFirst { guide, ticks };
+                return;
+            }
+        }
+        guide.set(self.oracle.save_witness());
+        if let Some(values @ [_, ..]) = guide.values() {
+            self.oracle.restore_witness(values);
+            (self.is_guided, self.first_unwitnessed, self.first_in_doubt) = (true, 1, 1);
+        }
+    }
+
     #[cold]
     fn give_turn(&mut self) {
         let mut question = self.question.unwrap_or_else(|| self.ask());
@@ -199,7 +247,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
                     below.take_while(|level| self.oracle.witness_agrees(&level.0)).count();
                 self.first_unwitnessed = question.depth + agreeing + 1;
                 self.first_in_doubt = self.first_unwitnessed;
-                self.follows_witness = self.settings.guidance == Guidance::WitnessOnly;
+                self.follows_witness = matches!(self.guidance, Guidance::WitnessOnly);
                 if self.follows_witness && self.first_unwitnessed <= self.path.len() {
                     self.refuted = Some(self.first_unwitnessed);
                 }
@@ -211,8 +259,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
 }
 
 impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
-    /// The problem's own, with its number of branches.
-    type ChoicePoint = (P::ChoicePoint, u32);
+    type ChoicePoint = Branches<P::ChoicePoint>;
     type Solution = P::Solution;
 
     #[inline]
@@ -221,53 +268,39 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
             self.record_solutions(1);
         }
         let (choice_point, width) = self.problem.choice_point();
-        ((choice_point, width), width)
+        let mut candidates = 0..if self.is_guided { width } else { 0 };
+        let first = candidates.find(|&branch| self.agrees_with_witness(&choice_point, branch));
+        (Branches { choice_point, width, first: first.unwrap_or(0) }, width)
     }
 
     fn set_memory(&mut self, memory: &MemoryBudget) {
         self.oracle.set_memory(memory);
     }
 
-    fn start_guidance(&mut self) {
-        if let Guidance::WitnessFirst { ticks } = self.settings.guidance {
-            self.guidance_ticks = ticks;
-        }
-    }
-
-    #[inline]
-    fn first_branch(&self, (choice_point, width): &Self::ChoicePoint) -> u32 {
-        if !self.is_guided {
-            return 0;
-        }
-        (0..*width).find(|&branch| self.agrees_with_witness(choice_point, branch)).unwrap_or(0)
-    }
-
-    fn rejection(
-        &self,
-        (choice_point, _): &Self::ChoicePoint,
-        branch: u32,
-    ) -> Option<RejectReason> {
-        self.problem.rejection(choice_point, branch)
+    fn rejection(&self, branches: &Self::ChoicePoint, position: u32) -> Option<RejectReason> {
+        self.problem.rejection(&branches.choice_point, branches.at(position))
     }
 
     fn describe_rejection(
         &self,
-        point: &Self::ChoicePoint,
-        branch: u32,
+        branches: &Self::ChoicePoint,
+        position: u32,
         emit: impl FnOnce(Rejection<'_>),
     ) {
-        self.problem.describe_rejection(&point.0, branch, emit);
+        self.problem.describe_rejection(&branches.choice_point, branches.at(position), emit);
     }
 
     #[inline]
-    fn should_try(&self, (choice_point, _): &Self::ChoicePoint, branch: u32) -> bool {
+    fn should_try(&self, branches: &Self::ChoicePoint, position: u32) -> bool {
+        let (choice_point, branch) = (&branches.choice_point, branches.at(position));
         self.refuted.is_none()
             && (!self.follows_witness || self.agrees_with_witness(choice_point, branch))
             && self.problem.should_try(choice_point, branch)
     }
 
     #[inline]
-    fn choose(&mut self, (choice_point, width): &Self::ChoicePoint, branch: u32) {
+    fn choose(&mut self, branches: &Self::ChoicePoint, position: u32) {
+        let (choice_point, branch) = (&branches.choice_point, branches.at(position));
         let choice = O::choice(&self.problem, choice_point, branch);
         if self.first_unwitnessed > self.path.len() && self.oracle.witness_agrees(&choice) {
             self.first_unwitnessed += 1;
@@ -275,28 +308,17 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         } else {
             self.is_guided = false;
         }
-        self.path.push((choice, branch, *width));
+        self.path.push((choice, position, branches.width));
         self.problem.choose(choice_point, branch);
     }
 
     #[inline]
     fn is_propagating(&self) -> bool {
-        self.guidance_ticks > 0 || self.problem.is_propagating()
+        matches!(self.guidance, Guidance::WitnessFirst { .. }) || self.problem.is_propagating()
     }
 
     fn propagate(&mut self) {
-        if self.problem.is_propagating() {
-            return self.problem.propagate();
-        }
-        // A root that is solved, or has failed, needs no guidance.
-        if self.question.is_none() && self.problem.choice_point().1 == 0 {
-            self.guidance_ticks = 0;
-            return;
-        }
-        self.give_turn();
-        self.is_guided = self.first_unwitnessed > 0;
-        let rest = self.guidance_ticks.saturating_sub(self.settings.turn_ticks);
-        self.guidance_ticks = if self.question.is_some() { rest } else { 0 };
+        if self.problem.is_propagating() { self.problem.propagate() } else { self.find_guide() }
     }
 
     #[inline]
@@ -354,6 +376,11 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
 
     fn restart(&mut self) {
         self.problem.restart();
+    }
+
+    #[inline]
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        self.problem.frontier_model()
     }
 
     #[inline]

@@ -28,7 +28,7 @@ use super::{Deduction, Entry, Explanation, Question, Rating, Unexplainable};
 use crate::constraints::{ConstraintOracle, ConstraintSearch, Network, SearchMode};
 use crate::problems::sudoku::{BandSearch, SolvedGrid, VariantSudoku};
 use crate::search::coroutine::Meter;
-use crate::search::{OracleSettings, Simd, WithOracle};
+use crate::search::{Guidance, OracleSettings, Simd, WithOracle};
 
 const SENTENCE_TICKS: u64 = 3000;
 
@@ -71,7 +71,12 @@ async fn solve(
     let network = Arc::new(Network::compile(puzzle.to_model()));
     let search = ConstraintSearch::new(network.clone(), Arc::new(puzzle.clone()), SearchMode::List);
     only_solution(
-        WithOracle::new(search, ConstraintOracle::new(network), OracleSettings::CAUTIOUS),
+        WithOracle::new(
+            search,
+            ConstraintOracle::new(network),
+            OracleSettings::CAUTIOUS,
+            Guidance::None,
+        ),
         meter,
     )
     .await

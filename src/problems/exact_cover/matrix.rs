@@ -96,6 +96,10 @@ impl CoverMatrix {
         self.occurrences.len()
     }
 
+    pub(super) fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(super) fn subset_count(&self) -> usize {
         self.starts.len() - 1
     }

@@ -3,6 +3,9 @@
 mod algorithm_x;
 mod decoder;
 mod encoding;
+mod frontier;
+#[cfg(test)]
+mod frontier_tests;
 mod kernel;
 mod linear_relaxation;
 mod matrix;
