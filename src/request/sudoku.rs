@@ -14,8 +14,7 @@ use crate::search::OracleSettings;
 
 /// The bitboards solve the hardest valid puzzles in under a thousand nodes, and faster than clause
 /// learning would.
-const BAND_ORACLE: OracleSettings =
-    OracleSettings { turn_ticks: 250_000, share: 1.0, ..OracleSettings::EAGER };
+const BAND_ORACLE: OracleSettings = OracleSettings { turn_ticks: 250_000, share: 1.0 };
 
 impl ProblemSpec for Sudoku {
     fn capabilities(&self) -> &'static Capabilities {
