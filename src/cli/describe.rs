@@ -40,12 +40,18 @@ fn describe_ending(found: &str, detail: &str, summary: &Summary) -> String {
     let elapsed = std::time::Duration::try_from(summary.elapsed.unwrap_or_default());
     let mut text = format!("{found} ({detail}, {:.1?}).{stop}", elapsed.unwrap_or_default());
     if !summary.explanation.is_empty() {
-        text += &format!(" {}", summary.explanation);
+        text += &format!(" {}", as_sentence(&summary.explanation));
     }
     if !summary.conflict.is_empty() {
         text += &format!(" See {}.", format_cells(&summary.conflict));
     }
     text
+}
+
+fn as_sentence(text: &str) -> String {
+    let mut rest = text.chars();
+    let first = rest.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(rest).chain((!text.ends_with('.')).then_some('.')).collect()
 }
 
 /// Formats cells as `ROW,COLUMN`, which is how flags take them.

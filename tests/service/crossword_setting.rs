@@ -173,6 +173,7 @@ async fn a_recipe_that_cannot_work_is_refused_with_the_reason() {
         ),
         (json!({"theme": ["a-t"]}), "theme[0]: \"a-t\" has 2 letters, but a slot has at least 3"),
         (json!({"theme": ["tea", "T.E.A."]}), "theme[1]: \"T.E.A.\" is given twice"),
+        (json!({"theme": ["téa", "tea"]}), "theme[1]: \"tea\" is given twice"),
         (json!({"theme": ["r2d2"]}), "theme[0]: \"r2d2\" has \"2\", which no word could cross"),
         (
             json!({"theme": ["tea", "ten", "tie"]}),

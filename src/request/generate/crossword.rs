@@ -104,7 +104,7 @@ fn grid_rules(recipe: &CrosswordRecipe) -> Result<GridRules, InputError> {
     Ok(GridRules { rows, columns, min_length, max_words })
 }
 
-/// Folds the entries, and checks that they differ and that each has the length of a slot.
+/// Folds the entries, and checks that each has the length of a slot.
 fn fold_theme(theme: &[String], grid: GridRules) -> Result<Vec<String>, InputError> {
     if theme.len() > MAX_THEME_ENTRIES {
         let cause = format!("has {} entries, but the limit is {MAX_THEME_ENTRIES}", theme.len());
@@ -119,7 +119,6 @@ fn fold_theme(theme: &[String], grid: GridRules) -> Result<Vec<String>, InputErr
             length if length < grid.min_length => {
                 format!("has {length} letters, but a slot has at least {}", grid.min_length)
             }
-            _ if folded[..index].contains(entry) => "is given twice".to_owned(),
             _ => continue,
         };
         return Err(entry_error(theme, index, &cause));
@@ -127,20 +126,32 @@ fn fold_theme(theme: &[String], grid: GridRules) -> Result<Vec<String>, InputErr
     Ok(folded)
 }
 
+/// Numbers the letters, and checks that the entries differ. As in a printed crossword, a letter
+/// loses its accent if no word has it.
 fn encode_theme(
     theme: &[String],
     folded: &[String],
     vocabulary: &Vocabulary,
 ) -> Result<Vec<Vec<Letter>>, InputError> {
-    let encode = |(index, entry): (usize, &String)| {
-        let unknown = |letter| {
-            entry_error(theme, index, &format!("has {}, which no word could cross", quote(letter)))
+    let (unaccented, mut encoded) = (Folding::new(false, true, "")?, Vec::new());
+    for (index, entry) in folded.iter().enumerate() {
+        let number = |letter| {
+            let found = vocabulary.letter(letter);
+            found.or_else(|| vocabulary.letter(&unaccented.fold(letter))).ok_or_else(|| {
+                entry_error(
+                    theme,
+                    index,
+                    &format!("has {}, which no word could cross", quote(letter)),
+                )
+            })
         };
-        letters(entry)
-            .map(|letter| vocabulary.letter(letter).ok_or_else(|| unknown(letter)))
-            .collect()
-    };
-    folded.iter().enumerate().map(encode).collect()
+        let numbers: Vec<_> = letters(entry).map(number).collect::<Result<_, _>>()?;
+        if encoded.contains(&numbers) {
+            return Err(entry_error(theme, index, "is given twice"));
+        }
+        encoded.push(numbers);
+    }
+    Ok(encoded)
 }
 
 fn no_room(
