@@ -17,7 +17,7 @@ pub struct Grid {
 impl Grid {
     /// Builds a grid from exactly `rows * columns` tiles, given row by row. An empty tile is an
     /// empty cell.
-    #[cfg_attr(not(test), allow(dead_code, reason = "generators will build their boards with it"))]
+    #[cfg(test)]
     pub fn from_tiles(
         rows: usize,
         columns: usize,

@@ -18,4 +18,4 @@ mod trail;
 mod vsids;
 
 pub use formula::{Formula, Literal};
-pub use oracle::{Encodable, Encoding};
+pub use oracle::{Encodable, Encoding, LearningOracle};

@@ -3,10 +3,10 @@
 use super::solver::{Schedule, Solver};
 use super::{Formula, Literal};
 use crate::memory::{MemoryBudget, MemoryUse};
-use crate::search::{Guidance, Oracle, OracleRun, OracleSettings, Problem, Rng, WithOracle};
+use crate::search::{Guidance, Guide, Oracle, OracleRun, OracleSettings, Problem, Rng, WithOracle};
 
 /// The memory of a search that has not been given a budget.
-const DEFAULT_BYTES: usize = 4 << 20;
+const DEFAULT_BYTES: usize = 8 << 20;
 
 /// A problem in which each branch makes one variable of a formula true.
 pub trait Encodable: Problem {
@@ -24,6 +24,17 @@ pub trait Encodable: Problem {
         seed: u64,
     ) -> WithOracle<Self, LearningOracle> {
         WithOracle::new(self, LearningOracle::new(seed, Schedule::DEFAULT), settings, guidance)
+    }
+
+    /// For a search that wants any one solution, of a problem that suits clause learning.
+    fn for_one_solution(self, seed: u64) -> WithOracle<Self, LearningOracle> {
+        self.with_learning(OracleSettings::EAGER, Guidance::WitnessOnly, seed)
+    }
+
+    /// The same for a search that wants any two, and needs no token.
+    fn for_uniqueness(self) -> WithOracle<Self, LearningOracle> {
+        let guidance = Guidance::WitnessFirst { guide: Guide::default(), ticks: 1 << 34 };
+        self.with_learning(OracleSettings::EAGER, guidance, 0)
     }
 }
 

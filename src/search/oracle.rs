@@ -238,7 +238,10 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         let OracleRun { has_solution, ticks } = self.oracle.run(self.settings.turn_ticks);
         question.oracle_ticks += ticks;
         self.oracle_ticks += ticks;
-        self.next_turn = self.tree_ticks + ticks / RATIO;
+        // An oracle that has no memory does nothing, so it need not be called at every node.
+        let is_idle = has_solution.is_none() && ticks == 0;
+        self.next_turn =
+            self.tree_ticks + if is_idle { self.settings.turn_ticks } else { ticks / RATIO };
         self.question = has_solution.is_none().then_some(question);
         match has_solution {
             Some(true) => {

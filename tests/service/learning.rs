@@ -53,3 +53,12 @@ async fn a_guided_list_has_one_order_on_any_threads_and_across_tokens() {
         assert_eq!(paged[..4], expected);
     }
 }
+
+#[tokio::test]
+async fn explain_finds_the_second_solution_of_a_large_puzzle() {
+    let server = Server::start(&[]).await;
+    for problem in [large_sudoku(&server, 1).await, planted_regions(40, 1)] {
+        let refusal = server.explain(json!({"problem": problem})).await.unwrap_err();
+        assert_eq!(refusal.code(), tonic::Code::FailedPrecondition, "{refusal:?}");
+    }
+}

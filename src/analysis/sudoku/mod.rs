@@ -26,7 +26,8 @@ use self::finding::{Finding, Pattern};
 use super::explanation::only_solution;
 use super::{Deduction, Entry, Explanation, Question, Rating, Unexplainable};
 use crate::constraints::{ConstraintOracle, ConstraintSearch, Network, SearchMode};
-use crate::problems::sudoku::{BandSearch, SolvedGrid, VariantSudoku};
+use crate::learning::Encodable;
+use crate::problems::sudoku::{BandSearch, SinglesSearch, SolvedGrid, VariantSudoku};
 use crate::search::coroutine::Meter;
 use crate::search::{Guidance, OracleSettings, Simd, WithOracle};
 
@@ -65,8 +66,11 @@ async fn solve(
     if puzzle.conflict().is_some() {
         return Err(Unexplainable::NoSolution);
     }
-    if let Some(classic) = puzzle.to_classic() {
-        return only_solution(BandSearch::new(Arc::new(classic), simd, None), meter).await;
+    if let Some(classic) = puzzle.to_classic().map(Arc::new) {
+        return match classic.side {
+            9 => only_solution(BandSearch::new(classic, simd, None), meter).await,
+            _ => only_solution(SinglesSearch::new(classic, None).for_uniqueness(), meter).await,
+        };
     }
     let network = Arc::new(Network::compile(puzzle.to_model()));
     let search = ConstraintSearch::new(network.clone(), Arc::new(puzzle.clone()), SearchMode::List);

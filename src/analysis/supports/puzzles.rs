@@ -7,11 +7,12 @@ use std::sync::Arc;
 use super::Assumption;
 use super::engine_search::Restrictable;
 use crate::grid::Cell;
+use crate::learning::{Encodable, LearningOracle};
 use crate::problems::exact_cover::AlgorithmX;
 use crate::problems::n_queens::{LineFirstFail, Placement, QueensBoard, QueensGoal};
 use crate::problems::region_queens::{RegionMap, RegionPlacement};
 use crate::problems::sudoku::{SolvedGrid, SudokuPuzzle};
-use crate::search::{Problem, Simd};
+use crate::search::{Problem, Simd, WithOracle};
 
 /// A Sudoku without variant rules. Its values count from 1, as in a variant's model.
 pub struct ClassicSudoku<F> {
@@ -105,16 +106,16 @@ pub struct RegionQueens {
 }
 
 impl Restrictable for RegionQueens {
-    type Search = AlgorithmX<RegionMap>;
+    type Search = WithOracle<AlgorithmX<RegionMap>, LearningOracle>;
 
     fn domains(&self) -> Vec<Vec<i64>> {
         self.queens.rows_of_columns()
     }
 
-    fn search(&self, assumptions: &[Assumption], _: u64) -> Option<Self::Search> {
+    fn search(&self, assumptions: &[Assumption], seed: u64) -> Option<Self::Search> {
         let mut regions = self.regions.clone();
         regions.restrict(self.queens.placed_with(assumptions), self.queens.blocked.clone()).ok()?;
-        Some(regions.into_search(self.simd))
+        Some(regions.into_search(self.simd).for_one_solution(seed))
     }
 
     fn build_ticks(&self) -> u64 {

@@ -54,7 +54,7 @@ impl SudokuFactory {
     pub fn new(recipe: SudokuRecipe, simd: Simd) -> Result<Self, Infeasibility> {
         recipe.check_feasible()?;
         let compile = || Arc::new(Network::compile(recipe.rules.to_model()));
-        let network = recipe.rules.to_classic().is_none().then(compile);
+        let network = (recipe.rules.side != 9 || recipe.rules.to_classic().is_none()).then(compile);
         Ok(Self { recipe, simd, network, layout: std::sync::OnceLock::new() })
     }
 

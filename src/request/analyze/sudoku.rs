@@ -6,6 +6,7 @@ use crate::analysis::supports::{EngineSearch, ModelSearch, Options};
 use crate::formats;
 use crate::grid::Cell;
 use crate::input::InputError;
+use crate::learning::Encodable;
 use crate::problems::sudoku::{BandSearch, SYMBOLS, SinglesSearch};
 use crate::request::{BuildContext, ProblemSpec, sudoku_variants};
 use crate::runtime::AnalysisTask;
@@ -34,7 +35,8 @@ impl AnalyzeSpec for Sudoku {
             let search = move |puzzle, seed| BandSearch::new(puzzle, simd, Some(seed));
             support_task(EngineSearch::new(ClassicSudoku { puzzle, search }), to_cells)
         } else {
-            let search = |puzzle, seed| SinglesSearch::new(puzzle, Some(seed));
+            let search =
+                |puzzle, seed| SinglesSearch::new(puzzle, Some(seed)).for_one_solution(seed);
             support_task(EngineSearch::new(ClassicSudoku { puzzle, search }), to_cells)
         })
     }

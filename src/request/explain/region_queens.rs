@@ -4,6 +4,7 @@ use super::{ExplainSpec, messages};
 use crate::analysis::region_queens::{Regions, Setup, explain};
 use crate::analysis::{Explainer, Unexplainable};
 use crate::input::{InputError, quote};
+use crate::learning::Encodable;
 use crate::problems::region_queens::{self, RegionMap};
 use crate::request::{BuildContext, ProblemSpec, fields};
 use crate::runtime::AnalysisTask;
@@ -37,7 +38,7 @@ impl ExplainSpec for RegionQueens {
         let explainer = Explainer::new(move |meter| async move {
             map.restrict(setup.placed.clone(), setup.blocked.clone())
                 .or(Err(Unexplainable::NoSolution))?;
-            explain(setup, map.into_search(simd), question, &meter).await
+            explain(setup, map.into_search(simd).for_uniqueness(), question, &meter).await
         });
         Ok(messages::task(explainer, QUEEN))
     }

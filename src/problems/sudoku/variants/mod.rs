@@ -79,10 +79,13 @@ impl VariantSudoku {
             || lines.iter().any(|lines| !lines.is_empty())
     }
 
-    /// The same puzzle for the SIMD search, if it is a 9x9 with the usual boxes and only givens.
+    /// The same puzzle as a plain one, if it has a usual side, the usual boxes and only givens.
     pub fn to_classic(&self) -> Option<SudokuPuzzle> {
-        let classic = Self { givens: self.givens.clone(), ..Self::with_boxes(9, 3) };
-        (*self == classic).then(|| SudokuPuzzle::new(9, classic.givens).ok())?
+        let classic = Self {
+            givens: self.givens.clone(),
+            ..Self::with_boxes(self.side, Self::usual_box_rows(self.side))
+        };
+        (*self == classic).then(|| SudokuPuzzle::new(self.side, classic.givens).ok())?
     }
 
     pub fn position(&self, cell: usize) -> Cell {
