@@ -66,7 +66,8 @@ export function download(name, content) {
  * @param {KeyboardEvent} event
  */
 export function isTyping({ target }) {
-  const controls = "input:not([type=radio], [type=checkbox], [type=range]), textarea, select";
+  const controls =
+    "input:not([type=radio], [type=checkbox], [type=range], .board-keys), textarea, select";
   return target instanceof Element && target.closest(`${controls}, dialog`) !== null;
 }
 
