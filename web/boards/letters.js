@@ -38,3 +38,10 @@ export function lettersBoard(rows, options) {
         ),
   );
 }
+
+/**
+ * A band along each word of a printed word search.
+ * @param {import("../problems/grid.js").Point[][]} words
+ */
+export const wordBands = (words) =>
+  words.map((cells, index) => line(`word-band region hue-${index % 10}`, cells));

@@ -16,14 +16,24 @@ export function sudokuBoard(sudoku, options) {
   const frame = createFrame(side, side, options);
   drawGrid(frame);
   drawRegions(frame, regions, { coloured: Boolean(sudoku.regions?.length) });
-  frame.lines.prepend(drawLines(sudoku, side));
+  const [under, over] = sudokuRules(sudoku);
   const digits = allCells(side, side).map((cell) => {
     const given = givens[cell.row][cell.column];
     return given && text("given", cell, given);
   });
-  frame.lines.append(group("", sudoku.cages?.map(drawCage), sudoku.dots?.map(drawDot), digits));
+  frame.lines.prepend(under);
+  frame.lines.append(group("", over, digits));
   return cellBoard(frame, (move, cell) => text("entry", cell, move.value));
 }
+
+/**
+ * The variant rules: those that lie under the grid's lines, and those that lie over them.
+ * @param {Api.Sudoku} sudoku
+ */
+export const sudokuRules = (sudoku) => [
+  drawLines(sudoku, readSudoku(sudoku).side),
+  group("", sudoku.cages?.map(drawCage), sudoku.dots?.map(drawDot)),
+];
 
 /**
  * Small digits, each in a fixed place in the cell.

@@ -26,14 +26,16 @@ export const sameCell = (one, other) => !!one && !!other && cellKey(one) === cel
 export const hasCell = (cells = [], cell) => cells.some((other) => sameCell(other, cell));
 
 /**
- * @param {Api.Cell[] | undefined} cells
- * @param {Api.Cell} cell
+ * @template {Api.Cell} Cell
+ * @param {Cell[] | undefined} cells
+ * @param {Cell} cell
  */
 export const withoutCell = (cells = [], cell) => cells.filter((other) => !sameCell(other, cell));
 
 /**
- * @param {Api.Cell[] | undefined} cells
- * @param {Api.Cell} cell
+ * @template {Api.Cell} Cell
+ * @param {Cell[] | undefined} cells
+ * @param {Cell} cell
  */
 export const toggleCell = (cells = [], cell) =>
   hasCell(cells, cell) ? withoutCell(cells, cell) : [...cells, cell];
@@ -107,4 +109,19 @@ export const resizeTiles = (tiles, rows, columns, filler) =>
 export function numberRegions(names) {
   const distinct = [...new Set(names.flat())];
   return names.map((row) => row.map((name) => distinct.indexOf(name)));
+}
+
+/**
+ * The cells from one to another, if both are in a row, a column or a diagonal. Otherwise none.
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Point[]}
+ */
+export function straightLine(from, to) {
+  const [down, right] = [to.row - from.row, to.column - from.column];
+  if (down !== 0 && right !== 0 && Math.abs(down) !== Math.abs(right)) return [];
+  return range(Math.max(Math.abs(down), Math.abs(right)) + 1).map((at) => ({
+    row: from.row + at * Math.sign(down),
+    column: from.column + at * Math.sign(right),
+  }));
 }

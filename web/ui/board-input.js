@@ -15,7 +15,7 @@ import { button } from "./controls.js";
  * @property {(cell: Point) => void} [onDrag] The pointer, or an arrow with Shift, enters a cell.
  * @property {(cell: Point) => void} [onMove] The cursor has moved.
  * @property {(cell: Point, text: string) => void} [onText] A character, or "" for Backspace.
- * @property {(event: KeyboardEvent) => boolean} [onKey] Sees each key first; true if it took it.
+ * @property {(event: KeyboardEvent, cell: Point) => boolean} [onKey] True if it took the key.
  * @property {() => StrokeTool | undefined} [strokeTool] Replaces presses while it gives a tool.
  * @property {boolean} [opensKeyboard] Whether a phone shows its keyboard.
  */
@@ -178,7 +178,7 @@ export class BoardInput {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    if (this.#handlers.onKey?.(event)) return event.preventDefault();
+    if (this.#handlers.onKey?.(event, this.cursor)) return event.preventDefault();
     const [{ key, shiftKey }, { row, column }] = [event, this.cursor];
     const step = ARROW_KEYS[key];
     if (step) {
