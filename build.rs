@@ -6,6 +6,8 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
+    // `src/web/assets.rs` embeds this folder, and Cargo would not notice a new file in it.
+    println!("cargo::rerun-if-changed=web");
     let output = PathBuf::from(env::var("OUT_DIR")?);
 
     let mut files = fs::read_dir("proto/backtrack/v1")?

@@ -61,6 +61,8 @@ mod cluster;
 
 mod rpc;
 
+mod web;
+
 mod daemon;
 
 mod cli;

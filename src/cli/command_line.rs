@@ -10,9 +10,11 @@ use super::making::analyze::AnalyzeCommand;
 use super::making::explain::ExplainCommand;
 use super::making::generate::GenerateCommand;
 use super::minizinc::MiniZincCommand;
+use super::web::WebFlags;
 
 const EXAMPLES: &str = "\
 Examples:
+  backtrack web
   backtrack queens 8 --strategy textbook --watch
   backtrack queens 14 --count
   backtrack sudoku puzzles.csv --output solved.txt
@@ -67,6 +69,9 @@ pub enum Command {
     #[command(subcommand)]
     Analyze(Box<AnalyzeCommand>),
 
+    /// Open the web app: watch a search, make and play puzzles, set a crossword, and run jobs
+    Web(WebFlags),
+
     /// List, watch, cancel, retry or delete a server's jobs
     #[command(subcommand)]
     Job(JobCommand),
@@ -114,6 +119,13 @@ impl ClientFlags {
         if is_for_cluster && daemon_flags.into_iter().any(is_on_command_line) {
             let cause = "--server, --token-file and the --tls flags are for a backtrackd; \
                          Temporal takes --temporal, and TLS from the TEMPORAL_TLS variables";
+            Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
+        }
+        if matches!(flags.command, Command::Web(_))
+            && daemon_flags.into_iter().any(is_on_command_line)
+        {
+            let cause = "`backtrack web` runs its own daemon; to use the app on a backtrackd, \
+                         start that with --web-listen";
             Self::command().error(ErrorKind::ArgumentConflict, cause).exit();
         }
         flags

@@ -35,6 +35,7 @@ mod terminal;
 mod transport;
 mod verdict;
 mod watch;
+mod web;
 mod word_list;
 
 use std::io::{self, Write};
@@ -88,6 +89,7 @@ async fn run(ClientFlags { command, server, json, definition }: ClientFlags) -> 
             let connection = Connection::remote(&server, "a dictionary").await?;
             dictionaries::run(command, &connection, json).await
         }
+        Command::Web(flags) => web::run(flags).await,
         Command::Sample { name } => sample::run(name.as_deref(), json),
         Command::Minizinc(command) => minizinc::run(command),
         Command::Completions { shell } => {

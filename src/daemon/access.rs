@@ -13,6 +13,11 @@ use rustls::{RootCertStore, ServerConfig};
 use tokio_rustls::TlsAcceptor;
 
 use crate::rpc::BearerTokens;
+use crate::web::AllowedSites;
+
+/// The names of the two ports' protocols in a TLS handshake.
+pub(super) const GRPC_PROTOCOL: &[u8] = b"h2";
+pub(super) const WEB_PROTOCOL: &[u8] = b"http/1.1";
 
 /// By default, any caller is admitted, and so the daemon listens only on loopback.
 #[derive(Debug, Default, PartialEq)]
@@ -22,6 +27,8 @@ pub struct AccessConfig {
     pub tls: Option<TlsConfig>,
     /// Allows listening beyond loopback without tokens or client certificates.
     pub allow_unauthenticated: bool,
+    /// The names under which the HTTP port is served, and the other sites that may call it.
+    pub web_sites: AllowedSites,
 }
 
 /// Every field is in PEM form.
@@ -49,14 +56,14 @@ impl AccessConfig {
     }
 
     /// `None` if the daemon serves plain text.
-    pub(super) fn tls_acceptor(&self) -> Result<Option<TlsAcceptor>, String> {
-        let acceptor = self.tls.as_ref().map(TlsConfig::acceptor).transpose();
+    pub(super) fn tls_acceptor(&self, protocol: &[u8]) -> Result<Option<TlsAcceptor>, String> {
+        let acceptor = self.tls.as_ref().map(|tls| tls.acceptor(protocol)).transpose();
         acceptor.map_err(|cause| format!("cannot set up TLS: {cause}"))
     }
 }
 
 impl TlsConfig {
-    pub(super) fn acceptor(&self) -> Result<TlsAcceptor, Box<dyn Error>> {
+    pub(super) fn acceptor(&self, protocol: &[u8]) -> Result<TlsAcceptor, Box<dyn Error>> {
         // A program that embeds the daemon may have installed its own provider.
         #[expect(
             deprecated,
@@ -84,7 +91,7 @@ impl TlsConfig {
             .with_safe_default_protocol_versions()?
             .with_client_cert_verifier(verifier)
             .with_single_cert(chain, key)?;
-        config.alpn_protocols = vec![b"h2".to_vec()];
+        config.alpn_protocols = vec![protocol.to_vec()];
         Ok(Arc::new(config).into())
     }
 }

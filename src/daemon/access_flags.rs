@@ -8,8 +8,9 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::ParsedCertificate;
 
-use super::access::{AccessConfig, TlsConfig};
+use super::access::{AccessConfig, GRPC_PROTOCOL, TlsConfig};
 use crate::rpc::BearerTokens;
+use crate::web::{AllowedSites, parse_host, parse_origin};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Access")]
@@ -33,6 +34,14 @@ pub struct AccessFlags {
     /// Listen beyond loopback even without tokens or client certificates
     #[arg(long, env = "BACKTRACKD_ALLOW_UNAUTHENTICATED", value_parser = BoolishValueParser::new())]
     allow_unauthenticated: bool,
+
+    /// Serve --web-listen under this host name too, besides loopback and its own address; may be repeated
+    #[arg(long, env = "BACKTRACKD_WEB_HOST", value_name = "NAME", value_delimiter = ',', value_parser = parse_host)]
+    web_host: Vec<String>,
+
+    /// Let pages of this origin, such as https://app.example, call --web-listen; may be repeated
+    #[arg(long, env = "BACKTRACKD_WEB_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = parse_origin)]
+    web_origin: Vec<String>,
 }
 
 impl AccessFlags {
@@ -43,6 +52,10 @@ impl AccessFlags {
             tokens: self.token_file.as_deref().map(read_tokens).transpose()?,
             tls: self.read_tls()?,
             allow_unauthenticated: self.allow_unauthenticated,
+            web_sites: AllowedSites {
+                hosts: self.web_host.clone(),
+                origins: self.web_origin.clone(),
+            },
         })
     }
 
@@ -57,7 +70,7 @@ impl AccessFlags {
             client_authorities: self.tls_client_ca.as_deref().map(read_authorities).transpose()?,
         };
         // The daemon would find a mismatch too, but could not name the files.
-        tls.acceptor().map_err(|cause| {
+        tls.acceptor(GRPC_PROTOCOL).map_err(|cause| {
             let (key, certificate) = (key.display(), certificate.display());
             format!("--tls-key {key} does not match --tls-cert {certificate}: {cause}")
         })?;

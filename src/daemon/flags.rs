@@ -28,6 +28,10 @@ pub struct DaemonFlags {
     )]
     pub listen: String,
 
+    /// Also serve the web app, JSON and gRPC-Web on this address, and print "web on URL"
+    #[arg(long, env = "BACKTRACKD_WEB_LISTEN", value_name = "ADDRESS")]
+    pub web_listen: Option<String>,
+
     #[command(flatten)]
     machine: MachineFlags,
 

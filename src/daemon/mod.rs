@@ -16,12 +16,15 @@ use std::time::Duration;
 
 use clap::Parser;
 pub use config::DaemonConfig;
+use futures_util::FutureExt;
+use futures_util::future::OptionFuture;
 pub use machine::MachineFlags;
-pub use process::run_daemon;
+pub use process::{run_daemon, shutdown_signal};
 use tokio_rustls::TlsAcceptor;
 #[cfg(feature = "temporal")]
-pub use {flags::LogFormat, process::shutdown_signal, process::start_logging};
+pub use {flags::LogFormat, process::start_logging};
 
+use self::access::{GRPC_PROTOCOL, WEB_PROTOCOL};
 use self::flags::DaemonFlags;
 use crate::dictionaries::{DictionaryRegistry, LocalFiles};
 use crate::jobs::JobManager;
@@ -29,6 +32,7 @@ use crate::metrics::Metrics;
 use crate::rpc::{self, DictionaryHandler, PuzzleHandler, ServerOptions, Services, SolverHandler};
 use crate::runtime::{Admission, Runtime};
 use crate::store::Store;
+use crate::web::{self, WebOptions};
 
 /// Stands in for no timeout. Thirty years can be added to any clock without overflow.
 const NEVER: Duration = Duration::from_hours(30 * 365 * 24);
@@ -44,10 +48,17 @@ impl DaemonError {
     }
 }
 
+/// The ports to serve. At least one must be given.
+pub(crate) struct Listeners {
+    pub grpc: Option<std::net::TcpListener>,
+    pub web: Option<std::net::TcpListener>,
+}
+
 /// A daemon that is ready to serve.
 pub struct Daemon {
     config: DaemonConfig,
     tls: Option<TlsAcceptor>,
+    web_tls: Option<TlsAcceptor>,
     metrics: Arc<Metrics>,
     store: Arc<Store>,
     registry: Arc<DictionaryRegistry>,
@@ -56,7 +67,8 @@ pub struct Daemon {
 
 impl Daemon {
     /// Opens a daemon with the flags of `backtrackd`, such as `["--threads", "2"]`, and with its
-    /// environment variables. `--listen`, `--metrics-listen` and `--log-format` are ignored.
+    /// environment variables. `--listen`, `--web-listen`, `--metrics-listen` and `--log-format` are
+    /// ignored.
     pub fn open(flags: impl IntoIterator<Item: Into<OsString>>) -> Result<Self, DaemonError> {
         let arguments =
             std::iter::once("backtrackd".into()).chain(flags.into_iter().map(Into::into));
@@ -66,7 +78,8 @@ impl Daemon {
 
     /// Opens the store, reads the word lists and starts the workers.
     pub(crate) fn new(config: DaemonConfig) -> Result<Self, DaemonError> {
-        let tls = config.access.tls_acceptor().map_err(DaemonError::new)?;
+        let tls = config.access.tls_acceptor(GRPC_PROTOCOL).map_err(DaemonError::new)?;
+        let web_tls = config.access.tls_acceptor(WEB_PROTOCOL).map_err(DaemonError::new)?;
         let memory = config.memory_budget();
         let metrics = Arc::new(Metrics::new(memory.clone()));
         let store = Arc::new(Store::open(&config.storage).map_err(DaemonError::new)?);
@@ -80,7 +93,7 @@ impl Daemon {
         })?;
         let data_dir = config.storage.folder().map(tracing::field::debug);
         tracing::info!(threads, simd = config.simd.name(), data_dir, max_memory, "daemon opened");
-        Ok(Self { config, tls, metrics, store, registry, runtime: Arc::new(runtime) })
+        Ok(Self { config, tls, web_tls, metrics, store, registry, runtime: Arc::new(runtime) })
     }
 
     /// Serves on `listener` until `shutdown` completes. Then running solves send their summaries,
@@ -91,11 +104,23 @@ impl Daemon {
         listener: std::net::TcpListener,
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), DaemonError> {
-        let Self { config, tls, metrics, store, registry, runtime } = self;
-        let address = listener.local_addr().map_err(DaemonError::new)?;
-        config.access.check_address(address).map_err(DaemonError::new)?;
-        listener.set_nonblocking(true).map_err(DaemonError::new)?;
-        let listener = tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)?;
+        self.serve_on(Listeners { grpc: Some(listener), web: None }, shutdown).await
+    }
+
+    pub(crate) async fn serve_on(
+        self,
+        listeners: Listeners,
+        shutdown: impl Future<Output = ()>,
+    ) -> Result<(), DaemonError> {
+        let Self { config, tls, web_tls, metrics, store, registry, runtime } = self;
+        let adopt = |listener: std::net::TcpListener| {
+            let address = listener.local_addr().map_err(DaemonError::new)?;
+            config.access.check_address(address).map_err(DaemonError::new)?;
+            listener.set_nonblocking(true).map_err(DaemonError::new)?;
+            tokio::net::TcpListener::from_std(listener).map_err(DaemonError::new)
+        };
+        let grpc_listener = listeners.grpc.map(adopt).transpose()?;
+        let web_listener = listeners.web.map(adopt).transpose()?;
 
         let (simd, limits) = (config.simd, config.job_limits());
         let jobs =
@@ -124,13 +149,21 @@ impl Daemon {
             },
             metrics,
         };
-        let options = ServerOptions {
-            tls,
-            tokens: config.access.tokens,
-            shutdown: runtime.shutdown_token(),
-            drain_timeout: config.drain_timeout,
-        };
-        let mut serving = std::pin::pin!(rpc::serve(listener, services, options));
+        let (stopping, drain_timeout) = (runtime.shutdown_token(), config.drain_timeout);
+        let router = rpc::router(services, config.access.tokens, stopping.clone())
+            .map_err(DaemonError::new)?;
+        let grpc_port = OptionFuture::from(grpc_listener.map(|listener| {
+            let options = ServerOptions { tls, shutdown: stopping.clone(), drain_timeout };
+            rpc::serve(listener, router.clone(), options)
+        }));
+        let web_port = OptionFuture::from(web_listener.map(|listener| {
+            let (tls, sites, shutdown) = (web_tls, config.access.web_sites, stopping);
+            let options = WebOptions { tls, sites, idle_timeout, shutdown, drain_timeout };
+            web::serve(listener, router, options)
+        }));
+        let mut serving = std::pin::pin!(async {
+            tokio::try_join!(grpc_port.map(Option::transpose), web_port.map(Ok)).map(drop)
+        });
         let early_result = tokio::select! {
             result = &mut serving => Some(result),
             () = shutdown => None,

@@ -11,7 +11,8 @@ use tracing_subscriber::filter::LevelFilter;
 
 use super::access::AccessConfig;
 use super::flags::{DaemonFlags, LogFormat};
-use super::{Daemon, DaemonError, metrics_page};
+use super::{Daemon, DaemonError, Listeners, metrics_page};
+use crate::web::parse_host;
 
 /// Runs `backtrackd`: parses this process's arguments, and serves until SIGTERM or Ctrl-C.
 pub fn run_daemon() -> ExitCode {
@@ -36,12 +37,18 @@ pub fn run_daemon() -> ExitCode {
 async fn serve(flags: DaemonFlags) -> Result<(), DaemonError> {
     // Catch signals before printing the ready line, because its reader may send one at once.
     let signal = shutdown_signal().map_err(DaemonError::new)?;
-    let config = flags.to_config().map_err(DaemonError::new)?;
+    let mut config = flags.to_config().map_err(DaemonError::new)?;
     let addresses = resolve("--listen", &flags.listen, &config.access).await?;
     let metrics_addresses = match &flags.metrics_listen {
         Some(name) => Some(resolve("--metrics-listen", name, &config.access).await?),
         None => None,
     };
+    let mut web_addresses = None;
+    if let Some(name) = &flags.web_listen {
+        web_addresses = Some(resolve("--web-listen", name, &config.access).await?);
+        config.access.web_sites.hosts.extend(parse_host(name));
+    }
+    let scheme = if config.access.tls.is_some() { "https" } else { "http" };
     let daemon = Daemon::new(config)?;
 
     if let Some(addresses) = metrics_addresses {
@@ -50,9 +57,17 @@ async fn serve(flags: DaemonFlags) -> Result<(), DaemonError> {
         tokio::spawn(metrics_page::serve(listener, daemon.metrics.clone()));
     }
     let (listener, address) = bind(&addresses).await?;
+    let mut ready_lines = format!("listening on {address}\n");
+    let grpc = Some(listener.into_std().map_err(DaemonError::new)?);
+    let mut web = None;
+    if let Some(addresses) = web_addresses {
+        let (listener, address) = bind(&addresses).await?;
+        ready_lines += &format!("web on {scheme}://{address}\n");
+        web = Some(listener.into_std().map_err(DaemonError::new)?);
+    }
     // Keep serving even if standard output is closed.
-    let _ = writeln!(io::stdout(), "listening on {address}");
-    daemon.serve(listener.into_std().map_err(DaemonError::new)?, signal).await
+    let _ = io::stdout().write_all(ready_lines.as_bytes());
+    daemon.serve_on(Listeners { grpc, web }, signal).await
 }
 
 /// Resolves `name`, and checks that its addresses are safe to listen on, before any is bound.

@@ -26,10 +26,15 @@ pub fn time_limit(metadata: &MetadataMap) -> Option<Duration> {
 
 /// The same, for a call that tonic has not yet read.
 pub fn time_limit_in(headers: &HeaderMap) -> Option<Duration> {
-    let timeout = parse(headers.get("grpc-timeout")?.to_str().ok()?)?;
+    let timeout = call_timeout(headers)?;
     // gRPC's C core rounds the header up to three digits, so 120.001 s arrives as 121 s.
     let margin = timeout / 100 + (timeout / 10).clamp(MIN_MARGIN, MAX_MARGIN);
     Some(timeout - margin.min(timeout / 2))
+}
+
+/// The time that the caller allows, without a margin.
+pub fn call_timeout(headers: &HeaderMap) -> Option<Duration> {
+    parse(headers.get("grpc-timeout")?.to_str().ok()?)
 }
 
 /// The header is at most eight digits and a unit.

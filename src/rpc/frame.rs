@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use flate2::read::GzDecoder;
+use prost::Message;
 use tonic::Status;
 
 /// tonic's own limit.
@@ -34,6 +35,17 @@ pub fn inflate(compressed: &[u8], limit: usize) -> Result<Option<Vec<u8>>, Statu
         .map_err(|error| Status::internal(format!("the request is not valid gzip: {error}")))?;
     frame[1..PREFIX_BYTES].copy_from_slice(&(length as u32).to_be_bytes());
     Ok((length <= limit).then_some(frame))
+}
+
+/// An uncompressed frame, unless the message exceeds the limit.
+pub fn frame_of(message: &impl Message) -> Result<Vec<u8>, Status> {
+    let message = message.encode_to_vec();
+    if message.len() > MAX_MESSAGE_BYTES {
+        return Err(Status::out_of_range(format!(
+            "the message is too large: the limit is {MAX_MESSAGE_BYTES} bytes in binary form"
+        )));
+    }
+    Ok([&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat())
 }
 
 fn split(frame: &[u8]) -> Option<(u8, usize, &[u8])> {

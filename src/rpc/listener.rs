@@ -17,10 +17,12 @@ use super::preface::PrefaceTimeout;
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
-/// How long a client has for the TLS handshake and the HTTP/2 preface together.
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client has for the TLS handshake and the HTTP/2 preface together. On the HTTP port,
+/// it has this long for the handshake, and again for the headers of each request.
+pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-type AcceptedStream = PrefaceTimeout<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
+type MaybeTlsStream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+type AcceptedStream = PrefaceTimeout<MaybeTlsStream>;
 
 pub fn connections(
     listener: TcpListener,
@@ -38,14 +40,22 @@ pub fn connections(
 
 async fn handshake(socket: TcpStream, tls: Option<TlsAcceptor>) -> io::Result<AcceptedStream> {
     let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
-    let stream = match tls {
-        Some(tls) => Either::Right(Box::new(timeout_at(deadline, tls.accept(socket)).await??)),
-        None => Either::Left(socket),
-    };
-    Ok(PrefaceTimeout::new(stream, deadline))
+    Ok(PrefaceTimeout::new(secure(socket, tls, deadline).await?, deadline))
 }
 
-async fn accept(listener: &TcpListener) -> TcpStream {
+/// Performs the TLS handshake, if the port has TLS.
+pub async fn secure(
+    socket: TcpStream,
+    tls: Option<TlsAcceptor>,
+    deadline: Instant,
+) -> io::Result<MaybeTlsStream> {
+    Ok(match tls {
+        Some(tls) => Either::Right(Box::new(timeout_at(deadline, tls.accept(socket)).await??)),
+        None => Either::Left(socket),
+    })
+}
+
+pub async fn accept(listener: &TcpListener) -> TcpStream {
     let mut has_warned = false;
     loop {
         match listener.accept().await {

@@ -15,10 +15,15 @@ mod request_queue;
 mod server;
 mod solver;
 mod tokens;
+mod write_file;
 
+pub use deadline::call_timeout;
 pub use dictionaries::DictionaryHandler;
+pub use frame::{MAX_MESSAGE_BYTES, frame_of};
+pub use listener::{HANDSHAKE_TIMEOUT, accept, secure};
 pub use puzzles::PuzzleHandler;
-pub use server::{ServerOptions, Services, serve};
+pub use request_queue::{SMALL_REQUEST_BYTES, busy};
+pub use server::{ServerOptions, Services, router, serve};
 pub use solver::SolverHandler;
 pub use tokens::{BearerTokens, token_lines};
 

@@ -8,9 +8,11 @@ use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
 
 use super::read_file::{READING_FACTOR, read_file};
+use super::write_file::{WRITING_BYTES, write_file};
 use super::{Reply, deadline};
 use crate::dictionaries::DictionaryRegistry;
 use crate::error;
+use crate::input::InputError;
 use crate::memory::MemoryUse;
 use crate::request::{self, IndexRequest, Planner, fields};
 use crate::runtime::{
@@ -21,6 +23,7 @@ use crate::schema::puzzle_service_server::PuzzleService;
 use crate::schema::{
     AnalyzeRequest, AnalyzeResponse, ExplainRequest, ExplainResponse, GenerateRequest,
     GenerateResponse, ListSamplesRequest, ListSamplesResponse, ReadFileRequest, ReadFileResponse,
+    WriteFileRequest, WriteFileResponse,
 };
 use crate::search::Simd;
 
@@ -43,18 +46,12 @@ impl PuzzleService for PuzzleHandler {
     }
 
     async fn read_file(&self, request: Request<ReadFileRequest>) -> Reply<ReadFileResponse> {
-        let permit = self.admission.admit()?;
         let request = request.into_inner();
-        let memory = self
-            .runtime
-            .memory
-            .reserve(MemoryUse::Upload, READING_FACTOR * request.content.len())?;
-        // Reading takes linear time, at worst a few seconds, so it is not cancelled.
-        let read = move || {
-            let _held = (permit, memory);
-            Ok(read_file(request)?)
-        };
-        Ok(Response::new(error::blocking(read).await?))
+        self.convert_file(READING_FACTOR * request.content.len(), || read_file(request)).await
+    }
+
+    async fn write_file(&self, request: Request<WriteFileRequest>) -> Reply<WriteFileResponse> {
+        self.convert_file(WRITING_BYTES, || write_file(request.into_inner())).await
     }
 
     async fn generate(&self, request: Request<GenerateRequest>) -> Reply<Self::GenerateStream> {
@@ -105,6 +102,21 @@ impl PuzzleService for PuzzleHandler {
 }
 
 impl PuzzleHandler {
+    /// A conversion takes linear time, at worst a few seconds, so it is not cancelled.
+    async fn convert_file<T: Send + 'static>(
+        &self,
+        memory_bytes: usize,
+        convert: impl FnOnce() -> Result<T, InputError> + Send + 'static,
+    ) -> Reply<T> {
+        let permit = self.admission.admit()?;
+        let memory = self.runtime.memory.reserve(MemoryUse::Upload, memory_bytes)?;
+        let work = move || {
+            let _held = (permit, memory);
+            Ok(convert()?)
+        };
+        Ok(Response::new(error::blocking(work).await?))
+    }
+
     async fn planner(
         &self,
         index_request: Option<IndexRequest<'_>>,

@@ -1,9 +1,13 @@
 //! Validates a `ReadFile` request and reads its file.
 
+use prost::Message;
+
+use crate::formats::crossword::{CrosswordFile, MAX_METADATA_BYTES};
 use crate::formats::{self, FILE_KINDS, Notes, Source};
 use crate::input::{InputError, quote};
 use crate::request::fields;
-use crate::schema::{BoardSelection, ReadFileRequest, ReadFileResponse, ReadOptions};
+use crate::schema::problem::Kind;
+use crate::schema::{BoardSelection, Problem, ReadFileRequest, ReadFileResponse, ReadOptions};
 
 /// Together, the problems and the notes stay under the 4 MiB that a client accepts by default.
 const MAX_PROBLEM_BYTES: usize = 3_500_000;
@@ -30,9 +34,30 @@ pub fn read_file(request: ReadFileRequest) -> Result<ReadFileResponse, InputErro
 
     let source = Source::from_bytes(&file_name, content, encoding);
     let mut notes = Notes::for_reply();
-    let problems = formats::read_file(reader, source, &options, &mut notes, MAX_PROBLEM_BYTES)
-        .map_err(|error| error.in_field("content"))?;
-    Ok(ReadFileResponse { problems, notes: notes.into_strings() })
+    let response = match kind.as_str() {
+        "crossword" => read_crossword(source, &options, &mut notes),
+        _ => formats::read_file(reader, source, &options, &mut notes, MAX_PROBLEM_BYTES)
+            .map(|problems| ReadFileResponse { problems, ..ReadFileResponse::default() }),
+    };
+    let response = response.map_err(|error| error.in_field("content"))?;
+    Ok(ReadFileResponse { notes: notes.into_strings(), ..response })
+}
+
+/// A crossword's file has more than its problem, which is far below the limit on their size.
+fn read_crossword(
+    source: Source,
+    options: &ReadOptions,
+    notes: &mut Notes,
+) -> formats::Result<ReadFileResponse> {
+    let file = CrosswordFile::read(source, options, notes)?;
+    let problems = vec![Problem { kind: Some(Kind::Crossword(file.problem()?.0)) }];
+    let crossword_metadata =
+        Some(file.metadata_message()).filter(|message| message.encoded_len() <= MAX_METADATA_BYTES);
+    if crossword_metadata.is_none() {
+        let note = format!("the clues are left out: they take over {MAX_METADATA_BYTES} bytes");
+        notes.assume(0, &note);
+    }
+    Ok(ReadFileResponse { problems, notes: Vec::new(), crossword_metadata })
 }
 
 fn check_options(options: &ReadOptions) -> Result<(), InputError> {

@@ -11,7 +11,7 @@ use axum::response::Response;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use tokio::time::{timeout, timeout_at};
 use tokio_stream::StreamExt;
-use tonic::Status;
+use tonic::{Code, Status};
 
 use super::frame::{self, MAX_MESSAGE_BYTES, PREFIX_BYTES};
 use super::offload::offload;
@@ -29,7 +29,7 @@ const MAX_DECODED_BYTES: usize = 4 * (MAX_MESSAGE_BYTES + PREFIX_BYTES);
 const MAX_INFLATING: usize = 4;
 
 /// A request of up to this size never queues, and is decoded on the network thread.
-const SMALL_REQUEST_BYTES: usize = 64 << 10;
+pub const SMALL_REQUEST_BYTES: usize = 64 << 10;
 
 /// How long a request may take to arrive, and also how long it may then queue.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
@@ -102,7 +102,7 @@ impl RequestQueue {
         while !frame::is_oversized(&bytes)
             && let Some(chunk) = chunks.next().await
         {
-            let chunk = chunk.map_err(|_| Status::cancelled("the request was interrupted"))?;
+            let chunk = chunk.map_err(body_error)?;
             permits.merge(self.reserve(chunk.len())?);
             bytes.extend_from_slice(&chunk);
         }
@@ -164,6 +164,16 @@ impl WaitLimit {
     }
 }
 
-fn busy() -> Status {
+/// A body that is converted from JSON as it arrives may refuse the request. Any other error means
+/// that the connection has failed.
+fn body_error(error: axum::Error) -> Status {
+    let status = Status::from_error(error.into());
+    match status.code() {
+        Code::InvalidArgument | Code::OutOfRange | Code::ResourceExhausted => status,
+        _ => Status::cancelled("the request was interrupted"),
+    }
+}
+
+pub fn busy() -> Status {
     Status::resource_exhausted("the daemon is handling too many large requests: try again later")
 }

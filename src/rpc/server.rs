@@ -4,6 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
@@ -43,7 +44,6 @@ pub struct Services {
 
 pub struct ServerOptions {
     pub tls: Option<TlsAcceptor>,
-    pub tokens: Option<BearerTokens>,
     /// Cancelling this starts a graceful shutdown.
     pub shutdown: CancellationToken,
     /// Bounds the graceful shutdown, which open streams, health watches and silent connections
@@ -51,11 +51,12 @@ pub struct ServerOptions {
     pub drain_timeout: Duration,
 }
 
-pub async fn serve(
-    listener: TcpListener,
+/// The services behind their middleware. Both ports use the same router, and so share its limits.
+pub fn router(
     Services { solver, jobs, dictionaries, puzzles, metrics }: Services,
-    ServerOptions { tls, tokens, shutdown, drain_timeout }: ServerOptions,
-) -> Result<(), Box<dyn Error + Send + Sync>> {
+    tokens: Option<BearerTokens>,
+    shutdown: CancellationToken,
+) -> Result<Router, tonic_reflection::server::Error> {
     let (mut routes, mut services) = (RoutesBuilder::default(), Vec::new());
     // Adds a service that accepts gzip and has a health status. This is a macro because no trait
     // has `accept_compressed`.
@@ -78,13 +79,20 @@ pub async fn serve(
     add_service!(
         reflection(schema::BARE_DESCRIPTORS).build_v1alpha()?.max_decoding_message_size(small)
     );
-    let health = HealthServer::new(HealthHandler { services, shutdown: shutdown.clone() });
+    let health = HealthServer::new(HealthHandler { services, shutdown });
     routes.add_service(health.accept_compressed(Gzip).max_decoding_message_size(small));
     let guard = axum::middleware::from_fn_with_state(
         Arc::new(RequestGuard::new(tokens, metrics)),
         RequestGuard::handle,
     );
+    Ok(routes.routes().into_axum_router().layer(guard))
+}
 
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    ServerOptions { tls, shutdown, drain_timeout }: ServerOptions,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
     // There is no limit on a connection's age, since a count may stream for days.
     let serving = Server::builder()
         .http2_keepalive_interval(Some(PING_INTERVAL))
@@ -93,7 +101,7 @@ pub async fn serve(
         // By default, 20 calls cancelled at once are treated as an attack, and the connection's
         // other calls are dropped.
         .http2_max_pending_accept_reset_streams(Some(MAX_STREAMS_PER_CONNECTION as usize))
-        .add_routes(routes.routes().into_axum_router().layer(guard).into())
+        .add_routes(router.into())
         .serve_with_incoming_shutdown(listener::connections(listener, tls), shutdown.cancelled());
     let drained = async {
         shutdown.cancelled().await;

@@ -38,17 +38,15 @@ impl Ipuz {
         Ok(Self { document: document.map_err(json_rows::syntax_error)?, is_wrapped })
     }
 
-    pub fn new(squares: &TileRows, metadata: &Metadata) -> Self {
+    pub fn new(squares: &TileRows, bars: &Bars, metadata: &Metadata) -> Self {
         let cell = |tile: &String| if tile == BLOCK { json!(BLOCK) } else { json!(0) };
         let mut puzzle: Vec<Vec<_>> =
             squares.iter().map(|row| row.iter().map(cell).collect()).collect();
-        for slot in slots(squares, &Bars::default()) {
+        for slot in slots(squares, bars) {
             let start = slot.cells[0];
             puzzle[start.row as usize][start.column as usize] = slot.name.number.into();
         }
-        for circle in &metadata.circles {
-            ipuz_styles::add_circle(&mut puzzle[circle.row as usize][circle.column as usize]);
-        }
+        ipuz_styles::add_styles(&mut puzzle, bars, &metadata.circles);
         let mut document =
             json!({"version": "http://ipuz.org/v2", "kind": ["http://ipuz.org/crossword#1"]});
         for (name, text) in
@@ -146,9 +144,9 @@ impl Ipuz {
         self.document.get(name).map_or(usual.to_owned(), text_of)
     }
 
-    pub fn metadata(&self, squares: &TileRows) -> Metadata {
+    pub fn metadata(&self, squares: &TileRows, bars: &Bars) -> Metadata {
         let circles = ipuz_styles::circles(&self.document);
-        Metadata { circles, ..ipuz_clues::read(&self.document, squares) }
+        Metadata { circles, ..ipuz_clues::read(&self.document, squares, bars) }
     }
 
     pub fn bars(&self) -> Result<Bars> {

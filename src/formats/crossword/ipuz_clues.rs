@@ -10,8 +10,8 @@ use super::metadata::{CREDITS, Clue, ClueDirection, Metadata, slots};
 use crate::problems::crossword::{Bars, NumberedSlot};
 
 /// Converts the text to plain text, and the labels to the standard numbering.
-pub fn read(document: &Value, squares: &TileRows) -> Metadata {
-    let slots = slots(squares, &Bars::default());
+pub fn read(document: &Value, squares: &TileRows, bars: &Bars) -> Metadata {
+    let slots = slots(squares, bars);
     let mut clues = Vec::new();
     for (name, list) in document["clues"].as_object().into_iter().flatten() {
         // A name may add a heading to show, as in `Across:Horizontales`.

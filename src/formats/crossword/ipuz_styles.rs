@@ -47,9 +47,21 @@ pub fn circles(document: &Value) -> BTreeSet<Cell> {
     styles(document).filter(|(_, style)| style["shapebg"] == CIRCLE).map(|(cell, _)| cell).collect()
 }
 
-/// `square` is a plain label of the `puzzle` grid.
-pub fn add_circle(square: &mut Value) {
-    *square = json!({"cell": square, "style": {"shapebg": CIRCLE}});
+/// `puzzle` is a grid of plain labels.
+pub fn add_styles(puzzle: &mut [Vec<Value>], bars: &Bars, circles: &BTreeSet<Cell>) {
+    for cell in &(&bars.right | &bars.below) | circles {
+        let mut style = json!({});
+        if circles.contains(&cell) {
+            style["shapebg"] = json!(CIRCLE);
+        }
+        let side = |cells: &BTreeSet<Cell>, name| if cells.contains(&cell) { name } else { "" };
+        let sides = [side(&bars.right, "R"), side(&bars.below, "B")].concat();
+        if !sides.is_empty() {
+            style["barred"] = json!(sides);
+        }
+        let square = &mut puzzle[cell.row as usize][cell.column as usize];
+        *square = json!({"cell": square, "style": style});
+    }
 }
 
 /// The style of each square, which is either written out or one of the document's named `styles`.

@@ -8,6 +8,7 @@ mod ipuz;
 mod ipuz_clues;
 mod ipuz_styles;
 mod marks;
+mod messages;
 mod metadata;
 mod puz;
 #[cfg(test)]
@@ -19,6 +20,7 @@ use std::collections::HashMap;
 
 use self::ipuz::Ipuz;
 pub use self::marks::parse_request;
+pub use self::messages::MAX_METADATA_BYTES;
 use self::metadata::{Metadata, slots};
 use self::puz::Puz;
 use self::text::TextCrossword;
@@ -114,31 +116,44 @@ impl CrosswordFile {
         if !squares.iter().map(Vec::len).eq(self.grid.rows.iter().map(|row| row.tiles.len())) {
             return Err("the fill has a different shape from the puzzle".into());
         }
-        let metadata = match &self.original {
+        self.with_squares(&squares, extension)
+    }
+
+    fn metadata(&self, squares: &TileRows) -> Metadata {
+        match &self.original {
             OriginalFile::Text(text) => text.metadata(),
             OriginalFile::Puz(puz) => puz.metadata(),
-            OriginalFile::Ipuz(ipuz) => ipuz.metadata(&squares),
+            OriginalFile::Ipuz(ipuz) => ipuz.metadata(squares, &self.bars),
             OriginalFile::Other(metadata) => metadata.clone(),
-        };
+        }
+    }
+
+    fn with_squares(self, squares: &TileRows, extension: Option<&str>) -> Result<Vec<u8>> {
+        let metadata = self.metadata(squares);
         match (extension, self.original) {
-            (Some("puz") | None, OriginalFile::Puz(puz)) => puz.filled(&squares),
-            (Some("ipuz" | "json") | None, OriginalFile::Ipuz(ipuz)) => Ok(ipuz.filled(&squares)),
+            (Some("puz") | None, OriginalFile::Puz(puz)) => puz.filled(squares),
+            (Some("ipuz" | "json") | None, OriginalFile::Ipuz(ipuz)) => Ok(ipuz.filled(squares)),
+            (Some("ipuz"), _) => Ok(Ipuz::new(squares, &self.bars, &metadata).filled(squares)),
             _ if !self.bars.is_empty() => Err("only an .ipuz file can hold bars".into()),
-            (Some("puz"), _) => Puz::new(&squares, &metadata).filled(&squares),
-            (Some("ipuz"), _) => Ok(Ipuz::new(&squares, &metadata).filled(&squares)),
-            (_, OriginalFile::Text(text)) => Ok(text.filled(&squares, extension)),
-            _ => Ok(TextCrossword::new(&metadata).filled(&squares, extension)),
+            (Some("puz"), _) => Puz::new(squares, &metadata).filled(squares),
+            (_, OriginalFile::Text(text)) => Ok(text.filled(squares, extension)),
+            _ => Ok(TextCrossword::new(&metadata).filled(squares, extension)),
         }
     }
 }
 
 /// The numbered slots of a request's or a solution's `grid`, with the bars of `problem`.
 pub fn slots_of(grid: &[String], problem: &Crossword) -> Vec<NumberedSlot> {
-    let cells = |cells: &[schema::Cell]| {
-        cells.iter().map(|cell| Cell::new(cell.row as usize, cell.column as usize)).collect()
-    };
-    let bars = Bars { right: cells(&problem.bars_right), below: cells(&problem.bars_below) };
-    slots(&split_rows(grid), &bars)
+    slots(&split_rows(grid), &bars_of(problem))
+}
+
+fn bars_of(problem: &Crossword) -> Bars {
+    let cells = |cells: &[schema::Cell]| cells.iter().copied().map(cell_of).collect();
+    Bars { right: cells(&problem.bars_right), below: cells(&problem.bars_below) }
+}
+
+fn cell_of(cell: schema::Cell) -> Cell {
+    Cell::new(cell.row as usize, cell.column as usize)
 }
 
 /// The tiles of a request's or a solution's rows.
