@@ -38,7 +38,8 @@ pub async fn run(command: JobCommand, connection: &Connection, is_json: bool) ->
             }
         }
         JobCommand::Get { id } => {
-            let job = service.get_job(GetJobRequest { id }).await?.into_inner().job;
+            let job =
+                service.get_job(GetJobRequest { id, with_request: false }).await?.into_inner().job;
             print(job.as_slice(), is_json)?;
         }
         JobCommand::Cancel { id } => {

@@ -137,6 +137,13 @@ impl JobManager {
         Ok(self.find(id).await?.status().to_message())
     }
 
+    /// The request that the job was created with.
+    pub async fn request(self: &Arc<Self>, id: String) -> Result<SolveRequest, Status> {
+        let number = self.find(id.clone()).await?.status().record.number;
+        self.blocking(move |jobs| jobs.store.job_request(number)?.ok_or_else(|| not_found(&id)))
+            .await
+    }
+
     pub async fn cancel(self: &Arc<Self>, id: String) -> Result<schema::Job, Status> {
         let mut job = self.find(id.clone()).await?;
         loop {

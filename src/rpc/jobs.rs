@@ -26,7 +26,10 @@ impl JobService for Arc<JobManager> {
     }
 
     async fn get_job(&self, request: Request<GetJobRequest>) -> Reply<GetJobResponse> {
-        Ok(Response::new(GetJobResponse { job: Some(self.get(request.into_inner().id).await?) }))
+        let GetJobRequest { id, with_request } = request.into_inner();
+        let SolveRequest { problem, options } =
+            if with_request { self.request(id.clone()).await? } else { SolveRequest::default() };
+        Ok(Response::new(GetJobResponse { job: Some(self.get(id).await?), problem, options }))
     }
 
     async fn cancel_job(&self, request: Request<CancelJobRequest>) -> Reply<CancelJobResponse> {

@@ -31,7 +31,7 @@ async fn connect(server: &Server) -> TcpStream {
 }
 
 #[expect(deprecated, reason = "ring is the provider that the daemon uses")]
-async fn connect_tls(server: &Server, files: &Credentials) -> TlsStream<TcpStream> {
+pub async fn connect_tls(address: &str, files: &Credentials) -> TlsStream<TcpStream> {
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_file(files.path("ca")).unwrap()).unwrap();
     let config =
@@ -41,10 +41,13 @@ async fn connect_tls(server: &Server, files: &Credentials) -> TlsStream<TcpStrea
             .with_root_certificates(roots)
             .with_no_client_auth();
     let host = "127.0.0.1".try_into().unwrap();
-    TlsConnector::from(Arc::new(config)).connect(host, connect(server).await).await.unwrap()
+    TlsConnector::from(Arc::new(config))
+        .connect(host, TcpStream::connect(address).await.unwrap())
+        .await
+        .unwrap()
 }
 
-async fn assert_closed_after(sent: &[u8], mut stream: impl AsyncRead + AsyncWrite + Unpin) {
+pub async fn assert_closed_after(sent: &[u8], mut stream: impl AsyncRead + AsyncWrite + Unpin) {
     stream.write_all(sent).await.unwrap();
     let read = timeout(WAIT, stream.read_to_end(&mut Vec::new())).await;
     let read = read.unwrap_or_else(|_| panic!("still open after {} bytes", sent.len()));
@@ -64,7 +67,7 @@ async fn a_connection_is_closed_unless_it_sends_the_whole_http2_preface() {
     let partial = join_all([0, 10, 24, PREFACE.len() - 1].map(async |length| {
         tokio::join!(
             assert_closed_after(&PREFACE[..length], connect(&plain).await),
-            assert_closed_after(&PREFACE[..length], connect_tls(&tls, &files).await),
+            assert_closed_after(&PREFACE[..length], connect_tls(&tls.address, &files).await),
         );
     }));
     tokio::join!(partial, assert_closed_after(&[], connect(&tls).await));

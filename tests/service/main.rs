@@ -33,6 +33,8 @@ mod failed_jobs;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod generation;
+mod http_access;
+mod http_calls;
 mod jobs;
 mod large_requests;
 mod limits;
@@ -51,3 +53,4 @@ mod sudoku;
 mod sudoku_variants;
 mod word_hunt;
 mod word_search;
+mod write_file;

@@ -129,7 +129,8 @@ impl Client {
     }
 
     pub async fn job(&self, id: &str) -> Result<Job, Status> {
-        Ok(self.jobs().get_job(GetJobRequest { id: id.into() }).await?.into_inner().job.unwrap())
+        let request = GetJobRequest { id: id.into(), with_request: false };
+        Ok(self.jobs().get_job(request).await?.into_inner().job.unwrap())
     }
 
     pub async fn cancel_job(&self, id: &str) -> Result<Job, Status> {

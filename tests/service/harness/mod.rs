@@ -1,6 +1,7 @@
 //! Starts real daemons on port 0 and calls them, with requests written as proto JSON.
 
 mod client;
+mod http;
 mod process;
 mod puzzles;
 mod stream;
@@ -9,6 +10,7 @@ use std::net::TcpListener;
 use std::ops::{Deref, RangeInclusive};
 
 pub use client::{Client, SCHEMA, message};
+pub use http::{HttpClient, HttpReply, WebDaemon};
 pub use process::{Process, processor_time};
 pub use puzzles::read_puzzles;
 use serde_json::{Value, json};

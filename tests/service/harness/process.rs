@@ -17,6 +17,8 @@ pub struct Process {
     child: Child,
     client: Client,
     log: std::fs::File,
+    /// The line `web on URL`, if the daemon has `--web-listen`.
+    pub web_line: String,
 }
 
 impl Process {
@@ -32,13 +34,17 @@ impl Process {
         let mut command = Self::command(data_dir, flags);
         let mut child =
             command.stdout(Stdio::piped()).stderr(log.try_clone().unwrap()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let (mut line, mut web_line) = (String::new(), String::new());
+        let mut output = BufReader::new(child.stdout.take().unwrap());
+        output.read_line(&mut line).unwrap();
+        if flags.contains(&"--web-listen") {
+            output.read_line(&mut web_line).unwrap();
+        }
         let Some(address) = line.trim().strip_prefix("listening on ") else {
             child.wait().unwrap();
             panic!("the daemon did not start: {}", read_log(&log));
         };
-        Self { child, client: Client::connect(address).await, log }
+        Self { child, client: Client::connect(address).await, log, web_line }
     }
 
     /// Starts a daemon that also serves metrics, and logs JSON.
