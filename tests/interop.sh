@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Checks the real daemon against its three clients: the grpcurl commands in the docs, and the Go
-# and Java examples.
+# Checks the real daemon against its clients: the grpcurl, curl and Python code in the docs, and
+# the Go and Java examples.
 #
 #   tests/interop.sh [docs | go | java | PAGE.md]...     with no argument, all three
 #
 # BACKTRACKD may name the daemon to test. Otherwise cargo builds it.
 #
 # In README.md and docs/*.md, each sh block that names grpcurl must be followed directly by a
-# comment that gives its expected output. Any other sh block is run only if it has such a comment.
+# comment that gives its expected output. Any other sh or python block is run only if it has one.
 #
 #   <!-- expect text: 2279184 -->
 #
@@ -25,9 +25,9 @@
 #   daemon: FLAGS   the block gets a new daemon with these flags, split as a shell would
 #
 # A block that names grpcurl needs at least one jq or text. Each page has its own daemon, which
-# replaces localhost:50051 and 127.0.0.1:50051, and its own empty working folder. The page's
-# blocks run there in order, each in a new `bash -euo pipefail`: files and jobs carry over from one
-# to the next, and variables do not.
+# replaces the ports 50051 and 50052 of localhost and 127.0.0.1, and its own empty working folder.
+# The page's blocks run there in order, each in a new `bash -euo pipefail`: files and jobs carry
+# over from one to the next, and variables do not.
 set -euo pipefail
 
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
@@ -72,7 +72,7 @@ PATH=$PATH:$ROOT/target/tools/bin
 tools=(jq timeout "${BACKTRACKD:-cargo}")
 for part; do
   case $part in
-    docs | *.md) tools+=(grpcurl) ;;
+    docs | *.md) tools+=(grpcurl curl python3) ;;
     go) tools+=(go) ;;
     java) tools+=(go mvn javac) ;; # The relay that cuts connections is in Go.
     *)

@@ -2,23 +2,23 @@
 # Runs the code blocks of a page, and compares their answers with the comments that follow them.
 
 check_page() {
-  local page=$1 blocks folder lines line page_port
+  local page=$1 blocks folder lines line page_ports
   blocks=$(mktemp -d "${scratch:?}/blocks.XXXXXX")
   folder=$(mktemp -d "$scratch/work.XXXXXX")
   lines=$(awk -v folder="$blocks" -f tests/interop/blocks.awk "$page")
   [[ -n $lines ]] || return 0
 
   start_daemon "$folder"
-  page_port=${port:?}
+  page_ports=("${port:?}" "${web_port:?}")
   for line in $lines; do
-    check "$page:$line" check_block "$blocks/$line" "$folder" "$page_port"
+    check "$page:$line" check_block "$blocks/$line" "$folder" "${page_ports[@]}"
   done
   stop_servers
 }
 
-# check_block BLOCK FOLDER PORT
+# check_block BLOCK FOLDER PORT WEB_PORT
 check_block() {
-  local block=$1 folder=$2 port=$3
+  local block=$1 folder=$2 port=$3 web_port=$4
   local filters=() texts=() setups=() flags=() must_fail=0
   read_expectations "$block" || return 1
 
@@ -31,7 +31,8 @@ check_block() {
   fi
 
   local code status=0
-  code=$(sed -E "s/(localhost|127\.0\.0\.1):50051/\1:$port/g" "$block.code")
+  code=$(sed -E "s/(localhost|127\.0\.0\.1):50051/\1:$port/g; s/(localhost|127\.0\.0\.1):50052/\1:$web_port/g" "$block.code")
+  [[ $(<"$block.language") == sh ]] || code="python3 -c $(printf %q "$code")"
   run_in "$folder" "$code" >"$block.output" 2>"$block.errors" || status=$?
   compare_answer "$block" "$status" && return 0
   echo "its output ended with:"
@@ -53,7 +54,8 @@ read_expectations() {
     esac
   done <"$block.expect"
 
-  [[ $(<"$block.language") == sh ]] || complain "only a block marked sh can be run" || return 1
+  [[ $(<"$block.language") =~ ^(sh|python)$ ]] ||
+    complain "only a block marked sh or python can be run" || return 1
   grep -qw grpcurl "$block.code" || return 0
   ((${#filters[@]} + ${#texts[@]})) ||
     complain "no jq or text expectation follows this block: see tests/interop.sh" || return 1

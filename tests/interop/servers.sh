@@ -3,7 +3,8 @@
 
 server_ids=()
 
-# start_server FOLDER COMMAND...: waits for "listening on ADDRESS", and leaves the port in $port.
+# start_server FOLDER COMMAND...: waits for "listening on ADDRESS", and leaves the port in $port
+# and any HTTP port in $web_port.
 start_server() {
   local folder=$1 logs id tries
   shift
@@ -14,7 +15,12 @@ start_server() {
   server_ids+=("$id")
   for ((tries = 0; tries < 1200; tries++)); do
     port=$(sed -n 's/^listening on .*:\([0-9]*\)$/\1/p' "$logs/output")
-    [[ -z $port ]] || return 0
+    if [[ -n $port ]]; then
+      # The daemon prints both lines in one write.
+      # shellcheck disable=SC2034 # docs.sh reads it.
+      web_port=$(sed -n 's/^web on .*:\([0-9]*\)$/\1/p' "$logs/output")
+      return 0
+    fi
     kill -0 "$id" 2>/dev/null || break
     sleep 0.05
   done
@@ -27,7 +33,7 @@ start_server() {
 start_daemon() {
   local folder=$1
   shift
-  start_server "$folder" "$BACKTRACKD" --listen 127.0.0.1:0 \
+  start_server "$folder" "$BACKTRACKD" --listen 127.0.0.1:0 --web-listen 127.0.0.1:0 \
     --data-dir "$(mktemp -d "$scratch/data.XXXXXX")" "$@"
 }
 
