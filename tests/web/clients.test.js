@@ -26,7 +26,12 @@ test("the documented fetch streams from an allowed origin, and from no other", a
     return lines.sort();
   })()`;
   await page.goto(`http://127.0.0.1:${port}`);
-  assert.deepEqual(await page.evaluate(script), ["1 3 5 0 2 4", "2 5 1 4 0 3", "3 0 4 1 5 2", "4 2 0 5 3 1"]);
+  assert.deepEqual(await page.evaluate(script), [
+    "1 3 5 0 2 4",
+    "2 5 1 4 0 3",
+    "3 0 4 1 5 2",
+    "4 2 0 5 3 1",
+  ]);
   await page.goto(`http://localhost:${port}`);
   await assert.rejects(page.evaluate(script), /Failed to fetch/);
 });

@@ -2,8 +2,6 @@
 import type * as puzzle from "#schema/puzzle_service_pb";
 
 declare module "./api" {
-  export type CrosswordMetadata = puzzle.CrosswordMetadataJson;
-
   interface Methods {
     "PuzzleService/WriteFile": [puzzle.WriteFileRequestJson, puzzle.WriteFileResponseJson];
   }

@@ -19,7 +19,8 @@ const grid = (page) => page.getByRole("textbox", { name: "Crossword grid" });
  */
 async function seeEntries(page, expected) {
   const read = async () => (await page.locator(".pattern").allTextContents()).join(" ");
-  for (let tries = 0; tries < 600 && !expected.test(await read()); tries++) await page.waitForTimeout(50);
+  for (let tries = 0; tries < 600 && !expected.test(await read()); tries++)
+    await page.waitForTimeout(50);
   assert.match(await read(), expected);
 }
 
@@ -77,7 +78,10 @@ async function uploadWords(page, words) {
  */
 async function exportAs(page, format) {
   await press(page, "Export");
-  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, `Save as .${format}`)]);
+  const [saved] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, `Save as .${format}`),
+  ]);
   return { name: saved.suggestedFilename(), bytes: readFileSync(await saved.path()) };
 }
 
@@ -87,7 +91,12 @@ test("keys place letters, symmetric blocks and bars, which renumber the grid", a
   await seeEntries(page, /^CATS ····· ····· ····· ···· C···· A···· T···· S··· ····$/);
   await pressKeys(page, "Enter", "ArrowRight", "|");
   await seeEntries(page, /^CATS ·· ··· ····· ··· ·· ···· /);
-  assert.deepEqual((await page.locator(".clue-row b").allTextContents()).slice(0, 4), ["1", "5", "6", "7"]);
+  assert.deepEqual((await page.locator(".clue-row b").allTextContents()).slice(0, 4), [
+    "1",
+    "5",
+    "6",
+    "7",
+  ]);
   await pressKeys(page, "Control+z", "Control+z");
   await seeEntries(page, /^CAT· ····· /);
   await pressKeys(page, "Control+y", "Space", "Home", "Backspace");
@@ -123,7 +132,11 @@ test("an uploaded list gives live counts, verdicts and a proof of no fill", asyn
   await see(page, "Uploaded 4 words");
   await see(page, "3 squares · 2 words left");
   await see(page, "The grid fills with 2 of 3 matches.");
-  assert.deepEqual(await page.getByRole("listbox").getByRole("option").allTextContents(), ["c-at60Fills", "cot40Fills", "cab90No fill"]);
+  assert.deepEqual(await page.getByRole("listbox").getByRole("option").allTextContents(), [
+    "c-at60Fills",
+    "cot40Fills",
+    "cab90No fill",
+  ]);
 
   await grid(page).focus();
   await pressKeys(page, "/", "ArrowDown", "Delete");
@@ -168,7 +181,10 @@ test("a fill that is stopped is not called impossible", async ({ page }) => {
   await seeEntries(page, /^[· ]+$/);
 });
 
-test("a theme gives a filled grid, and Back returns to the puzzle before", async ({ page, allowConsoleError }) => {
+test("a theme gives a filled grid, and Back returns to the puzzle before", async ({
+  page,
+  allowConsoleError,
+}) => {
   allowConsoleError(/status of 400/);
   await openGrid(page, ["OLD", "...", "..."]);
   await press(page, "New");
@@ -221,7 +237,11 @@ test("clues stay text, and survive a reload, a link and both file formats", asyn
   await seeEverything();
 });
 
-test("refused files and a lost connection say what to do", async ({ page, daemon, allowConsoleError }) => {
+test("refused files and a lost connection say what to do", async ({
+  page,
+  daemon,
+  allowConsoleError,
+}) => {
   allowConsoleError(/status of 400|net::ERR_/);
   await openGrid(page, ["....", "...."]);
   await pressKeys(page, "ArrowRight", "|");

@@ -30,7 +30,11 @@ async function downloaded(page, button) {
   return readFileSync(await saved.path(), "utf8").trim();
 }
 
-test("a long count shows its time left, outlives a crash, and is cancelled and deleted", async ({ page, daemon, allowConsoleError }) => {
+test("a long count shows its time left, outlives a crash, and is cancelled and deleted", async ({
+  page,
+  daemon,
+  allowConsoleError,
+}) => {
   allowConsoleError(/net::ERR_|status of 404/);
   await startQueens(page, 19, "Count");
   await see(page, /^about \d/);
@@ -66,13 +70,21 @@ test("a list's solutions are shown one by one, and downloaded", async ({ page })
   await press(page, "Previous solution");
   await see(page, /^Solution 91$/);
 
-  const lines = (await downloaded(page, "Download JSON")).split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual(lines.map(({ index }) => Number(index)), [...Array(92).keys()]);
+  const lines = (await downloaded(page, "Download JSON"))
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  assert.deepEqual(
+    lines.map(({ index }) => Number(index)),
+    [...Array(92).keys()],
+  );
   assert.equal(new Set(lines.map(({ nQueens }) => `${nQueens.rows}`)).size, 92);
   assert.equal(new Set((await downloaded(page, "Download text")).split("\n\n")).size, 92);
 });
 
-test("no solution is told apart, and a name that is taken is refused in the form", async ({ page, allowConsoleError }) => {
+test("no solution is told apart, and a name that is taken is refused in the form", async ({
+  page,
+  allowConsoleError,
+}) => {
   allowConsoleError(/status of 409/);
   await startQueens(page, 3, "Count");
   await see(page, "This is proven.");

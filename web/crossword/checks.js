@@ -44,7 +44,9 @@ export function findFaults(puzzle, layout, wordCounts) {
   /** @type {(test: (cell: Point) => boolean, rest: string) => Finding[]} */
   const cellsThat = (test, rest) => {
     const found = white.filter(test);
-    return found.slice(0, 1).map((cell) => ({ text: `${plural(found.length, "square")} ${rest}`, cell }));
+    return found
+      .slice(0, 1)
+      .map((cell) => ({ text: `${plural(found.length, "square")} ${rest}`, cell }));
   };
   /** @type {(test: (slot: Slot, index: number) => boolean, rest: string) => Finding[]} */
   const slotsThat = (test, rest) => {
@@ -52,16 +54,23 @@ export function findFaults(puzzle, layout, wordCounts) {
     const text = `${plural(found.length, "entry", "entries")} ${rest}`;
     return found.slice(0, 1).map(({ start, down }) => ({ text, cell: start, down }));
   };
-  const reached = reachedFrom(layout, white.find((cell) => layout.through(cell).length > 0));
+  const reached = reachedFrom(
+    layout,
+    white.find((cell) => layout.through(cell).length > 0),
+  );
   /** @param {Point} cell */
-  const facesBlock = (cell) => imagesOf(puzzle, cell).some((image) => tileAt(puzzle, image) === BLOCK);
+  const facesBlock = (cell) =>
+    imagesOf(puzzle, cell).some((image) => tileAt(puzzle, image) === BLOCK);
   return [
     slotsThat((slot, at) => !words[at] && wordCounts.get(slot.key) === 0, "that no word fits"),
     slotsThat((_, at) => !!words[at] && words.indexOf(words[at]) < at, "repeating an earlier one"),
     slotsThat((slot) => slot.cells.length < 3, "of only two letters"),
     cellsThat((cell) => layout.through(cell).length === 0, "in no entry"),
     cellsThat((cell) => layout.through(cell).length === 1, "in only one entry (unchecked)"),
-    cellsThat((cell) => layout.through(cell).length > 0 && !reached.has(cellKey(cell)), "cut off from the rest"),
+    cellsThat(
+      (cell) => layout.through(cell).length > 0 && !reached.has(cellKey(cell)),
+      "cut off from the rest",
+    ),
     cellsThat(facesBlock, "opposite a block, against the symmetry"),
     slotsThat((_, at) => !words[at], "still to fill"),
     slotsThat((slot) => !puzzle.clues[slot.key]?.trim(), "without a clue"),

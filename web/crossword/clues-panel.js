@@ -60,7 +60,12 @@ export function cluesPanel(editor, focusGrid) {
       rows = editor.layout.slots.map(createRow);
       const lists = ["Across", "Down"].map((title) => {
         const own = rows.filter(({ slot }) => slot.down === (title === "Down"));
-        return h("section", {}, h("h3", {}, title), own.map(({ row }) => row));
+        return h(
+          "section",
+          {},
+          h("h3", {}, title),
+          own.map(({ row }) => row),
+        );
       });
       fill(element, lists);
     },

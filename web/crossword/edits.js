@@ -33,7 +33,12 @@ export function imagesOf(puzzle, cell) {
     case "quarter":
       // Only a square grid can be turned by a quarter.
       if (rows !== columns) return [cell, opposite];
-      return [cell, opposite, { row: column, column: opposite.row }, { row: opposite.column, column: row }];
+      return [
+        cell,
+        opposite,
+        { row: column, column: opposite.row },
+        { row: opposite.column, column: row },
+      ];
     case "mirror":
       return [cell, { row, column: opposite.column }];
     case "flip":
@@ -50,10 +55,15 @@ export function imagesOf(puzzle, cell) {
 export function withOwnSymmetry(puzzle) {
   const { rows, columns } = sizeOf(puzzle);
   const blocks = allCells(rows, columns).filter((cell) => tileAt(puzzle, cell) === BLOCK);
-  const choices = SYMMETRIES.map(([symmetry]) => ({ ...puzzle, settings: { ...puzzle.settings, symmetry } }));
+  const choices = SYMMETRIES.map(([symmetry]) => ({
+    ...puzzle,
+    settings: { ...puzzle.settings, symmetry },
+  }));
   /** @param {Puzzle} choice */
   const holds = (choice) =>
-    blocks.flatMap((cell) => imagesOf(choice, cell)).every((cell) => tileAt(puzzle, cell) === BLOCK);
+    blocks
+      .flatMap((cell) => imagesOf(choice, cell))
+      .every((cell) => tileAt(puzzle, cell) === BLOCK);
   return choices.find(holds) ?? puzzle;
 }
 
@@ -86,7 +96,11 @@ export function place(puzzle, placements) {
  * @param {Point[]} cells
  * @param {string} tile
  */
-const placeAll = (puzzle, cells, tile) => place(puzzle, cells.map((cell) => [cell, tile]));
+const placeAll = (puzzle, cells, tile) =>
+  place(
+    puzzle,
+    cells.map((cell) => [cell, tile]),
+  );
 
 /**
  * Adds or removes blocks, together with their images.
@@ -158,7 +172,10 @@ export function toggleCircles(puzzle, cells) {
  */
 export function erasePencil(puzzle, within = puzzle.pencilled) {
   const keys = keysOf(within);
-  return eraseLetters(puzzle, puzzle.pencilled.filter((cell) => keys.has(cellKey(cell))));
+  return eraseLetters(
+    puzzle,
+    puzzle.pencilled.filter((cell) => keys.has(cellKey(cell))),
+  );
 }
 
 /**
@@ -172,7 +189,10 @@ export function pencilIn(puzzle, grid) {
   const cells = allCells(rows, columns).filter(
     (cell) => tileAt(puzzle, cell) === OPEN && isLetter(solved[cell.row][cell.column]),
   );
-  const filled = place(puzzle, cells.map((cell) => [cell, solved[cell.row][cell.column]]));
+  const filled = place(
+    puzzle,
+    cells.map((cell) => [cell, solved[cell.row][cell.column]]),
+  );
   return { ...filled, pencilled: [...filled.pencilled, ...cells] };
 }
 

@@ -25,8 +25,16 @@ const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
  */
 export function notesList(notes) {
   const rest = notes.length - SHOWN_NOTES;
-  const lines = rest > 0 ? [...notes.slice(0, SHOWN_NOTES), `and ${formatCount(rest)} more`] : notes;
-  return lines.length > 0 && h("ul", {}, lines.map((line) => h("li", {}, line)));
+  const lines =
+    rest > 0 ? [...notes.slice(0, SHOWN_NOTES), `and ${formatCount(rest)} more`] : notes;
+  return (
+    lines.length > 0 &&
+    h(
+      "ul",
+      {},
+      lines.map((line) => h("li", {}, line)),
+    )
+  );
 }
 
 /**
@@ -72,7 +80,10 @@ export function showOpenDialog({ settings, currentId, file }, onOpen, signal) {
       fileButton("Choose a file", read),
       errors.element,
       outcome,
-      kept.length > 0 && [h("h3", {}, "Kept in this browser"), h("ul", { class: "kept-puzzles" }, kept)],
+      kept.length > 0 && [
+        h("h3", {}, "Kept in this browser"),
+        h("ul", { class: "kept-puzzles" }, kept),
+      ],
     ),
   );
   acceptDrops(dialog, read, signal);
@@ -90,10 +101,19 @@ function keptRow({ id, changed, puzzle }, isCurrent) {
     "a",
     { href: href("crossword", { draft: id }) },
     h("div", { class: "thumbnail" }, drawPuzzle(puzzle).element),
-    h("div", {}, h("strong", {}, title), h("div", { class: "muted small" }, `${rows} × ${columns} · ${dateFormat.format(changed)}`)),
+    h(
+      "div",
+      {},
+      h("strong", {}, title),
+      h("div", { class: "muted small" }, `${rows} × ${columns} · ${dateFormat.format(changed)}`),
+    ),
   );
   const confirm = button("Remove for good", () => (forget(id), row.remove()), { kind: "danger" });
-  const remove = button(`Remove ${title}`, () => (remove.replaceWith(confirm), confirm.focus()), { icon: "trash", kind: "quiet", iconOnly: true });
+  const remove = button(`Remove ${title}`, () => (remove.replaceWith(confirm), confirm.focus()), {
+    icon: "trash",
+    kind: "quiet",
+    iconOnly: true,
+  });
   const row = h("li", {}, link, isCurrent ? h("span", { class: "badge info" }, "Open") : remove);
   return row;
 }
@@ -104,14 +124,22 @@ function keptRow({ id, changed, puzzle }, isCurrent) {
  */
 export function showExportDialog({ puzzle, layout }, signal) {
   const errors = errorSlot();
-  const name = puzzle.credits.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 80);
+  const name = puzzle.credits.title
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 80);
   /** @param {string} format */
   const saveButton = (format) => {
     const save = async () => {
-      download(`${name || "crossword"}.${format}`, await exportFile(puzzle, layout, format, signal));
+      download(
+        `${name || "crossword"}.${format}`,
+        await exportFile(puzzle, layout, format, signal),
+      );
       dialog.close();
     };
-    return button(`Save as .${format}`, () => errors.run(save, "Try the other format."), { icon: "download" });
+    return button(`Save as .${format}`, () => errors.run(save, "Try the other format."), {
+      icon: "download",
+    });
   };
   const unfilled = layout.slots.filter((slot) => !isFull(puzzle, slot)).length;
   const unclued = layout.slots.filter((slot) => !puzzle.clues[slot.key]?.trim()).length;
@@ -122,7 +150,11 @@ export function showExportDialog({ puzzle, layout }, signal) {
       "div",
       { class: "stack" },
       unfilled + unclued > 0 && notice("info", "The puzzle is not finished", missing),
-      h("p", { class: "muted" }, "Most solving apps read .puz. Only .ipuz holds bars, and letters of any alphabet."),
+      h(
+        "p",
+        { class: "muted" },
+        "Most solving apps read .puz. Only .ipuz holds bars, and letters of any alphabet.",
+      ),
       h("div", { class: "fields" }, saveButton("puz"), saveButton("ipuz")),
       errors.element,
     ),

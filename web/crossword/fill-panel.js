@@ -35,12 +35,15 @@ export function fillPanel(editor, pageSignal) {
   const pencilActions = h(
     "div",
     { class: "row" },
-    button("Keep the fill", () => finishPencil({ ...editor.puzzle, pencilled: [] }), { icon: "check" }),
+    button("Keep the fill", () => finishPencil({ ...editor.puzzle, pencilled: [] }), {
+      icon: "check",
+    }),
     button("Erase it", () => finishPencil(erasePencil(editor.puzzle)), { icon: "erase" }),
   );
 
   function toggle() {
-    if (!isRunning) return errors.run(() => searches.start(search), "Correct that, and fill again.");
+    if (!isRunning)
+      return errors.run(() => searches.start(search), "Correct that, and fill again.");
     searches.cancel();
     if (!outcome.firstChild) fill(outcome, notice("warning", "Stopped", "A fill may still exist."));
   }
@@ -50,8 +53,16 @@ export function fillPanel(editor, pageSignal) {
     isRunning = running;
     progress.hidden = !running;
     const { anchor, puzzle } = editor;
-    const label = anchor ? "Fill the selection" : puzzle.pencilled.length ? "Try another fill" : "Fill the grid";
-    relabel(start, running ? "Stop" : label, { icon: running ? "stop" : "sparkle", kind: "primary", shortcut: "Ctrl+Enter" });
+    const label = anchor
+      ? "Fill the selection"
+      : puzzle.pencilled.length
+        ? "Try another fill"
+        : "Fill the grid";
+    relabel(start, running ? "Stop" : label, {
+      icon: running ? "stop" : "sparkle",
+      kind: "primary",
+      shortcut: "Ctrl+Enter",
+    });
     pencilActions.hidden = running || puzzle.pencilled.length === 0;
   }
 
@@ -63,9 +74,16 @@ export function fillPanel(editor, pageSignal) {
     const cleared = () => ({ ...editor.puzzle, tiles, pencilled });
     const targets = editor.anchor ? region : editor.layout.slots.flatMap((slot) => slot.cells);
     if (!targets.some((cell) => tileAt(cleared(), cell) === OPEN)) {
-      return fill(outcome, notice("info", "Nothing to fill", "Select some squares, and erase them first."));
+      return fill(
+        outcome,
+        notice("info", "Nothing to fill", "Select some squares, and erase them first."),
+      );
     }
-    const crossword = { ...editor.toCrossword(cleared()), region, checkCrossings: region.length > 0 };
+    const crossword = {
+      ...editor.toCrossword(cleared()),
+      region,
+      checkCrossings: region.length > 0,
+    };
     const goal = { isBest, seconds: isBest ? BEST_FILL_SECONDS : FIRST_FILL_SECONDS };
     fill(outcome);
     fill(progress, "Searching…");
@@ -113,7 +131,11 @@ export function fillPanel(editor, pageSignal) {
     "Autofill",
     { class: "fill-panel" },
     start,
-    checkbox(`Improve the score for ${BEST_FILL_SECONDS} s`, isBest, (checked) => (isBest = checked)),
+    checkbox(
+      `Improve the score for ${BEST_FILL_SECONDS} s`,
+      isBest,
+      (checked) => (isBest = checked),
+    ),
     progress,
     errors.element,
     outcome,
@@ -127,6 +149,7 @@ function fillNotice({ entries = [] }) {
   // An entry that is not on the list, such as one of the theme, has no score.
   const scores = entries.flatMap(({ score }) => score || []);
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-  const quality = scores.length > 0 && `Mean score ${mean.toFixed(1)}, lowest ${Math.min(...scores)}.`;
+  const quality =
+    scores.length > 0 && `Mean score ${mean.toFixed(1)}, lowest ${Math.min(...scores)}.`;
   return notice("success", `Filled ${plural(entries.length, "entry", "entries")}`, quality);
 }

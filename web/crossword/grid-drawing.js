@@ -49,7 +49,10 @@ export function drawOverlay(frame, editor) {
   const [dead, forced, tight] = [having(0, 0), having(1, 1), having(2, FEW_LETTERS)];
   fill(
     frame.tints,
-    squares("tight", [...forced, ...tight].map(({ cell }) => cell)),
+    squares(
+      "tight",
+      [...forced, ...tight].map(({ cell }) => cell),
+    ),
     squares("dead", [...conflict, ...dead.map(({ cell }) => cell)]),
     squares("current", selection.length > 0 ? selection : (editor.slot?.cells ?? [])),
     tileAt(puzzle, cursor) !== BLOCK && squares("at-cursor", [cursor]),
@@ -57,10 +60,16 @@ export function drawOverlay(frame, editor) {
   fill(
     frame.marks,
     dead.map(({ cell }) => cross("dead-sign", cell, 0.13)),
-    forced.map(({ cell, letters }) => text("suggested", cell, letters[0].toUpperCase(), { size: 0.44 })),
-    tight.map(({ cell, letters }) => text("few", offset(cell, 0.3, 0.33), letters.length, { size: 0.27 })),
+    forced.map(({ cell, letters }) =>
+      text("suggested", cell, letters[0].toUpperCase(), { size: 0.44 }),
+    ),
+    tight.map(({ cell, letters }) =>
+      text("few", offset(cell, 0.3, 0.33), letters.length, { size: 0.27 }),
+    ),
     preview.map(([cell, tile]) => tileAt(puzzle, cell) === OPEN && text("previewed", cell, tile)),
-    imagesOf(puzzle, cursor).slice(1).map((cell) => disc("image", offset(cell, -0.34, 0.34), 0.07)),
+    imagesOf(puzzle, cursor)
+      .slice(1)
+      .map((cell) => disc("image", offset(cell, -0.34, 0.34), 0.07)),
     outline("selection", selection),
     outline("conflict", conflict, 0.05),
   );

@@ -47,10 +47,12 @@ export function gridPanel(editor, jumps, signal) {
       else type(editor, character);
     },
     onPress(cell) {
-      if (press.isExtending) return editor.update({ anchor: editor.anchor ?? press.cursor, cursor: cell });
+      if (press.isExtending)
+        return editor.update({ anchor: editor.anchor ?? press.cursor, cursor: cell });
       const { puzzle } = editor;
       editor.moveTo(cell);
-      if (tool === "blocks") editor.edit(setBlocks(puzzle, [cell], tileAt(puzzle, cell) !== BLOCK), press);
+      if (tool === "blocks")
+        editor.edit(setBlocks(puzzle, [cell], tileAt(puzzle, cell) !== BLOCK), press);
       else if (tool === "bars") editor.edit(toggleBar(puzzle, ...nearestEdge(cell, press.point)));
       else if (tool === "circles") editor.edit(toggleCircles(puzzle, [cell]));
       else if (sameCell(cell, press.cursor)) turn(editor);
@@ -65,7 +67,9 @@ export function gridPanel(editor, jumps, signal) {
   input.element.addEventListener(
     "pointerdown",
     ({ clientX, clientY, shiftKey }) => {
-      const point = new DOMPoint(clientX, clientY).matrixTransform(frame.element.getScreenCTM()?.inverse());
+      const point = new DOMPoint(clientX, clientY).matrixTransform(
+        frame.element.getScreenCTM()?.inverse(),
+      );
       press = { point, cursor: editor.cursor, isExtending: shiftKey };
     },
     { capture: true },
@@ -82,7 +86,15 @@ export function gridPanel(editor, jumps, signal) {
     },
   );
   editor.watch(
-    () => [frame, editor.cursor, editor.down, editor.anchor, editor.counts, editor.preview, editor.conflict],
+    () => [
+      frame,
+      editor.cursor,
+      editor.down,
+      editor.anchor,
+      editor.counts,
+      editor.preview,
+      editor.conflict,
+    ],
     () => {
       drawOverlay(frame, editor);
       input.moveTo(editor.cursor);
@@ -96,7 +108,9 @@ export function gridPanel(editor, jumps, signal) {
   const chooseTool = (choice) => {
     tool = choice;
     // A phone's keyboard would cover the grid while its shape is drawn.
-    input.element.querySelector("input")?.setAttribute("inputmode", tool === "letters" ? "text" : "none");
+    input.element
+      .querySelector("input")
+      ?.setAttribute("inputmode", tool === "letters" ? "text" : "none");
   };
   const quiet = /** @type {const} */ ({ kind: "quiet", iconOnly: true });
   const element = h(
@@ -192,9 +206,20 @@ function askForRebus(editor) {
 }
 
 function showShortcuts() {
-  const rows = SHORTCUTS.map(([keys, action]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, action)]);
+  const rows = SHORTCUTS.map(([keys, action]) => [
+    h("dt", {}, h("kbd", {}, keys)),
+    h("dd", {}, action),
+  ]);
   const legend =
     "A shaded square has at most three letters left: it shows their number, or the only one. " +
     "A cross marks a square with none. A dot marks the square opposite the cursor.";
-  openDialog("Keys of the grid", h("div", { class: "stack" }, h("dl", { class: "shortcuts" }, rows), h("p", { class: "muted small" }, legend)));
+  openDialog(
+    "Keys of the grid",
+    h(
+      "div",
+      { class: "stack" },
+      h("dl", { class: "shortcuts" }, rows),
+      h("p", { class: "muted small" }, legend),
+    ),
+  );
 }

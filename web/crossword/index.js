@@ -65,9 +65,12 @@ export function mount(root, route) {
   const grid = gridPanel(editor, { "/": words.focus, "?": writeClue }, signal);
 
   /** @param {File} [file] */
-  const open = (file) => showOpenDialog({ settings: editor.puzzle.settings, currentId: id, file }, openPuzzle, signal);
+  const open = (file) =>
+    showOpenDialog({ settings: editor.puzzle.settings, currentId: id, file }, openPuzzle, signal);
   const actions = [
-    button("New", () => showNewDialog(editor.puzzle.settings, openPuzzle, signal), { icon: "plus" }),
+    button("New", () => showNewDialog(editor.puzzle.settings, openPuzzle, signal), {
+      icon: "plus",
+    }),
     button("Open", open, { icon: "upload" }),
     button("Export", () => showExportDialog(editor, signal), { icon: "download" }),
     copyLinkButton(),
@@ -84,7 +87,10 @@ export function mount(root, route) {
       const isTouched = editor.history.canUndo || editor.history.canRedo;
       const isLost = isTouched && !keep(id, editor.puzzle);
       const advice = "Its storage is full or turned off. Export the puzzle, or keep its link.";
-      fill(storageWarning, isLost && notice("error", "This browser cannot keep the puzzle.", advice));
+      fill(
+        storageWarning,
+        isLost && notice("error", "This browser cannot keep the puzzle.", advice),
+      );
     },
   );
 
@@ -95,7 +101,12 @@ export function mount(root, route) {
     autofill.toggle();
   });
   const middle = h("div", { class: "fill-column" }, autofill.element, words.element);
-  fill(root, header, storageWarning, h("div", { class: "setter" }, grid.element, middle, tabs.element));
+  fill(
+    root,
+    header,
+    storageWarning,
+    h("div", { class: "setter" }, grid.element, middle, tabs.element),
+  );
   // On a phone, the focus would open the keyboard.
   if (matchMedia("(pointer: fine)").matches) focusGrid();
 }
@@ -108,11 +119,16 @@ export function mount(root, route) {
 function choosePuzzle({ data, params: { draft = "" } }) {
   const kept = findKept(draft);
   if (data === undefined) {
-    return kept ?? listKept()[0] ?? { id: newId(), puzzle: fromMessages({ grid: FIRST_GRID }, DEFAULT_SETTINGS) };
+    return (
+      kept ??
+      listKept()[0] ?? { id: newId(), puzzle: fromMessages({ grid: FIRST_GRID }, DEFAULT_SETTINGS) }
+    );
   }
   const puzzle = parsePuzzle(data);
   // A link to another version of a kept puzzle opens as a copy, so that neither replaces the other.
-  return JSON.stringify(kept?.puzzle) === JSON.stringify(puzzle) ? { id: draft, puzzle } : { id: newId(), puzzle };
+  return JSON.stringify(kept?.puzzle) === JSON.stringify(puzzle)
+    ? { id: draft, puzzle }
+    : { id: newId(), puzzle };
 }
 
 /** @param {Puzzle} puzzle */

@@ -43,5 +43,8 @@ export const keep = (id, puzzle) =>
 /** @param {string} id */
 export function forget(id) {
   saveDraft(nameOf(id), undefined);
-  saveDraft(INDEX, keptIds().filter((other) => other !== id));
+  saveDraft(
+    INDEX,
+    keptIds().filter((other) => other !== id),
+  );
 }

@@ -27,13 +27,17 @@ export function showNewDialog(settings, onOpen, signal) {
 
   const design = button("", () => {
     if (isRunning) searches.cancel();
-    else if (form.reportValidity()) errors.run(() => searches.start(search), "Change the theme or the size.");
+    else if (form.reportValidity())
+      errors.run(() => searches.start(search), "Change the theme or the size.");
   });
 
   /** @param {boolean} running */
   function showState(running) {
     isRunning = running;
-    relabel(design, running ? "Stop" : "Design the grid", { kind: "primary", icon: running ? "stop" : "sparkle" });
+    relabel(design, running ? "Stop" : "Design the grid", {
+      kind: "primary",
+      icon: running ? "stop" : "sparkle",
+    });
     fill(outcome, running && notice("info", "Designing…", "A hard theme can take up to a minute."));
   }
 
@@ -41,11 +45,16 @@ export function showNewDialog(settings, onOpen, signal) {
   async function search(signal) {
     showState(true);
     const request = { ...recipe, theme: linesOf(recipe.theme) };
-    const { puzzle, summary = {} } = await designGrid(request, settings, signal).finally(() => showState(false));
+    const { puzzle, summary = {} } = await designGrid(request, settings, signal).finally(() =>
+      showState(false),
+    );
     if (puzzle) return onOpen(puzzle);
     const advice = "One may still exist. Try again, drop a theme entry, or allow more entries.";
     const isProven = summary.outcome === "OUTCOME_UNSOLVABLE";
-    fill(outcome, isProven ? summaryNotice(summary) : notice("warning", "No grid was found in time", advice));
+    fill(
+      outcome,
+      isProven ? summaryNotice(summary) : notice("warning", "No grid was found in time", advice),
+    );
   }
 
   function openEmpty() {
@@ -66,8 +75,17 @@ export function showNewDialog(settings, onOpen, signal) {
     ),
     button("Start with an empty grid", openEmpty, { icon: "grid" }),
     h("h3", {}, "Or have a grid designed and filled"),
-    field("Theme entries", theme, "Optional, one on each line. Those of equal length go opposite each other."),
-    numberField("Most entries (0: the usual number)", recipe.maxWords, { min: 0, max: 500 }, (maxWords) => remember({ maxWords })),
+    field(
+      "Theme entries",
+      theme,
+      "Optional, one on each line. Those of equal length go opposite each other.",
+    ),
+    numberField(
+      "Most entries (0: the usual number)",
+      recipe.maxWords,
+      { min: 0, max: 500 },
+      (maxWords) => remember({ maxWords }),
+    ),
     errors.element,
     outcome,
     design,

@@ -66,7 +66,7 @@ export const blankGrid = (rows, columns) => range(rows).map(() => OPEN.repeat(co
 /**
  * @param {Api.Crossword} crossword
  * @param {Settings} settings
- * @param {Api.CrosswordMetadata} [metadata]
+ * @param {Api.ReadFileResponse["crosswordMetadata"]} [metadata]
  * @returns {Puzzle}
  */
 export function fromMessages({ grid, barsRight, barsBelow }, settings, metadata = {}) {
@@ -122,7 +122,8 @@ export function parsePuzzle(value) {
   /** @param {Point} cell */
   const isInside = ({ row, column }) => isTile(given.tiles[row]?.[column]);
   /** @param {Point[]} cells */
-  const inside = (cells) => cells.map(({ row, column }) => ({ row: +row, column: +column })).filter(isInside);
+  const inside = (cells) =>
+    cells.map(({ row, column }) => ({ row: +row, column: +column })).filter(isInside);
   return {
     tiles: given.tiles,
     barsRight: inside(given.barsRight),

@@ -102,7 +102,11 @@ export async function designGrid(recipe, settings, signal) {
 export async function importFile(file, { encoding, ...options }, settings, signal) {
   const content = toBase64(await readBytes(file, MAX_PUZZLE_MEGABYTES));
   const request = { kind: "crossword", content, fileName: file.name, encoding, options };
-  const { problems, notes = [], crosswordMetadata } = await call("PuzzleService/ReadFile", request, signal);
+  const {
+    problems,
+    notes = [],
+    crosswordMetadata,
+  } = await call("PuzzleService/ReadFile", request, signal);
   const puzzle = fromMessages(problems?.[0].crossword ?? {}, settings, crosswordMetadata);
   return { puzzle: withOwnSymmetry(puzzle), notes };
 }
@@ -114,7 +118,10 @@ export async function importFile(file, { encoding, ...options }, settings, signa
  * @param {AbortSignal} signal
  */
 export async function exportFile(puzzle, { slots }, format, signal) {
-  const clues = slots.map(({ key, start, down }) => ({ slot: { start, down }, text: puzzle.clues[key] }));
+  const clues = slots.map(({ key, start, down }) => ({
+    slot: { start, down },
+    text: puzzle.clues[key],
+  }));
   const request = {
     problem: { crossword: toGridMessage(puzzle) },
     format,

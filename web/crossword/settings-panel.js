@@ -2,7 +2,15 @@
 
 import { fill, h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
-import { button, checkbox, field, numberField, openDialog, select, textInput } from "../ui/controls.js";
+import {
+  button,
+  checkbox,
+  field,
+  numberField,
+  openDialog,
+  select,
+  textInput,
+} from "../ui/controls.js";
 import { errorSlot, notice } from "../ui/notices.js";
 import { fileButton } from "../ui/problem-picker.js";
 import { SYMMETRIES } from "./edits.js";
@@ -17,7 +25,11 @@ import { listDictionaries, uploadWordList } from "./service.js";
  * @param {AbortSignal} signal
  */
 export function settingsPanel(editor, signal) {
-  const [errors, uploaded, form] = [errorSlot(), h("div", { class: "stack", role: "status" }), h("div", { class: "stack" })];
+  const [errors, uploaded, form] = [
+    errorSlot(),
+    h("div", { class: "stack", role: "status" }),
+    h("div", { class: "stack" }),
+  ];
   /** @type {Api.Dictionary[]} */
   let dictionaries = [];
   let isOwnEdit = false;
@@ -60,9 +72,18 @@ export function settingsPanel(editor, signal) {
   function showDictionaries() {
     const { dictionary: chosen } = editor.puzzle.settings;
     /** @type {[string, string][]} */
-    const choices = dictionaries.map(({ name = "", wordCount }) => [name, `${name} (${plural(wordCount, "word")})`]);
+    const choices = dictionaries.map(({ name = "", wordCount }) => [
+      name,
+      `${name} (${plural(wordCount, "word")})`,
+    ]);
     if (!choices.some(([name]) => name === chosen)) choices.push([chosen, chosen]);
-    fill(listField, field("Word list", select(choices, chosen, (dictionary) => set({ dictionary }))));
+    fill(
+      listField,
+      field(
+        "Word list",
+        select(choices, chosen, (dictionary) => set({ dictionary })),
+      ),
+    );
   }
 
   const loadDictionaries = () =>
@@ -74,14 +95,18 @@ export function settingsPanel(editor, signal) {
   function build() {
     const { settings } = editor.puzzle;
     /** @type {(name: "extraWords" | "excludedWords") => HTMLElement} */
-    const wordsInput = (name) => textInput(settings[name], (text) => set({ [name]: text }), { rows: 3 });
+    const wordsInput = (name) =>
+      textInput(settings[name], (text) => set({ [name]: text }), { rows: 3 });
     showDictionaries();
     fill(
       form,
       credit("Title", "title"),
       h("div", { class: "fields" }, credit("Author", "author"), credit("Copyright", "copyright")),
       credit("Notes for the solver", "notes", 2),
-      field("Symmetry of new blocks and bars", select(SYMMETRIES, settings.symmetry, (symmetry) => set({ symmetry }))),
+      field(
+        "Symmetry of new blocks and bars",
+        select(SYMMETRIES, settings.symmetry, (symmetry) => set({ symmetry })),
+      ),
       h("h3", {}, "Words"),
       listField,
       errors.element,
@@ -90,10 +115,19 @@ export function settingsPanel(editor, signal) {
       h(
         "div",
         { class: "fields" },
-        numberField("Lowest score", settings.minScore, { min: 0, max: 1_000_000 }, (minScore) => set({ minScore })),
-        numberField("Longest shared run (0: any)", settings.maxSharedSubstring, { min: 0, max: 50 }, (maxSharedSubstring) => set({ maxSharedSubstring })),
+        numberField("Lowest score", settings.minScore, { min: 0, max: 1_000_000 }, (minScore) =>
+          set({ minScore }),
+        ),
+        numberField(
+          "Longest shared run (0: any)",
+          settings.maxSharedSubstring,
+          { min: 0, max: 50 },
+          (maxSharedSubstring) => set({ maxSharedSubstring }),
+        ),
       ),
-      checkbox("Allow a word twice", settings.allowRepeats, (allowRepeats) => set({ allowRepeats })),
+      checkbox("Allow a word twice", settings.allowRepeats, (allowRepeats) =>
+        set({ allowRepeats }),
+      ),
       field("Extra words", wordsInput("extraWords"), "One on each line, as WORD or WORD;SCORE."),
       field("Excluded words", wordsInput("excludedWords")),
     );
@@ -116,9 +150,16 @@ export function settingsPanel(editor, signal) {
  * @param {(reply: Awaited<ReturnType<typeof uploadWordList>>) => Promise<void>} onDone
  */
 function askToUpload(file, existing, signal, onDone) {
-  const stem = file.name.replace(/\.[^.]*$/, "").replace(/[^\w.-]+/g, "-").slice(0, 128);
+  const stem = file.name
+    .replace(/\.[^.]*$/, "")
+    .replace(/[^\w.-]+/g, "-")
+    .slice(0, 128);
   const header = { name: stem || "words", encoding: "" };
-  const [errors, warning, closed] = [errorSlot(), h("div", { class: "stack" }), new AbortController()];
+  const [errors, warning, closed] = [
+    errorSlot(),
+    h("div", { class: "stack" }),
+    new AbortController(),
+  ];
   const submit = button("Upload", "submit", { kind: "primary", icon: "upload" });
 
   /** @param {string} name */
@@ -130,9 +171,11 @@ function askToUpload(file, existing, signal, onDone) {
 
   async function send() {
     submit.ariaDisabled = "true";
-    const reply = await uploadWordList(file, header, AbortSignal.any([signal, closed.signal])).finally(
-      () => (submit.ariaDisabled = null),
-    );
+    const reply = await uploadWordList(
+      file,
+      header,
+      AbortSignal.any([signal, closed.signal]),
+    ).finally(() => (submit.ariaDisabled = null));
     dialog.close();
     await onDone(reply);
   }
@@ -143,12 +186,23 @@ function askToUpload(file, existing, signal, onDone) {
       class: "stack",
       onsubmit(event) {
         event.preventDefault();
-        errors.run(send, "Correct that, and upload the file again. Each line is WORD or WORD;SCORE.");
+        errors.run(
+          send,
+          "Correct that, and upload the file again. Each line is WORD or WORD;SCORE.",
+        );
       },
     },
-    field("Name", textInput(header.name, rename, { required: true, autofocus: true }), "Everyone who uses this server can use the list."),
+    field(
+      "Name",
+      textInput(header.name, rename, { required: true, autofocus: true }),
+      "Everyone who uses this server can use the list.",
+    ),
     warning,
-    field("Encoding", textInput("", (text) => (header.encoding = text), { placeholder: "UTF-8" }), "Such as latin1."),
+    field(
+      "Encoding",
+      textInput("", (text) => (header.encoding = text), { placeholder: "UTF-8" }),
+      "Such as latin1.",
+    ),
     errors.element,
     submit,
   );

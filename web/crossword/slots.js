@@ -45,7 +45,8 @@ export class Layout {
       for (const down of [false, true]) {
         if (!continues(start, down) || continues(along(start, down, -1), down)) continue;
         const cells = [start];
-        while (continues(cells[cells.length - 1], down)) cells.push(along(start, down, cells.length));
+        while (continues(cells[cells.length - 1], down))
+          cells.push(along(start, down, cells.length));
         const name = `${number} ${down ? "Down" : "Across"}`;
         const slot = { key: slotKey({ start, down }), name, number, start, down, cells };
         this.slots.push(slot);

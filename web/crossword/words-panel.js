@@ -54,7 +54,11 @@ export function wordsPanel(editor, focusGrid, signal) {
   });
   const showMore = button("More words", () => load(5 * maxWords));
   const checkLonger = button("Check longer", () => load(maxWords, [LONG_CHECK_SECONDS]));
-  const exclude = button("Exclude", excludeActive, { shortcut: "Delete", kind: "quiet", icon: "none" });
+  const exclude = button("Exclude", excludeActive, {
+    shortcut: "Delete",
+    kind: "quiet",
+    icon: "none",
+  });
 
   const activeIndex = () => words.findIndex(({ word }) => word === activeWord);
 
@@ -99,7 +103,14 @@ export function wordsPanel(editor, focusGrid, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     /** @type {Record<string, number>} */
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: 10,
+      PageUp: -10,
+      End: Infinity,
+      Home: -Infinity,
+    };
     if (event.ctrlKey || event.metaKey) return;
     if (event.key in steps) activate(activeIndex() + steps[event.key]);
     else if (event.key === "Enter" || event.key === " ") choose(activeWord);
@@ -213,8 +224,13 @@ export function wordsPanel(editor, focusGrid, signal) {
  */
 function describe({ words, complete, isLast }, maxWords) {
   if (words.length === 0) return complete ? "No word on the list matches." : "The time ran out.";
-  const [fillable, unknown] = [0, 1].map((rank) => words.filter((word) => rankOf(word) === rank).length);
-  const total = words.length < maxWords ? plural(words.length, "match", "matches") : `the best ${formatCount(maxWords)}`;
+  const [fillable, unknown] = [0, 1].map(
+    (rank) => words.filter((word) => rankOf(word) === rank).length,
+  );
+  const total =
+    words.length < maxWords
+      ? plural(words.length, "match", "matches")
+      : `the best ${formatCount(maxWords)}`;
   const rest = isLast ? `; ${formatCount(unknown)} not settled in time.` : ". Checking…";
   return `The grid fills with ${formatCount(fillable)} of ${total}${complete ? "." : rest}`;
 }

@@ -43,7 +43,8 @@ export function jobList(signal) {
     for (const [id, row] of previous) if (!rows.has(id)) row.element.remove();
     [...rows.values()].forEach((row, index) => {
       row.show(jobs[index]);
-      if (list.children[index] !== row.element) list.insertBefore(row.element, list.children[index]);
+      if (list.children[index] !== row.element)
+        list.insertBefore(row.element, list.children[index]);
     });
     [empty.hidden, more.hidden] = [jobs.length > 0, !hasMore];
     errors.clear();

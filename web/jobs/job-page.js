@@ -9,7 +9,15 @@ import { href, navigate, revisit } from "../lib/router.js";
 import { toPoints } from "../problems/grid.js";
 import { toMove } from "../problems/move.js";
 import { solutionCaption, solutionPath } from "../problems/solutions.js";
-import { button, copyLinkButton, linkButton, pageHeader, panel, relabel, stats } from "../ui/controls.js";
+import {
+  button,
+  copyLinkButton,
+  linkButton,
+  pageHeader,
+  panel,
+  relabel,
+  stats,
+} from "../ui/controls.js";
 import { errorSlot, notice, summaryNotice } from "../ui/notices.js";
 import { askToEnd, setProgress, startTime, stateBadge } from "./parts.js";
 import { poll } from "./service.js";
@@ -59,8 +67,15 @@ export async function mountJobPage(root, id, signal) {
 function showJob(root, job, problem, options, signal) {
   const { id = "" } = job;
   const [board, caption] = [createBoard(problem), h("figcaption", { class: "muted" })];
-  const [errors, badge, bar] = [errorSlot(), stateBadge(), h("progress", { "aria-label": "Progress" })];
-  const [figures, times] = [stats(["Solutions", "Choices"]), stats(["Done", "Running time", "Time left"])];
+  const [errors, badge, bar] = [
+    errorSlot(),
+    stateBadge(),
+    h("progress", { "aria-label": "Progress" }),
+  ];
+  const [figures, times] = [
+    stats(["Solutions", "Choices"]),
+    stats(["Done", "Running time", "Time left"]),
+  ];
   const result = h("div", { class: "stack", role: "status" });
   let isViewingSolution = false;
 
@@ -86,7 +101,11 @@ function showJob(root, job, problem, options, signal) {
     const fraction = isExhausted ? 1 : fractionOf(job, options);
     const left = timeLeft(job, fraction) ?? (active ? "not known yet" : "–");
     figures.set([formatCount(solutionCount), formatCompact(Number(nodes))]);
-    times.set([fraction === undefined ? "–" : formatPercent(fraction), formatSeconds(seconds), left]);
+    times.set([
+      fraction === undefined ? "–" : formatPercent(fraction),
+      formatSeconds(seconds),
+      left,
+    ]);
     setProgress(bar, fraction);
     bar.hidden = !active && fraction === undefined;
     badge.show(job);
@@ -96,12 +115,17 @@ function showJob(root, job, problem, options, signal) {
     if (!hasChanged) return;
 
     relabel(end, active ? "Cancel" : "Delete", { icon: active ? "stop" : "trash", kind: "danger" });
-    fill(result, resultNotice(job, options, () => errors.run(retry)));
-    if (!active && stored > 0 && !isViewingSolution) solutions.view(options.goal === "GOAL_BEST" ? stored : 1);
+    fill(
+      result,
+      resultNotice(job, options, () => errors.run(retry)),
+    );
+    if (!active && stored > 0 && !isViewingSolution)
+      solutions.view(options.goal === "GOAL_BEST" ? stored : 1);
   }
 
   function showSearch() {
-    const steps = job.state === "JOB_STATE_RUNNING" && !prefersReducedMotion() && job.progress?.path;
+    const steps =
+      job.state === "JOB_STATE_RUNNING" && !prefersReducedMotion() && job.progress?.path;
     board.show({ path: (steps || []).map(toMove), conflict: toPoints(job.summary?.conflict) });
     setText(caption, steps ? "Where the search is now" : "The problem");
   }
@@ -125,13 +149,31 @@ function showJob(root, job, problem, options, signal) {
 
   const facts = [KINDS[kindOf(problem)].title, options.goal && GOALS[options.goal]].filter(Boolean);
   const lead = `${facts.join(": ")}. Started ${startTime(job)}.`;
-  const progress = panel("Progress", { actions: badge.element }, figures.element, bar, times.element, errors.element, result);
-  const picture = h("figure", { class: "panel job-board" }, h("div", { class: "board-box" }, board.element), caption);
+  const progress = panel(
+    "Progress",
+    { actions: badge.element },
+    figures.element,
+    bar,
+    times.element,
+    errors.element,
+    result,
+  );
+  const picture = h(
+    "figure",
+    { class: "panel job-board" },
+    h("div", { class: "board-box" }, board.element),
+    caption,
+  );
   figures.element.classList.add("job-totals");
   fill(
     root,
     pageHeader(id, { lead, back: BACK, actions: [copyLinkButton(), end] }),
-    h("div", { class: "job-page" }, h("div", { class: "stack" }, progress, solutions.element), picture),
+    h(
+      "div",
+      { class: "job-page" },
+      h("div", { class: "stack" }, progress, solutions.element),
+      picture,
+    ),
   );
   show(job);
   if (isActive(job)) poll(refresh, { interval: 500, onError }, signal);
@@ -148,6 +190,11 @@ function resultNotice({ state, summary, error }, { goal }, retry) {
     const again = button("Continue from the last checkpoint", retry, { icon: "restart" });
     return notice("error", "The job failed.", asSentence(error.message ?? ""), again);
   }
-  if (state === "JOB_STATE_QUEUED") return notice("info", "Waiting for its turn", "It starts when another job ends.");
-  return notice("info", "You can close this page.", "The job runs on the server, and survives a restart.");
+  if (state === "JOB_STATE_QUEUED")
+    return notice("info", "Waiting for its turn", "It starts when another job ends.");
+  return notice(
+    "info",
+    "You can close this page.",
+    "The job runs on the server, and survives a restart.",
+  );
 }

@@ -7,7 +7,15 @@ import { loadDraft, saveDraft } from "../lib/drafts.js";
 import { ALL_KINDS, KINDS, kindOf } from "../lib/kinds.js";
 import { navigate } from "../lib/router.js";
 import { hasObjective } from "../problems/solutions.js";
-import { button, field, numberField, openDialog, panel, segmented, textInput } from "../ui/controls.js";
+import {
+  button,
+  field,
+  numberField,
+  openDialog,
+  panel,
+  segmented,
+  textInput,
+} from "../ui/controls.js";
 import { errorSlot } from "../ui/notices.js";
 import { problemPicker } from "../ui/problem-picker.js";
 
@@ -45,7 +53,11 @@ const GOAL_HINTS = {
 export function newJobPanel(route) {
   const given = /** @type {Partial<Form>} */ (route.data ?? loadDraft(DRAFT, {}));
   const form = { ...DEFAULTS, ...given };
-  const [errors, picture, goalFields] = [errorSlot(), h("div", { class: "job-picture" }), h("div", { class: "stack" })];
+  const [errors, picture, goalFields] = [
+    errorSlot(),
+    h("div", { class: "job-picture" }),
+    h("div", { class: "stack" }),
+  ];
   const problemFields = h("div", { class: "stack" });
   const name = textInput(form.name, (name) => change({ name }), {
     maxlength: 128,
@@ -95,7 +107,9 @@ export function newJobPanel(route) {
       goalFields,
       h("p", { class: "muted small" }, GOAL_HINTS[form.goal]),
       form.goal === "GOAL_ALL" &&
-        numberField("Most solutions (0: all)", form.maxSolutions, range, (maxSolutions) => change({ maxSolutions })),
+        numberField("Most solutions (0: all)", form.maxSolutions, range, (maxSolutions) =>
+          change({ maxSolutions }),
+        ),
     );
   }
 
@@ -114,7 +128,8 @@ export function newJobPanel(route) {
   }
 
   const title = h("strong");
-  const start = async () => navigate("jobs/job", { params: { id: await createJob(form, route.signal) } });
+  const start = async () =>
+    navigate("jobs/job", { params: { id: await createJob(form, route.signal) } });
   const fields = h(
     "form",
     {

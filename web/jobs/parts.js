@@ -63,7 +63,10 @@ export function askToEnd(job, onDone, signal) {
       h(
         "div",
         { class: "row" },
-        button(`${verb} the job`, () => errors.run(end), { kind: "danger", icon: isDeleting ? "trash" : "stop" }),
+        button(`${verb} the job`, () => errors.run(end), {
+          kind: "danger",
+          icon: isDeleting ? "trash" : "stop",
+        }),
         button("Keep it", () => dialog.close()),
       ),
     ),

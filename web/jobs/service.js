@@ -34,7 +34,11 @@ export async function listJobs(count, signal) {
   const jobs = [];
   let pageToken = "";
   do {
-    const page = await call("JobService/ListJobs", { pageSize: count - jobs.length, pageToken }, signal);
+    const page = await call(
+      "JobService/ListJobs",
+      { pageSize: count - jobs.length, pageToken },
+      signal,
+    );
     jobs.push(...(page.jobs ?? []));
     pageToken = page.nextPageToken ?? "";
   } while (pageToken && jobs.length < count);
@@ -48,7 +52,11 @@ export async function listJobs(count, signal) {
  * @param {AbortSignal} signal
  */
 export async function* readSolutions(id, { from, to }, signal) {
-  for await (const event of stream("JobService/WatchJob", { id, fromSolution: `${from}` }, signal)) {
+  for await (const event of stream(
+    "JobService/WatchJob",
+    { id, fromSolution: `${from}` },
+    signal,
+  )) {
     const batch = event.solutions?.solutions;
     if (!batch) continue;
     yield batch.filter(({ index = "0" }) => Number(index) < to);

@@ -32,7 +32,8 @@ export function solutionsPanel({ id, hasPictures }, onShow, signal) {
     viewing.abort();
     const { signal } = (viewing = new AbortController());
     errors.run(async () => {
-      for await (const batch of readSolutions(id, { from: to - 1, to }, signal)) batch.forEach(onShow);
+      for await (const batch of readSolutions(id, { from: to - 1, to }, signal))
+        batch.forEach(onShow);
     });
   }
 
@@ -73,7 +74,12 @@ export function solutionsPanel({ id, hasPictures }, onShow, signal) {
       field("Show number", number),
       stepButton("Next solution", "next", 1),
     ),
-    h("div", { class: "row" }, hasPictures && saveButton("Download text", "txt"), saveButton("Download JSON", "jsonl")),
+    h(
+      "div",
+      { class: "row" },
+      hasPictures && saveButton("Download text", "txt"),
+      saveButton("Download JSON", "jsonl"),
+    ),
     busy,
     errors.element,
   );

@@ -5,7 +5,8 @@ import { formatSeconds, toSeconds } from "../lib/format.js";
 /** @import { IconName } from "../ui/icons.js" */
 
 /** @param {Api.Job} job */
-export const isActive = ({ state }) => state === "JOB_STATE_QUEUED" || state === "JOB_STATE_RUNNING";
+export const isActive = ({ state }) =>
+  state === "JOB_STATE_QUEUED" || state === "JOB_STATE_RUNNING";
 
 /**
  * The counts of the summary, or else of the latest progress.
@@ -25,7 +26,8 @@ export function stateOf({ state, summary = {} }) {
   if (state === "JOB_STATE_QUEUED") return { label: "Queued", tone: "", sign: "clock" };
   if (state === "JOB_STATE_RUNNING") return { label: "Running", tone: "info", sign: "play" };
   if (state === "JOB_STATE_FAILED") return { label: "Failed", tone: "error", sign: "alert" };
-  if (summary.outcome === "OUTCOME_UNSOLVABLE") return { label: "No solution", tone: "impossible", sign: "none" };
+  if (summary.outcome === "OUTCOME_UNSOLVABLE")
+    return { label: "No solution", tone: "impossible", sign: "none" };
   switch (summary.stopReason) {
     case "STOP_REASON_EXHAUSTED":
       return { label: "Complete", tone: "success", sign: "check" };
@@ -60,7 +62,9 @@ export function fractionOf(job, { timeLimit, maxSolutions, nodeLimit } = {}) {
  * @param {number} fraction
  */
 export const formatPercent = (fraction) =>
-  fraction > 0 && fraction < 0.001 ? "under 0.1%" : `${(Math.floor(1000 * fraction) / 10).toFixed(1)}%`;
+  fraction > 0 && fraction < 0.001
+    ? "under 0.1%"
+    : `${(Math.floor(1000 * fraction) / 10).toFixed(1)}%`;
 
 /**
  * Assumes that the rest of the search goes as fast as the part that is done.
