@@ -32,7 +32,7 @@ const links = AREAS.map((area) =>
   ),
 );
 
-/** @type {Map<string, Promise<unknown>>} */
+/** @type {Map<string, {link: HTMLLinkElement, loaded: Promise<unknown>}>} */
 const stylesheets = new Map();
 let isFirstVisit = true;
 
@@ -43,10 +43,13 @@ let isFirstVisit = true;
 async function loadArea(name) {
   if (!stylesheets.has(name)) {
     const link = h("link", { rel: "stylesheet", href: `${name}/${name}.css` });
-    stylesheets.set(name, new Promise((done) => (link.onload = link.onerror = done)));
+    stylesheets.set(name, {
+      link,
+      loaded: new Promise((done) => (link.onload = link.onerror = done)),
+    });
     document.head.append(link);
   }
-  const [module] = await Promise.all([import(`./${name}/index.js`), stylesheets.get(name)]);
+  const [module] = await Promise.all([import(`./${name}/index.js`), stylesheets.get(name)?.loaded]);
   return module;
 }
 
@@ -62,6 +65,8 @@ async function visit(pendingRoute, signal) {
 
   const root = h("div", { class: `page area-${area.name}` });
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  // Only the current area's styles apply, so two areas may use the same class name.
+  for (const [name, { link }] of stylesheets) link.media = name === area.name ? "all" : "not all";
   fill(main, root);
   scrollTo(0, 0);
   if (!isFirstVisit) main.focus({ preventScroll: true });

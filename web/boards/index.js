@@ -30,7 +30,7 @@ export function createBoard(problem, options) {
   if (problem.chessMate) return chessBoard(problem.chessMate);
   if (problem.checkers) return checkersBoard(problem.checkers);
   if (problem.exactCover) return exactCoverBoard(problem.exactCover);
-  if (problem.constraints) return modelBoard(problem.constraints, options);
+  if (problem.constraints) return modelBoard(problem.constraints);
   if (problem.flatzinc) return variablesBoard(flatzincDomains(problem.flatzinc.model));
   if (combinations) return arrangementsBoard(combinations.items ?? [], combinations.size ?? 0);
   return arrangementsBoard(permutations?.items ?? [], permutations?.length || Infinity);

@@ -1,5 +1,5 @@
 // A constraint model whose variables have cells: a tour, a graph to colour, a nonogram, or a grid
-// of numbers with cages or sums.
+// of numbers with cages or sums. Rows and columns have no numbers, since the variables have names.
 
 import { fill } from "../lib/dom.js";
 import { allCells, cellKey } from "../problems/grid.js";
@@ -35,7 +35,6 @@ import {
 } from "./shapes.js";
 import { variablesBoard } from "./variables.js";
 
-/** @import { BoardOptions } from "./frame.js" */
 /** @import { Point } from "../problems/grid.js" */
 /**
  * @typedef {object} Layout
@@ -47,9 +46,8 @@ import { variablesBoard } from "./variables.js";
 
 /**
  * @param {Api.Constraints} model
- * @param {BoardOptions} [options]
  */
-export function modelBoard(model, options) {
+export function modelBoard(model) {
   const cells = cellsOf(model);
   if (!cells) return variablesBoard((model.variables ?? []).slice(0, 100).map(domainOf));
   const rows = [...cells.values()].reduce((most, cell) => Math.max(most, cell.row + 1), 0);
@@ -66,7 +64,7 @@ export function modelBoard(model, options) {
   const tour = rules.find(
     ({ constraint, scope }) => constraint.circuit && scope.length === cells.size,
   );
-  if (tour) return tourBoard(layout, tour.scope, options);
+  if (tour) return tourBoard(layout, tour.scope);
   /** @param {(rule: Layout["rules"][number]) => unknown} test */
   const all = (test) => rules.length > 0 && rules.every(test);
   if (all(({ constraint, scope }) => constraint.allDifferent && scope.length === 2)) {
@@ -75,16 +73,15 @@ export function modelBoard(model, options) {
   if (all(({ constraint, scope }) => runLengths(constraint) && runDirection(scope))) {
     return nonogramBoard(layout);
   }
-  return numbersBoard(layout, options);
+  return numbersBoard(layout);
 }
 
 /**
  * @param {Layout} layout
  * @param {Point[]} nodes A value is an index into these.
- * @param {BoardOptions} [options]
  */
-function tourBoard({ rows, columns }, nodes, options) {
-  const frame = createFrame(rows, columns, options);
+function tourBoard({ rows, columns }, nodes) {
+  const frame = createFrame(rows, columns);
   drawChequers(frame);
   return cellBoard(frame, (move, cell) => {
     const next = nodes[Number(move.value)] ?? cell;
@@ -139,9 +136,8 @@ function nonogramBoard({ rows, columns, rules }) {
 
 /**
  * @param {Layout} layout
- * @param {BoardOptions} [options]
  */
-function numbersBoard({ rows, columns, cells, rules }, options) {
+function numbersBoard({ rows, columns, cells, rules }) {
   const arithmetic = rules.filter(({ constraint }) => !constraint.allDifferent);
   const caged = arithmetic.flatMap(({ scope }) => scope);
   const hasCages = caged.length > 0 && new Set(caged).size === caged.length;
@@ -150,7 +146,7 @@ function numbersBoard({ rows, columns, cells, rules }, options) {
     return sum && direction ? [{ sum, direction, first: scope[0] }] : [];
   });
   const margin = sums.length > 0 ? 0.45 : 0;
-  const frame = createFrame(rows, columns, { ...options, top: margin, left: margin });
+  const frame = createFrame(rows, columns, { top: margin, left: margin });
   const used = new Set([...cells.values()].map(cellKey));
   drawGrid(frame);
   frame.ground.append(

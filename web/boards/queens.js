@@ -1,9 +1,9 @@
 // N-Queens on a chessboard, and region queens on coloured regions.
 
-import { numberRegions, readTiles, toPoints } from "../problems/grid.js";
+import { allCells, numberRegions, readTiles, toPoints } from "../problems/grid.js";
 import { cellBoard, createFrame, drawChequers, drawGrid, drawRegions } from "./frame.js";
 import { chessPiece } from "./pieces.js";
-import { cross, group, square } from "./shapes.js";
+import { cross, group, offset, square, text } from "./shapes.js";
 
 /** @import { BoardOptions, Frame } from "./frame.js" */
 
@@ -25,10 +25,17 @@ export function queensBoard({ n = 1, placed, blocked }, options) {
  * @param {BoardOptions} [options]
  */
 export function regionQueensBoard({ regions, placed, blocked }, options) {
-  const numbers = numberRegions(readTiles(regions));
+  const names = readTiles(regions);
+  const numbers = numberRegions(names);
   const frame = createFrame(numbers.length, numbers[0]?.length ?? 0, options);
   drawGrid(frame);
   drawRegions(frame, numbers, { coloured: true });
+  // Hints refer to a region by its name.
+  const cells = allCells(frame.rows, frame.columns);
+  for (const name of new Set(names.flat())) {
+    const first = cells.find(({ row, column }) => names[row][column] === name) ?? cells[0];
+    frame.lines.append(text("square-name start", offset(first, -0.33, -0.42), name, { size: 0.2 }));
+  }
   drawGivens(frame, placed, blocked, 0.8);
   return cellBoard(frame, (_, cell) => chessPiece("", cell, "q", 0.8));
 }

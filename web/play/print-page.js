@@ -3,9 +3,10 @@
 
 import { drawProblem } from "../boards/index.js";
 import { lettersBoard, wordBands } from "../boards/letters.js";
+import { pencilMarks, sudokuBoard } from "../boards/sudoku.js";
 import { fill, h, setText } from "../lib/dom.js";
 import { href } from "../lib/router.js";
-import { toPoints } from "../problems/grid.js";
+import { allCells, toPoints } from "../problems/grid.js";
 import {
   button,
   checkbox,
@@ -160,6 +161,15 @@ function paginate(puzzles, perPage, areAnswers) {
  * @param {boolean} withAnswer
  */
 function drawPuzzle({ problem, solutions }, withAnswer) {
+  const { sudoku } = problem;
+  if (sudoku?.candidates && !withAnswer) {
+    const board = sudokuBoard(sudoku);
+    const marks = allCells(board.rows, board.columns).map((cell, index) =>
+      pencilMarks("", cell, sudoku.candidates?.[index] ?? "", sudoku, board.rows),
+    );
+    fill(board.pieces, marks);
+    return board.element;
+  }
   if (!problem.wordHunt) return drawProblem(problem, withAnswer ? solutions[0] : undefined);
   const board = lettersBoard(problem.wordHunt.board, { plain: true });
   const words = solutions.map(({ wordHunt }) => toPoints(wordHunt?.cells));

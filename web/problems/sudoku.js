@@ -97,6 +97,7 @@ export function describeRules(sudoku) {
     ],
     [sudoku.dots?.some((dot) => !dot.black), "A white dot joins consecutive digits."],
     [sudoku.dots?.some((dot) => dot.black), "A black dot joins a digit and its double."],
+    [sudoku.candidates?.length, "A cell that starts with pencil marks holds one of them."],
   ];
   return rules.filter(([applies]) => applies).map(([, text]) => text);
 }

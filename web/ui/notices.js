@@ -13,7 +13,7 @@ import { icon } from "./icons.js";
 const TONE_ICONS = /** @type {const} */ ({
   info: "info",
   success: "check",
-  warning: "pause",
+  warning: "caution",
   impossible: "none",
   error: "alert",
   hint: "bulb",
@@ -113,7 +113,7 @@ const STOP_CAUSES = {
 export function summaryNotice(summary, { isBest = false } = {}) {
   const { outcome, stopReason, solutionCount, explanation, nodes, elapsed } = summary;
   const time = elapsed ? ` in ${formatSeconds(toSeconds(elapsed))}` : "";
-  const work = `${plural(nodes, "choice")}${time}.`;
+  const work = `It made ${plural(nodes, "choice")}${time}.`;
   const found = plural(solutionCount, "solution");
   if (outcome === "OUTCOME_UNSOLVABLE") {
     const proof = asSentence(explanation || "every possibility was ruled out");

@@ -1,7 +1,7 @@
 // Edits a problem on its board, and says after each change whether it has a solution.
 
 import { createBoard } from "../boards/index.js";
-import { solve } from "../lib/api.js";
+import { ApiError, solve } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { asSentence } from "../lib/format.js";
 import { KINDS, kindOf } from "../lib/kinds.js";
@@ -48,7 +48,7 @@ export function editView(root, { search, change, remember, signal }) {
 
   function commit() {
     const title = search.sample ? KINDS[kind].title : search.title;
-    remember({ problem: history.state, sample: undefined, title });
+    remember({ problem: history.state, sample: undefined, description: undefined, title });
     draw();
   }
 
@@ -71,6 +71,9 @@ export function editView(root, { search, change, remember, signal }) {
       either,
     ).catch((error) => {
       if (!either.aborted) fill(verdict);
+      const { row, column } = error instanceof ApiError ? error.metadata : {};
+      if (row && column)
+        board.show({ path: [], conflict: [{ row: Number(row), column: Number(column) }] });
       throw error;
     });
     board.show({ path: [], conflict: toPoints(summary.conflict) });

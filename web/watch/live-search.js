@@ -5,7 +5,7 @@ import { isAbort, stream } from "../lib/api.js";
 import { toSeconds } from "../lib/format.js";
 import { toMove } from "../problems/move.js";
 
-export const RATE_SAMPLES = 120;
+const RATE_SAMPLES = 120;
 const SECONDS_PER_SAMPLE = 0.25;
 
 export class LiveSearch {

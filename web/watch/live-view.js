@@ -7,9 +7,10 @@ import { toPoints } from "../problems/grid.js";
 import { solutionCaption, solutionPath } from "../problems/solutions.js";
 import { button, panel, relabel, stats } from "../ui/controls.js";
 import { errorSlot, summaryNotice } from "../ui/notices.js";
-import { LiveSearch, RATE_SAMPLES } from "./live-search.js";
+import { LiveSearch } from "./live-search.js";
 import { solveOptions } from "./search.js";
 import { shortLabel, variableName } from "./sentences.js";
+import { describeTask } from "./task.js";
 
 const MAX_SHOWN_CHOICES = 36;
 
@@ -23,12 +24,20 @@ export function liveView(root, { search, change, signal }) {
   const board = createBoard(problem, { coordinates: true });
   const figures = stats(["Choices", "Choices a second", "Solutions", "Time"]);
   const bar = h("progress", { "aria-label": "Share of the search that is done" });
-  const [estimate, caption] = [h("p", { class: "muted" }), h("p", { class: "muted" })];
+  const [estimate, caption] = [
+    h("p", { class: "muted" }),
+    h("p", { class: "caption" }, describeTask(problem)),
+  ];
   const [area, peak] = [svg("path"), h("span", { class: "muted small" })];
-  const viewBox = `0 0 ${RATE_SAMPLES - 1} 100`;
+
   const chart = svg(
     "svg",
-    { class: "rate-chart", viewBox, preserveAspectRatio: "none", "aria-hidden": true },
+    {
+      class: "rate-chart",
+      viewBox: "0 0 100 100",
+      preserveAspectRatio: "none",
+      "aria-hidden": true,
+    },
     area,
   );
   const pathList = h("ol", { class: "live-path" });
@@ -66,7 +75,7 @@ export function liveView(root, { search, change, signal }) {
     if (solution) {
       board.show({ path: solutionPath(problem, solution), isSolved: true });
       const details = solutionCaption(problem, solution);
-      setText(caption, details && asSentence(`the last solution: ${details}`));
+      if (details) setText(caption, asSentence(`the last solution: ${details}`));
     } else if (isComplete) {
       board.show({ path: [], conflict: toPoints(summary.conflict) });
     }
@@ -84,7 +93,8 @@ export function liveView(root, { search, change, signal }) {
       time,
     ]);
     const highest = Math.max(1, ...rates);
-    const points = rates.map((rate, index) => `L${index} ${100 - (95 * rate) / highest}`);
+    const spacing = 100 / Math.max(20, rates.length - 1);
+    const points = rates.map((rate, at) => `L${at * spacing} ${100 - (95 * rate) / highest}`);
     area.setAttribute("d", `M0 100${points.join("")}V100z`);
     setText(peak, rates.length > 0 ? `at most ${formatCompact(highest)} a second` : "");
     if (fractionDone !== undefined || !isRunning) bar.value = fractionDone ?? 0;

@@ -8,6 +8,7 @@ import { Player, SPEEDS } from "./player.js";
 import { pseudocode } from "./pseudocode.js";
 import { Recording } from "./recording.js";
 import { solveOptions } from "./search.js";
+import { describeTask } from "./task.js";
 import { transport } from "./transport.js";
 
 /** @import { Strategy } from "./search.js" */
@@ -26,6 +27,11 @@ export function stepsView(root, context) {
     code.show(Math.min(position, recording.length) > 0 ? recording.at(position).action : "start"),
   );
   const [lane] = lanes;
+  const task = h(
+    "p",
+    { class: "caption" },
+    context.search.description ?? describeTask(context.search.problem),
+  );
   const keys = Object.entries(LEGEND).map(([key, text]) => h("li", { class: `key-${key}` }, text));
   const legend = h("ul", { class: "legend", "aria-label": "Key to the tree" }, keys);
   fill(
@@ -33,7 +39,7 @@ export function stepsView(root, context) {
     h(
       "div",
       { class: "stage" },
-      panel("Board", { class: "board-panel" }, lane.board),
+      panel("Board", { class: "board-panel" }, lane.board, task),
       panel("Search tree", { class: "tree-panel", actions: lane.treeTools }, lane.tree, legend),
       h(
         "div",
@@ -62,9 +68,9 @@ export function compareView(root, context) {
       ["Textbook", "Automatic"][index],
       { class: "lane", actions: lane.treeTools },
       h("div", { class: "lane-views" }, lane.board, lane.tree),
+      lane.result,
       lane.counts,
       lane.sentence,
-      lane.result,
     ),
   );
   fill(

@@ -75,7 +75,10 @@ export async function searchPage(root, route) {
   function renderOptions() {
     const { view, strategy, goal } = search;
     const { views, strategies, goals } = choicesFor(search.problem, view);
-    const focused = [...options.children].findIndex((child) => child.matches(":focus-within"));
+    // After a click the tabs give up the focus, so that the arrow keys step through the search.
+    const focused = [...options.children].findIndex((child) =>
+      child.matches(":focus-visible, :has(:focus-visible)"),
+    );
     const strategySelect = select(
       strategies.map((value) => [value, STRATEGY_LABELS[value]]),
       strategy,

@@ -12,6 +12,7 @@ import { hasObjective } from "../problems/solutions.js";
  * @property {Api.Problem} problem
  * @property {string} title
  * @property {string} [sample] The name of the sample, for as long as the problem is unchanged.
+ * @property {string} [description] What a sample model stands for.
  * @property {View} view
  * @property {Strategy} strategy
  * @property {Goal} goal
@@ -72,6 +73,7 @@ export async function readSearch({ params, data, signal }) {
     ...params,
     problem,
     sample: sample?.name,
+    description: (problem.constraints ?? problem.flatzinc) && sample?.description,
     title: sample?.title ?? params.title ?? KINDS[kindOf(problem)].title,
     step: toCount(params.step),
     speed: toCount(params.speed),

@@ -6,6 +6,7 @@ import { readCheckers } from "../problems/checkers.js";
 import { PIECE_NAMES, playChess, readFen, squaresOf } from "../problems/chess.js";
 import { cellName, sameCell } from "../problems/grid.js";
 import { DIRECTIONS } from "../problems/maze.js";
+import { describeRules } from "../problems/sudoku.js";
 import { brokenRule } from "./broken-rule.js";
 
 /** @import { Kind } from "../lib/kinds.js" */
@@ -41,6 +42,10 @@ const INFERENCES = {
 
 const LIST = new Intl.ListFormat("en");
 
+/** @param {Api.Problem} problem */
+const hasVariantRules = ({ sudoku }) =>
+  sudoku && (describeRules(sudoku).length > 1 || sudoku.regions?.length);
+
 /**
  * @param {Recording} recording
  * @param {number} position
@@ -64,7 +69,8 @@ export function describeStep(recording, position, isTextbook) {
     return { what: `Chose ${subject}.`, why };
   }
   if (step.action === "infer") {
-    const why = INFERENCES[kind] ?? "The rules leave no alternative.";
+    const why =
+      (!hasVariantRules(problem) && INFERENCES[kind]) || "The rules leave no alternative.";
     return { what: `Inferred ${subject}.`, why };
   }
   if (step.action === "reject") {
@@ -133,6 +139,11 @@ function subjectOf(problem, move, path) {
   }
   if (problem.permutations ?? problem.combinations) return `“${value}” for place ${depth}`;
   if (problem.sudoku) return `${value}${at}`;
+  const tour = problem.constraints?.constraints?.find(({ circuit }) =>
+    circuit?.variables?.includes(label),
+  );
+  const next = tour?.circuit?.variables?.[Number(value)];
+  if (next) return `a move from ${label} to ${next}`;
   if (problem.constraints ?? problem.flatzinc) {
     const assignment = value.includes("..") ? `from ${value.replace("..", " to ")}` : `= ${value}`;
     return `${label || "an auxiliary variable"} ${assignment}`;
@@ -179,8 +190,7 @@ function whyConflicting(problem, move, path) {
     const more = others > 0 ? ` So ${others > 1 ? "do" : "does"} ${plural(others, "other")}.` : "";
     return `The queen at ${cellName(first)} attacks it along a ${shared(first, "diagonal")}.${more}`;
   }
-  const isClassic = problem.sudoku && Object.keys(problem.sudoku).every((key) => key === "grid");
-  if (isClassic) {
+  if (problem.sudoku && !hasVariantRules(problem)) {
     const units = [...new Set(causes.map((cause) => shared(cause, "box")))];
     return `Its ${LIST.format(units)} already ${units.length > 1 ? "hold" : "holds"} ${value}.`;
   }

@@ -110,7 +110,8 @@ export class TreePainter {
    * @param {string} colour
    */
   ring(node, colour) {
-    this.#pill(node, 3.5);
+    const isCross = node.status === "rejected";
+    this.#pill(node, isCross ? 1.5 : 3.5, isCross ? 3 : 0);
     this.#finish(undefined, colour, 2);
   }
 
@@ -175,16 +176,17 @@ export class TreePainter {
   /**
    * @param {PlacedNode} node
    * @param {number} margin
+   * @param {number} [extra] Further height, for the label under a cross.
    */
-  #pill({ x, width, step }, margin) {
+  #pill({ x, width, step }, margin, extra = 0) {
     const [across, down] = [Math.max(width, 16) + 2 * margin, NODE_HEIGHT + 2 * margin];
     this.context.beginPath();
     this.context.roundRect(
       x - across / 2,
-      step.depth * this.rowHeight - down / 2,
+      step.depth * this.rowHeight - down / 2 + extra / 2,
       across,
-      down,
-      99,
+      down + extra,
+      extra ? 6 : 99,
     );
   }
 

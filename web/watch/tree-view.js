@@ -113,13 +113,15 @@ export class TreeView {
   #targetCamera(current) {
     const { width, height, fontScale } = this.#size;
     const levels = Math.max(1, this.#recording.maxDepth);
-    this.#rowHeight = Math.max(40, Math.min(72, (height / fontScale - 2 * MARGIN) / levels));
+    this.#rowHeight = Math.max(42, Math.min(64, (height / fontScale / 1.15 - 2 * MARGIN) / levels));
     const xs = this.#nodes.map(({ x }) => x);
     const [left, right] = [Math.min(...xs) - MARGIN, Math.max(...xs) + MARGIN];
     const [top, bottom] = [-MARGIN, levels * this.#rowHeight + MARGIN];
-    const fitting = Math.min(width / (right - left), height / (bottom - top)) / fontScale;
-    const scale =
-      fontScale * this.#zoom * Math.max(this.#collapse ? 0.8 : 0.4, Math.min(1.15, fitting));
+    // A deep tree scrolls anyway, so only the whole tree is shrunk to show more levels.
+    const [narrowest, lowest] = this.#collapse ? [0.85, 1] : [0.4, 0.6];
+    const fitsAcross = Math.max(narrowest, width / fontScale / (right - left));
+    const fitsDown = Math.max(lowest, height / fontScale / (bottom - top));
+    const scale = fontScale * this.#zoom * Math.min(1.25, fitsAcross, fitsDown);
     /** @type {(wanted: number, low: number, high: number, view: number) => number} */
     const within = (wanted, low, high, view) =>
       Math.max(low + view / 2, Math.min(high - view / 2, wanted));

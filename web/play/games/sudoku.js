@@ -46,7 +46,12 @@ export function sudokuGame({ problem, solutions }) {
 
   /** @type {import("./game.js").Game<State>} */
   const game = {
-    initial: { values: givens, marks: givens.map((row) => row.map(() => "")) },
+    initial: {
+      values: givens,
+      marks: givens.map((line, row) =>
+        line.map((_, column) => problem.sudoku?.candidates?.[row * side + column] ?? ""),
+      ),
+    },
     isSolved: (state) => entries(state).length === open.length && mistakes(state).length === 0,
     progress: (state) => `${plural(open.length - entries(state).length, "cell")} to go`,
     mistakes,
