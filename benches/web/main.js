@@ -94,7 +94,7 @@ async function replay(page, name, link) {
   console.log(`${name}, 200,000 steps loaded: ${await measureMemory(page)}`);
   for (const speed of ["60", "20000"]) {
     await page.getByRole("slider").fill("50000");
-    await page.getByLabel("Speed").selectOption(speed);
+    await page.getByRole("combobox", { name: "Speed" }).selectOption(speed);
     await press(page, "Play");
     console.log(`  at ${speed} steps/s: ${await measureFrames(page, 5)}`);
   }

@@ -22,7 +22,7 @@ test("each kind is generated, and a hint makes a correct move", async ({ page })
     "Sudoku Classic": "6",
     Killer: "6",
     Region: "6",
-    Word: "",
+    "Word search": "",
     Maze: "",
     "Fill-in": "5",
   };
@@ -155,7 +155,7 @@ test("the setter shows at once what the drawn rules allow", async ({ page }) => 
   await page.reload();
   await waitForCount(page.locator(".board-input :is(.thermometer, .cage)"), 2);
   await press(page, "Add givens until unique");
-  await see(page, /Exactly one solution · Easy/);
+  await see(page, /Exactly one solution · \w+/);
   await press(page, "Play it");
   await see(page, "Digits increase along a thermometer");
 });

@@ -55,7 +55,7 @@ test("a replay steps both ways, with the reason, the cells and the line of code"
   await see(page, "Solution 1.");
   await waitForCount(page.locator(".board.solved .piece"), 4);
 
-  await page.getByLabel("Speed").selectOption("60");
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("60");
   await press(page, "Play");
   await page.locator(".side .notice").waitFor({ state: "detached" });
   await see(page, "It made 8 choices.");

@@ -115,6 +115,7 @@ function play(root, puzzle, signal) {
           )
         : notice("success", "No mistakes so far"),
     );
+    message.scrollIntoView({ block: "nearest" });
     return mistakes.length === 0;
   }
 
@@ -146,6 +147,7 @@ function play(root, puzzle, signal) {
     fill(board.marks, group("infer", squares("tint", causes), rings));
     const count = hints.length > 1 ? ` (${index + 1} of ${hints.length})` : "";
     fill(message, notice("hint", title + count, text, next));
+    message.scrollIntoView({ block: "nearest" });
     return next;
   }
 

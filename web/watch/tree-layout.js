@@ -55,7 +55,13 @@ export function layOutTree(recording, position, { collapse, labelOf }) {
     if (isExpanded && status !== "open") budget -= Math.min(MAX_SIBLINGS, step.children.length);
     const label = status === "future" || status === "solution" || !step.parent ? "" : labelOf(step);
     const count = isExpanded ? 0 : choices;
-    return place(step, status, label, count, isExpanded ? selectChildren(step) : []);
+    const children = isExpanded ? selectChildren(step) : [];
+    // Of a finished branch, only the choices are still of interest.
+    const kept =
+      collapse && status === "solved"
+        ? children.filter((child) => child.status !== "rejected")
+        : children;
+    return place(step, status, label, count, kept);
   }
 
   /** @param {RecordedStep} step */

@@ -9,7 +9,8 @@ import { TreePainter, readPalette } from "./tree-painter.js";
 /** @import { RecordedStep, Recording } from "./recording.js" */
 /** @import { PlacedNode } from "./tree-layout.js" */
 
-const MARGIN = 34;
+const MARGIN = 30;
+const MIN_ROW = 42;
 
 export class TreeView {
   /** The point of the tree at the centre of the canvas, and the pixels per unit. */
@@ -113,15 +114,18 @@ export class TreeView {
   #targetCamera(current) {
     const { width, height, fontScale } = this.#size;
     const levels = Math.max(1, this.#recording.maxDepth);
-    this.#rowHeight = Math.max(42, Math.min(64, (height / fontScale / 1.15 - 2 * MARGIN) / levels));
     const xs = this.#nodes.map(({ x }) => x);
     const [left, right] = [Math.min(...xs) - MARGIN, Math.max(...xs) + MARGIN];
-    const [top, bottom] = [-MARGIN, levels * this.#rowHeight + MARGIN];
     // A deep tree scrolls anyway, so only the whole tree is shrunk to show more levels.
-    const [narrowest, lowest] = this.#collapse ? [0.85, 1] : [0.4, 0.6];
+    const [narrowest, lowest] = this.#collapse ? [0.85, 1] : [0.45, 0.6];
     const fitsAcross = Math.max(narrowest, width / fontScale / (right - left));
-    const fitsDown = Math.max(lowest, height / fontScale / (bottom - top));
+    const fitsDown = Math.max(lowest, height / fontScale / (levels * MIN_ROW + 2 * MARGIN));
     const scale = fontScale * this.#zoom * Math.min(1.25, fitsAcross, fitsDown);
+    // The rows spread to fill the height. They follow the eased scale, so that they do not jump.
+    const unzoomed = (this.#camera.scale || scale) / this.#zoom;
+    const spread = Math.min((80 * fontScale) / unzoomed, (height / unzoomed - 2 * MARGIN) / levels);
+    this.#rowHeight = Math.max(MIN_ROW, spread);
+    const [top, bottom] = [-MARGIN, levels * this.#rowHeight + MARGIN];
     /** @type {(wanted: number, low: number, high: number, view: number) => number} */
     const within = (wanted, low, high, view) =>
       Math.max(low + view / 2, Math.min(high - view / 2, wanted));
@@ -148,6 +152,8 @@ export class TreeView {
     for (const key of /** @type {const} */ (["x", "y", "scale"])) {
       camera[key] += share * (target[key] - camera[key]);
     }
+    // After a jump the rows are still those of the old scale.
+    if (share === 1) Object.assign(camera, this.#targetCamera(current));
     return share < 1;
   }
 
