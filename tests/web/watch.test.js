@@ -175,9 +175,12 @@ test("a file is pasted or dropped, and a refused one says why", async ({
   await page.reload();
   await press(page, "Read the text");
   await see(page.getByRole("alert"), "Correct it, or choose another kind.");
-  await page.getByLabel("Text of the problem").fill("1..4\n..1.\n.1..\n4...");
+  await page
+    .getByLabel("Text of the problem")
+    .fill('{"grid": ["1x|x4", "xx|1x", "x1|xx", "4x|xx"]}');
   await press(page, "Read the text");
   await see(page, "Each row, column and box holds 1 to 4 once.");
+  assert.deepEqual(await page.locator(".board .given").allTextContents(), [..."14114"]);
   await page.goBack();
 
   // The file has no word, so it opens in the editor.

@@ -1,6 +1,6 @@
 // Where problems come from: the daemon's samples, and the user's files.
 
-import { ApiError, Code, call } from "./api.js";
+import { ApiError, Code, call, solve } from "./api.js";
 import { toBase64 } from "./base64.js";
 import { capitalise } from "./format.js";
 import { KINDS } from "./kinds.js";
@@ -52,6 +52,12 @@ export async function readProblems(kind, file, reading, signal) {
   for (const { wordHunt, crossword } of problems) {
     const needsWords = wordHunt ?? crossword;
     if (needsWords) needsWords.wordList ??= { dictionary: "english" };
+  }
+  const [{ sudoku } = {}] = problems;
+  // A file in JSON passes its grid on as it is, in any notation that the daemon reads.
+  if (sudoku?.grid && problems.length === 1) {
+    const { started } = await solve({ sudoku }, { nodeLimit: "1", timeLimit: "0.05s" }, signal);
+    sudoku.grid = started.board?.map((row) => row.replaceAll(" ", ""));
   }
   return { problems, notes };
 }

@@ -2,7 +2,7 @@
 
 import { ApiError, Code, isAbort } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { asSentence, formatSeconds, plural, toSeconds } from "../lib/format.js";
+import { asSentence, capitalise, formatSeconds, plural, toSeconds } from "../lib/format.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -40,8 +40,7 @@ export function notice(tone, title, ...details) {
  */
 export function describeError(error) {
   const message = error instanceof Error ? error.message : String(error);
-  // The daemon starts a message with the field's path, which means nothing to a user.
-  const cause = asSentence(message.replace(/^(?!line )[a-z_]+(\.\w+|\[\d+\])*: /, ""));
+  const cause = asSentence(withoutFieldPath(message));
   switch (error instanceof ApiError && error.code) {
     case Code.UNAVAILABLE:
       return [
@@ -59,6 +58,20 @@ export function describeError(error) {
     default:
       return [cause, ""];
   }
+}
+
+/**
+ * The daemon starts a message with a path such as `problem.maze.start`, which means nothing to a
+ * user. Where the path is the subject of the sentence, its last name takes its place.
+ * @param {string} message
+ */
+function withoutFieldPath(message) {
+  const [, path, rest] = /^([a-z_]+(?:\.\w+|\[\d+\])*): (.*)$/s.exec(message) ?? [];
+  if (!path) return message;
+  const name = path.replace(/^.*\.|\[\d+\]/g, "").replaceAll("_", " ");
+  return /^(is|are|has|have|must|may|needs|cannot) /.test(rest)
+    ? `“${capitalise(name)}” ${rest}`
+    : rest;
 }
 
 /** A place for an error. Put it next to the control that can cause the error. */
