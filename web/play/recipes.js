@@ -99,7 +99,9 @@ export const RECIPES = {
     ],
     request(settings) {
       const symmetry = /** @type {Api.Symmetry} */ (`SYMMETRY_${settings.symmetry.toUpperCase()}`);
-      return { sudoku: { ...sudokuRecipe(settings), symmetry } };
+      // No harder 4x4 is ever found, and the search for one would last until the time limit.
+      const difficulty = settings.size === "4" ? "easy" : settings.difficulty;
+      return { sudoku: { ...sudokuRecipe({ ...settings, difficulty }), symmetry } };
     },
   },
   killer: {

@@ -4,7 +4,7 @@ import { formatCount, plural } from "../lib/format.js";
 import { kindOf } from "../lib/kinds.js";
 import { readCheckers } from "../problems/checkers.js";
 import { PIECE_NAMES, playChess, readFen, squaresOf } from "../problems/chess.js";
-import { cellName, sameCell } from "../problems/grid.js";
+import { cellName, sameCell, toGraphemes } from "../problems/grid.js";
 import { DIRECTIONS } from "../problems/maze.js";
 import { describeRules } from "../problems/sudoku.js";
 import { brokenRule } from "./broken-rule.js";
@@ -159,7 +159,7 @@ function subjectOf(problem, move, path) {
 function whyRejected(problem, move, path) {
   switch (move.reason) {
     case "REJECT_REASON_MISMATCH":
-      return "It is not what the word needs next.";
+      return whyMismatched(problem.wordSearch?.word ?? "", path);
     case "REJECT_REASON_IN_USE":
       return "That cell is already on the path.";
     case "REJECT_REASON_WALL":
@@ -197,4 +197,18 @@ function whyConflicting(problem, move, path) {
   const named =
     causes.length > 2 ? plural(causes.length, "marked cell") : causes.map(cellName).join(" and ");
   return `It breaks a rule together with ${causes.length > 2 ? "the " : ""}${named}.`;
+}
+
+/**
+ * @param {string} word
+ * @param {readonly Move[]} path
+ */
+function whyMismatched(word, path) {
+  const spelled = path.map(({ value }) => value.toUpperCase()).join("");
+  const letters = word.replaceAll(" ", "").toUpperCase();
+  // With punctuation or folded accents, the path is not a plain prefix of the word.
+  const [next = ""] = letters.startsWith(spelled) ? toGraphemes(letters.slice(spelled.length)) : [];
+  return /\p{L}/u.test(next)
+    ? `The word needs “${next}” next.`
+    : "It is not what the word needs next.";
 }
