@@ -16,8 +16,7 @@ use std::time::Duration;
 
 use clap::Parser;
 pub use config::DaemonConfig;
-use futures_util::FutureExt;
-use futures_util::future::OptionFuture;
+use futures_util::future::try_join;
 pub use machine::MachineFlags;
 pub use process::{run_daemon, shutdown_signal};
 use tokio_rustls::TlsAcceptor;
@@ -152,18 +151,19 @@ impl Daemon {
         let (stopping, drain_timeout) = (runtime.shutdown_token(), config.drain_timeout);
         let router = rpc::router(services, config.access.tokens, stopping.clone())
             .map_err(DaemonError::new)?;
-        let grpc_port = OptionFuture::from(grpc_listener.map(|listener| {
+        let grpc_port = async {
+            let Some(listener) = grpc_listener else { return Ok(()) };
             let options = ServerOptions { tls, shutdown: stopping.clone(), drain_timeout };
-            rpc::serve(listener, router.clone(), options)
-        }));
-        let web_port = OptionFuture::from(web_listener.map(|listener| {
-            let (tls, sites, shutdown) = (web_tls, config.access.web_sites, stopping);
+            rpc::serve(listener, router.clone(), options).await.map_err(DaemonError)
+        };
+        let web_port = async {
+            let Some(listener) = web_listener else { return Ok(()) };
+            let (tls, sites, shutdown) = (web_tls, config.access.web_sites, stopping.clone());
             let options = WebOptions { tls, sites, idle_timeout, shutdown, drain_timeout };
-            web::serve(listener, router, options)
-        }));
-        let mut serving = std::pin::pin!(async {
-            tokio::try_join!(grpc_port.map(Option::transpose), web_port.map(Ok)).map(drop)
-        });
+            web::serve(listener, router.clone(), options).await;
+            Ok(())
+        };
+        let mut serving = Box::pin(try_join(grpc_port, web_port));
         let early_result = tokio::select! {
             result = &mut serving => Some(result),
             () = shutdown => None,
@@ -177,6 +177,6 @@ impl Daemon {
         };
         jobs.wait_for_checkpoints().await;
         tokio::task::spawn_blocking(move || store.close()).await.map_err(DaemonError::new)?;
-        result.map_err(DaemonError)
+        result.map(drop)
     }
 }

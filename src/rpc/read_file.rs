@@ -1,8 +1,6 @@
 //! Validates a `ReadFile` request and reads its file.
 
-use prost::Message;
-
-use crate::formats::crossword::{CrosswordFile, MAX_METADATA_BYTES};
+use crate::formats::crossword::CrosswordFile;
 use crate::formats::{self, FILE_KINDS, Notes, Source};
 use crate::input::{InputError, quote};
 use crate::request::fields;
@@ -51,12 +49,7 @@ fn read_crossword(
 ) -> formats::Result<ReadFileResponse> {
     let file = CrosswordFile::read(source, options, notes)?;
     let problems = vec![Problem { kind: Some(Kind::Crossword(file.problem()?.0)) }];
-    let crossword_metadata =
-        Some(file.metadata_message()).filter(|message| message.encoded_len() <= MAX_METADATA_BYTES);
-    if crossword_metadata.is_none() {
-        let note = format!("the clues are left out: they take over {MAX_METADATA_BYTES} bytes");
-        notes.assume(0, &note);
-    }
+    let crossword_metadata = file.metadata_message(notes);
     Ok(ReadFileResponse { problems, notes: Vec::new(), crossword_metadata })
 }
 

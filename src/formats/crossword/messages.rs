@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use prost::Message;
+
 use super::metadata::{Clue, ClueDirection, Metadata, slots};
 use super::{
     CrosswordFile, OPEN, OriginalFile, TileRows, bars_of, cell_of, grid_without_lines, marks,
@@ -41,8 +43,9 @@ impl CrosswordFile {
         slots.map(|slot| ((slot.cells[0], slot.name.down), slot.name.number)).collect()
     }
 
-    /// A clue that belongs to no slot is added to the notes, as in a `.puz` file.
-    pub fn metadata_message(&self) -> CrosswordMetadata {
+    /// A clue that belongs to no slot is added to the notes, as in a `.puz` file. Returns
+    /// `None`, with a note, if the message would be too large.
+    pub fn metadata_message(&self, reader_notes: &mut Notes) -> Option<CrosswordMetadata> {
         let Metadata { credits: [title, author, copyright, mut notes], clues: all_clues, circles } =
             self.metadata(&self.squares());
         let by_name = |((start, down), number): (SlotKey, usize)| ((number, down), start);
@@ -60,7 +63,13 @@ impl CrosswordFile {
             }
         }
         let (notes, circles) = (notes.trim().to_owned(), schema::cells(circles));
-        CrosswordMetadata { title, author, copyright, notes, clues, circles }
+        let message = CrosswordMetadata { title, author, copyright, notes, clues, circles };
+        if message.encoded_len() > MAX_METADATA_BYTES {
+            let note = format!("the clues are left out: they take over {MAX_METADATA_BYTES} bytes");
+            reader_notes.assume(0, &note);
+            return None;
+        }
+        Some(message)
     }
 
     /// Writes the grid in the format that `extension` names. Every slot gets a clue, which is empty
