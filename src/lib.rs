@@ -62,6 +62,8 @@ mod cluster;
 
 mod rpc;
 
+mod web;
+
 mod daemon;
 
 mod cli;
