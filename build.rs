@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(output.join("schema.bin"), compiler.encode_file_descriptor_set())?;
     tonic_prost_build::configure()
         .extern_path(".backtrack.v1.StepBatch", "crate::schema::StepBatch")
+        .extern_path(".backtrack.v1.BatchSolveResponse", "crate::schema::BatchSolveResponse")
         .compile_fds(compiler.file_descriptor_set())?;
 
     // The tests use a client that is generated as a user's would be.

@@ -5,19 +5,18 @@ use std::sync::Arc;
 use super::{BuildContext, Instance, ProblemSpec, fields};
 use crate::formats;
 use crate::input::InputError;
-use crate::problems::chess_mate::{MAX_MATE_IN, Position, read_fen};
-use crate::runtime::{Capabilities, MemoryEstimate};
+use crate::problems::chess_mate::{MAX_MATE_IN, MateProblem, Position, RESERVED_BYTES, read_fen};
+use crate::runtime::{Capabilities, MemoryEstimate, Tree};
 use crate::schema::{ChessMate, ChessMateSolution, Goal, solution};
-use crate::search::game::{Analysis, Query, Variation, max_table_bytes};
+use crate::search::game::{Analysis, Query, Variation};
 
 impl ProblemSpec for ChessMate {
     fn capabilities(&self) -> &'static Capabilities {
-        &const { Capabilities::sequential("chess_mate") }
+        &const { Capabilities { tree_version: 2, ..Capabilities::sequential("chess_mate") } }
     }
 
     fn extra_memory(&self, _: Goal, _: usize) -> MemoryEstimate {
-        let plies = (2 * usize::try_from(self.mate_in).unwrap_or(0)).saturating_sub(1);
-        MemoryEstimate { task: max_table_bytes(plies), ..MemoryEstimate::default() }
+        MemoryEstimate { task: RESERVED_BYTES, ..MemoryEstimate::default() }
     }
 
     fn build(&self, context: &BuildContext<'_>) -> Result<Instance, InputError> {
@@ -28,8 +27,13 @@ impl ProblemSpec for ChessMate {
         if let Some(infeasibility) = start.infeasibility() {
             return Ok(Instance::infeasible(board, infeasibility));
         }
-        let analysis = Analysis { start, plies: 2 * mate_in - 1, query: Query::WinningMoves };
-        Ok(Instance::search(board, Arc::new(analysis)))
+        let tree: Arc<dyn Tree> = if context.tree_version == 1 {
+            Arc::new(Analysis { start, plies: 2 * mate_in - 1, query: Query::WinningMoves })
+        } else {
+            let wants_one_key = context.goal == Goal::First;
+            Arc::new(MateProblem { start, mate_in: mate_in as u8, wants_one_key })
+        };
+        Ok(Instance::search(board, tree))
     }
 }
 

@@ -60,14 +60,14 @@ impl SolverService for SolverHandler {
             indexes: self.registry.resolve(&problems, None, deadline).await,
         };
         let names: Vec<_> = problems.iter().map(request::name).collect();
-        let problems = Box::new(BatchRequest { planner, problems, options });
+        let problems = Box::new(BatchRequest::new(planner, problems, options));
         let answers = self
             .runtime
             .solve_batch(BatchPlan { problems, names, threads, deadline })
             .await
             .inspect_err(log_refusal)?;
         tracing::info!(problems = answers.len(), elapsed = ?began.elapsed(), "batch ended");
-        Ok(Response::new(BatchSolveResponse { answers }))
+        Ok(Response::new(BatchSolveResponse { answers: Vec::new(), encoded: answers }))
     }
 }
 

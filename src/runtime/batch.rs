@@ -21,11 +21,12 @@ use tonic::Status;
 
 use super::batch_memory::BatchMemory;
 use super::pool::{Pool, TURN, Work};
+use super::recorder::SOLUTION_FRAME_BYTES;
 use super::run::Run;
 use super::{Event, MemoryEstimate, Plan};
 use crate::error;
 use crate::memory::MemoryBudget;
-use crate::schema::{Answer, Failure, StopReason, Summary};
+use crate::schema::{Answer, EncodedAnswer, Failure, StopReason, Summary};
 use crate::search::Totals;
 
 const MAX_REPLY_BYTES: usize = 4 << 20;
@@ -45,7 +46,17 @@ const VALIDATION_GRACE: Duration = Duration::from_millis(25);
 pub trait BatchProblems: Send + Sync {
     fn estimate_memory(&self, index: usize) -> MemoryEstimate;
 
+    /// The answer, if a short computation gives exactly what the problem's search would.
+    fn answer_directly(&self, index: usize) -> Option<DirectAnswer>;
+
     fn prepare(&self, index: usize, setup: Setup) -> Result<Prepared, Status>;
+}
+
+/// The result of a search that finds its only solution at the root.
+pub struct DirectAnswer {
+    /// The solution and its encoded size, unless the goal is a count.
+    pub listed: Option<(EncodedAnswer, usize)>,
+    pub stop_reason: StopReason,
 }
 
 /// How much work may go into preparing a problem.
@@ -89,7 +100,7 @@ struct BatchState {
     paused: VecDeque<BatchEntry>,
     workers: usize,
     is_queued: bool,
-    answers: Vec<Answer>,
+    answers: Vec<EncodedAnswer>,
     /// The bytes that each problem's solutions take so far, and their sum.
     used: Vec<u64>,
     total_used: u64,
@@ -99,7 +110,7 @@ struct BatchState {
     /// In the second round, the bytes that are left for that problem.
     truncated_allowance: Option<u64>,
     stopped: Option<(StopReason, Instant)>,
-    reply: Option<oneshot::Sender<Vec<Answer>>>,
+    reply: Option<oneshot::Sender<Vec<EncodedAnswer>>>,
 }
 
 /// A problem that a worker is running, or that is paused.
@@ -110,13 +121,29 @@ struct BatchEntry {
     used: u64,
     /// `None` before the search starts and after it ends.
     run: Option<Box<Run>>,
-    answer: Answer,
+    answer: EncodedAnswer,
+    was_truncated: bool,
 }
 
 impl BatchEntry {
-    fn was_truncated(&self) -> bool {
-        let summary = self.answer.summary.as_ref();
-        summary.is_some_and(|summary| summary.stop_reason() == StopReason::SizeLimit)
+    fn end(&mut self, summary: &Summary) {
+        self.was_truncated = summary.stop_reason() == StopReason::SizeLimit;
+        self.answer.set_summary(summary);
+    }
+
+    /// Takes a direct answer, and returns true, if the allowance has room for it.
+    fn take(&mut self, direct: DirectAnswer, began: Instant) -> bool {
+        if let Some((answer, bytes)) = direct.listed {
+            let used = SOLUTION_FRAME_BYTES + bytes as u64;
+            if used > self.allowance {
+                return false;
+            }
+            (self.answer, self.used) = (answer, used);
+        }
+        let mut summary = Summary::of_complete_count(Totals { solutions: 1, ..Totals::default() }, began.elapsed());
+        summary.set_stop_reason(direct.stop_reason);
+        self.end(&summary);
+        true
     }
 }
 
@@ -126,7 +153,7 @@ pub async fn solve(
     pool: Arc<Pool>,
     budget: &MemoryBudget,
     shutdown: CancellationToken,
-) -> Result<Vec<Answer>, Status> {
+) -> Result<Vec<EncodedAnswer>, Status> {
     let ((reply, answers), count) = (oneshot::channel(), plan.names.len());
     let estimates = (0..count).map(|index| plan.problems.estimate_memory(index));
     let memory = BatchMemory::reserve(budget, estimates, plan.threads)?;
@@ -136,7 +163,7 @@ pub async fn solve(
         paused: VecDeque::new(),
         workers: 0,
         is_queued: true,
-        answers: vec![Answer::default(); count],
+        answers: vec![EncodedAnswer::default(); count],
         used: vec![0; count],
         total_used: 0,
         capacity: (MAX_REPLY_BYTES - TOKEN_RESERVE_BYTES).saturating_sub(SUMMARY_BYTES * count)
@@ -220,7 +247,7 @@ impl SharedBatch {
             entry.allowance = entry.allowance.saturating_sub(used);
             self.work(entry, stopped, *now);
             (used, *now) = (used + entry.used, Instant::now());
-            entry.run.is_some() || entry.was_truncated() || *now >= end_of_turn
+            entry.run.is_some() || entry.was_truncated || *now >= end_of_turn
         });
         last.map_or(chunk.len(), |last| last + 1)
     }
@@ -231,6 +258,13 @@ impl SharedBatch {
     }
 
     fn work(&self, entry: &mut BatchEntry, stopped: Option<(StopReason, Instant)>, now: Instant) {
+        if stopped.is_none()
+            && entry.run.is_none()
+            && let Some(direct) = self.plan.problems.answer_directly(entry.index)
+            && entry.take(direct, now)
+        {
+            return;
+        }
         let setup = match stopped {
             None => Setup::Full,
             Some((_, since)) if now - since <= VALIDATION_GRACE => Setup::Validate,
@@ -241,10 +275,9 @@ impl SharedBatch {
             None => match self.prepare(entry.index, setup) {
                 Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
                 Ok(Prepared::Counted(totals)) => {
-                    let summary = Summary::of_complete_count(totals, now.elapsed());
-                    return entry.answer.summary = Some(summary);
+                    return entry.end(&Summary::of_complete_count(totals, now.elapsed()));
                 }
-                Err(status) => return entry.answer.error = Some(Failure::from(&status)),
+                Err(status) => return entry.answer.set_error(&Failure::from(&status)),
             },
         };
         run.plan.limits.solution_bytes = Some(entry.allowance);
@@ -254,13 +287,13 @@ impl SharedBatch {
         if let Some(item) = run.check_out(|| false) {
             run.check_in(item.work(), |event, _| {
                 if let Event::Solutions(batch) = event {
-                    entry.answer.solutions.extend(batch.solutions);
+                    batch.solutions.iter().for_each(|solution| entry.answer.push_solution(solution));
                 }
             });
         }
         entry.used = run.solution_bytes();
         match run.is_over() {
-            true => entry.answer.summary = Some(run.summary()),
+            true => entry.end(&run.summary()),
             false => entry.run = Some(Box::new(run)),
         }
     }
@@ -279,7 +312,8 @@ impl BatchState {
             allowance: 0,
             used: 0,
             run: None,
-            answer: Answer::default(),
+            answer: EncodedAnswer::default(),
+            was_truncated: false,
         };
         chunk.extend(self.pending.drain(..fresh).map(begin));
         chunk.extend(self.paused.pop_front_if(|_| fresh == 0));
@@ -307,7 +341,7 @@ impl BatchState {
         if entry.run.is_some() {
             return self.paused.push_back(entry);
         }
-        if entry.was_truncated() {
+        if entry.was_truncated {
             self.first_truncated = self.first_truncated.into_iter().chain([entry.index]).min();
         }
         self.answers[entry.index] = entry.answer;
@@ -321,7 +355,7 @@ impl BatchState {
                 self.first_truncated = self.first_truncated.into_iter().chain([index]).min();
                 self.truncated_allowance.get_or_insert(left);
                 self.total_used -= std::mem::take(&mut self.used[index]);
-                self.answers[index] = Answer::default();
+                self.answers[index] = EncodedAnswer::default();
                 self.pending.push_back(index);
             }
             left = if self.first_truncated == Some(index) { 0 } else { left - self.used[index] };
@@ -335,23 +369,24 @@ impl BatchState {
 }
 
 /// Many long tokens, explanations or errors can still overfill a reply, so the last are shortened.
-fn shorten_to_fit(answers: &mut [Answer]) {
-    let size = |answer: &Answer| prost::encoding::message::encoded_len(1, answer);
-    let mut bytes: usize = answers.iter().map(size).sum();
+fn shorten_to_fit(answers: &mut [EncodedAnswer]) {
+    let mut bytes: usize = answers.iter().map(EncodedAnswer::framed_len).sum();
     for answer in answers.iter_mut().rev() {
         if bytes <= MAX_REPLY_BYTES {
             return;
         }
-        bytes -= size(answer);
-        if let Some(summary) =
-            answer.summary.as_mut().filter(|summary| summary.encoded_len() > SUMMARY_BYTES - 16)
-        {
-            (summary.resume_token, summary.explanation, summary.conflict) = Default::default();
-        }
-        if let Some(Failure { message, field, metadata, .. }) = &mut answer.error {
-            (*field, *metadata) = Default::default();
-            message.truncate(message.floor_char_boundary(SUMMARY_BYTES - 16));
-        }
-        bytes += size(answer);
+        bytes -= answer.framed_len();
+        answer.edit(shorten);
+        bytes += answer.framed_len();
+    }
+}
+
+fn shorten(answer: &mut Answer) {
+    if let Some(summary) = answer.summary.as_mut().filter(|summary| summary.encoded_len() > SUMMARY_BYTES - 16) {
+        (summary.resume_token, summary.explanation, summary.conflict) = Default::default();
+    }
+    if let Some(Failure { message, field, metadata, .. }) = &mut answer.error {
+        (*field, *metadata) = Default::default();
+        message.truncate(message.floor_char_boundary(SUMMARY_BYTES - 16));
     }
 }

@@ -3,8 +3,9 @@
 
 use super::recorder::{RecordedEvents, Recorder, RecordingOptions};
 use super::task::{Task, Tree};
+use crate::problems::chess_mate::{KeySearch, MateProblem};
 use crate::schema::{self, solution};
-use crate::search::game::{Analysis, Game, GameObserver, Negamax, Variation};
+use crate::search::game::{Analysis, Game, GameObserver, GameSearch, Negamax, Variation};
 use crate::search::{Budget, Objective, Shard, Slice, Span, Step};
 
 impl<G: Game> Tree for Analysis<G>
@@ -12,21 +13,29 @@ where
     Variation<G>: Into<solution::Kind>,
 {
     fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
-        Box::new(Negamax::new(self.clone()))
+        Box::new(GameTask(Negamax::new(self.clone())))
     }
 }
 
-impl<G: Game> Task for Negamax<G>
+impl Tree for MateProblem {
+    fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
+        Box::new(GameTask(KeySearch::new(self.clone())))
+    }
+}
+
+struct GameTask<S>(S);
+
+impl<S: GameSearch> Task for GameTask<S>
 where
-    Variation<G>: Into<solution::Kind>,
+    Variation<S::Game>: Into<solution::Kind>,
 {
     fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents) {
         if recording.steps {
             let mut observer = GameRecorder::<true>::new(recording);
-            (self.run(budget, &mut observer), observer.recorder.finish())
+            (self.0.run(budget, &mut observer), observer.recorder.finish())
         } else {
             let mut observer = GameRecorder::<false>::new(recording);
-            (self.run(budget, &mut observer), observer.recorder.finish())
+            (self.0.run(budget, &mut observer), observer.recorder.finish())
         }
     }
 
@@ -45,7 +54,7 @@ where
 
     fn path(&self) -> Vec<schema::Step> {
         let mut steps = Vec::new();
-        self.path(|step| steps.push(step.into()));
+        self.0.path(|step| steps.push(step.into()));
         steps
     }
 }

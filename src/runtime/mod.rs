@@ -32,7 +32,7 @@ use std::time::Instant;
 
 pub use admission::Admission;
 pub use analysis_task::{AnalysisLimits, AnalysisTask};
-pub use batch::{BatchPlan, BatchProblems, Prepared, Setup};
+pub use batch::{BatchPlan, BatchProblems, DirectAnswer, Prepared, Setup};
 pub use capabilities::{Capabilities, Scoring};
 pub use generation::GenerationPlan;
 pub use plan::{Limits, Plan, Reporting};
@@ -50,7 +50,7 @@ use self::pool::Pool;
 pub use self::{run::Run, token::seal_for_fuzzing};
 use crate::memory::MemoryBudget;
 use crate::metrics::Metrics;
-use crate::schema::Answer;
+use crate::schema::EncodedAnswer;
 pub use crate::schema::solve_response::Event;
 
 pub struct Runtime {
@@ -109,7 +109,7 @@ impl Runtime {
     }
 
     /// Dropping the future cancels the batch.
-    pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<Answer>, Status> {
+    pub async fn solve_batch(&self, mut plan: BatchPlan) -> Result<Vec<EncodedAnswer>, Status> {
         plan.threads = plan.threads.min(self.pool.threads());
         let names = plan.names.clone();
         let answers =
@@ -117,15 +117,16 @@ impl Runtime {
         let ended = names
             .iter()
             .zip(&answers)
-            .filter_map(|(&problem, answer)| Some((problem, answer.summary.as_ref()?)));
+            .filter_map(|(&problem, answer)| Some((problem, answer.ending?)));
         // Adjacent answers are mostly alike, and a metrics update for each would slow a batch of
         // small problems.
         for alike in ended
             .collect::<Vec<_>>()
-            .chunk_by(|one, other| (one.0, one.1.outcome) == (other.0, other.1.outcome))
+            .chunk_by(|one, other| (one.0, one.1.0) == (other.0, other.1.0))
         {
-            let nodes = alike.iter().map(|(_, summary)| summary.nodes as u64).sum();
-            self.metrics.record_solves(alike[0].0, alike[0].1.outcome(), alike.len() as u64, nodes);
+            let nodes = alike.iter().map(|(_, (_, nodes))| nodes).sum();
+            let (problem, (outcome, _)) = alike[0];
+            self.metrics.record_solves(problem, outcome, alike.len() as u64, nodes);
         }
         Ok(answers)
     }

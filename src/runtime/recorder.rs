@@ -10,7 +10,7 @@ use crate::search::{Observer, Problem, Step};
 const BATCH_BYTES: u64 = 128 << 10;
 
 /// The most that a solution's index and its framing in a batch add to it.
-const SOLUTION_FRAME_BYTES: u64 = 15;
+pub const SOLUTION_FRAME_BYTES: u64 = 15;
 
 /// What to record during one slice.
 #[derive(Clone, Copy, Debug, Default)]

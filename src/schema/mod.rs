@@ -1,11 +1,13 @@
 //! The messages and services generated from `proto/`, and conversions from the search's own types.
 
+mod batch_reply;
 mod step_batch;
 
 use std::sync::LazyLock;
 
 use prost_reflect::{DescriptorPool, MessageDescriptor};
 
+pub use self::batch_reply::{BatchSolveResponse, EncodedAnswer};
 pub use self::generated::*;
 pub use self::step_batch::StepBatch;
 use crate::{grid, search};

@@ -136,7 +136,13 @@ impl GridRow {
 
 /// Whether this is the form that files of millions of puzzles have.
 pub fn is_digit_line(text: &str) -> bool {
-    text.len() == 81 && text.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
+    text.len() == 81 && are_digits_or_dots(text.as_bytes())
+}
+
+/// It reads every byte without a branch, so that it is vectorised.
+#[inline]
+fn are_digits_or_dots(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |all, &byte| all & ((byte == b'.') | byte.is_ascii_digit()))
 }
 
 /// The cells of the most common row: nine digits or dots, alone or with a comma or a space between them.
@@ -147,7 +153,7 @@ pub fn plain_row(text: &str) -> Option<[u8; 9]> {
     };
     let cells: [u8; 9] = (text.len() == 9 || text.len() == 17 && is_evenly_separated())
         .then(|| std::array::from_fn(|index| bytes[step * index]))?;
-    cells.iter().all(|&cell| cell == b'.' || cell.is_ascii_digit()).then_some(cells)
+    are_digits_or_dots(&cells).then_some(cells)
 }
 
 pub fn format_count(count: usize) -> String {

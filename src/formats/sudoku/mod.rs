@@ -26,7 +26,7 @@ use self::line::{GridRow, LineContent, SCAN_LIMIT};
 pub use self::reader::SudokuReader;
 use super::{Notes, Origin, Result};
 use crate::input::{ReaderVersion, TextError};
-use crate::problems::sudoku::{SIDES, SudokuPuzzle};
+use crate::problems::sudoku::{GridText, SIDES, SudokuPuzzle};
 use crate::schema::Sudoku;
 use crate::text::lines;
 
@@ -34,8 +34,9 @@ pub type LocatedSudoku = (Sudoku, Origin);
 
 /// Parses the rows of a request. Unlike a file, they hold one puzzle and no other text.
 pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPuzzle> {
-    if let Some(givens) = parse_plain(grid) {
-        return Ok(SudokuPuzzle::new(9, givens)?);
+    if let Some(text) = plain_text(grid) {
+        let givens = text.as_flattened().iter().map(|cell| cell.checked_sub(b'1'));
+        return Ok(SudokuPuzzle::new(9, givens.collect())?);
     }
     if version == ReaderVersion::V1 {
         return Ok(v1::parse(grid)?);
@@ -69,17 +70,19 @@ pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPu
 }
 
 /// The fast path for a 9x9 puzzle of digits and dots. A batch may have thousands of those.
-fn parse_plain(grid: &[String]) -> Option<Vec<Option<u8>>> {
-    let value = |cell: u8| cell.checked_sub(b'1');
+#[inline]
+pub fn plain_text(grid: &[String]) -> Option<GridText> {
+    let mut rows = [[0; 9]; 9];
     match grid {
-        [text] if line::is_digit_line(text) => Some(text.bytes().map(value).collect()),
+        [text] if line::is_digit_line(text) => rows.as_flattened_mut().copy_from_slice(text.as_bytes()),
         _ if grid.len() == 9 && grid.iter().all(|row| row.len() == grid[0].len()) => {
-            let rows: Vec<_> =
-                grid.iter().map(|row| line::plain_row(row)).collect::<Option<_>>()?;
-            Some(rows.into_iter().flatten().map(value).collect())
+            for (row, text) in rows.iter_mut().zip(grid) {
+                *row = line::plain_row(text)?;
+            }
         }
-        _ => None,
+        _ => return None,
     }
+    Some(rows)
 }
 
 /// The side of a puzzle that has this many cells in one line.

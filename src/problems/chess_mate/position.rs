@@ -4,6 +4,7 @@ use cozy_chess::util::display_uci_move;
 use cozy_chess::{Board, BoardBuilder, File, Move, Piece, PieceMoves, Rank, Square};
 
 use super::checks::CheckSquares;
+use super::rules::{after, gain, is_mated};
 use super::{legality, side_name};
 use crate::grid::Cell;
 use crate::problems::{Drawing, Infeasibility};
@@ -61,14 +62,6 @@ impl Position {
     fn can_move(&self) -> bool {
         self.0.generate_moves(|_| true)
     }
-
-    /// The material that a move wins, in pawns.
-    fn gain(&self, play: Move) -> u8 {
-        let value = |piece| [1, 3, 3, 5, 9, 0][piece as usize];
-        let captures = self.0.colors(!self.0.side_to_move()).has(play.to);
-        let victim = if captures { self.0.piece_on(play.to) } else { None };
-        victim.map_or(0, value) + play.promotion.map_or(0, value)
-    }
 }
 
 impl Game for Position {
@@ -81,7 +74,7 @@ impl Game for Position {
         self.0.generate_moves(|moves| {
             let checking = checks.among(moves);
             for play in moves {
-                emit(play, CHECK_PRIORITY * u8::from(checking.has(play.to)) + self.gain(play));
+                emit(play, CHECK_PRIORITY * u8::from(checking.has(play.to)) + gain(&self.0, play));
             }
             false
         });
@@ -97,13 +90,11 @@ impl Game for Position {
     }
 
     fn after(&self, play: Move) -> Self {
-        let mut board = self.0.clone();
-        board.play_unchecked(play);
-        Self(board)
+        Self(after(&self.0, play))
     }
 
     fn is_lost(&self) -> bool {
-        !self.0.checkers().is_empty() && !self.can_move()
+        is_mated(&self.0)
     }
 
     fn key(&self) -> u64 {

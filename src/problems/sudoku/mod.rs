@@ -6,7 +6,7 @@ mod singles;
 mod textbook;
 mod variants;
 
-pub use bands::{BandSearch, has_other_solution};
+pub use bands::{BandSearch, GridText, has_other_solution, solve_by_propagation};
 pub use puzzle::{SIDES, SYMBOLS, SolvedGrid, SudokuPuzzle};
 pub use singles::SinglesSearch;
 pub use textbook::Textbook;

@@ -16,7 +16,8 @@ pub use negamax::Negamax;
 pub use score::Score;
 pub use transposition_table::max_table_bytes;
 
-use super::Step;
+use super::{Budget, Slice, Step};
+use crate::memory::Reservation;
 
 /// A position, and the rules of its game. Moves are made by copying (copy-make), so nothing has to
 /// be undone. Every method must depend only on the position, and not on its history.
@@ -100,6 +101,20 @@ impl<G: Game> Variation<G> {
         }
         line
     }
+}
+
+/// A search of a game's tree, which pauses like the [`Engine`](super::Engine).
+pub trait GameSearch: Send {
+    type Game: Game;
+
+    /// Searches for one slice: until the budget is used up, or there is another reason to pause.
+    fn run<S: GameObserver<Self::Game>>(&mut self, budget: Budget, observer: &mut S) -> Slice;
+
+    /// Emits the moves of the current path.
+    fn path(&self, emit: impl FnMut(Step<'_>));
+
+    /// Hands over an empty reservation, for memory that the request's estimate does not include.
+    fn set_table_memory(&mut self, memory: Reservation);
 }
 
 /// Receives the steps and solutions of a game search, like an [`Observer`](super::Observer).

@@ -13,8 +13,9 @@ use std::cmp::Reverse;
 use super::move_ordering::MoveOrdering;
 use super::node::GameNode;
 use super::score::{Window, WindowKind};
-use super::transposition_table::TranspositionTable;
-use super::{Analysis, Game, GameObserver, MoveCode, Query, Score, Variation};
+use super::transposition_table::{TranspositionTable, max_table_bytes};
+use super::{Analysis, Game, GameObserver, GameSearch, MoveCode, Query, Score, Variation};
+use crate::memory::Reservation;
 use crate::search::{Action, Assignment, Budget, Pause, Slice, Step, Totals};
 
 /// The costs of listing and ranking one move, and of one probe of the transposition table.
@@ -37,6 +38,7 @@ pub struct Negamax<G: Game> {
     ordering: MoveOrdering,
     /// The ticks used in this slice.
     ticks: u64,
+    _memory: Option<Reservation>,
 }
 
 impl<G: Game> Negamax<G> {
@@ -51,26 +53,8 @@ impl<G: Game> Negamax<G> {
             table: TranspositionTable::default(),
             ordering: MoveOrdering::new(),
             ticks: 0,
+            _memory: None,
         }
-    }
-
-    /// Searches for one slice: until the budget is used up, or there is another reason to pause.
-    pub fn run<S: GameObserver<G>>(&mut self, budget: Budget, observer: &mut S) -> Slice {
-        let mut totals = Totals::default();
-        self.ticks = 0;
-        let pause = loop {
-            match self.advance(budget, &mut totals, observer) {
-                Some(pause) => break pause,
-                None if self.ticks >= budget.ticks || observer.is_full() => break Pause::Yielded,
-                None => {}
-            }
-        };
-        Slice { totals, pause, is_stalled: false }
-    }
-
-    /// Emits the moves of the current path.
-    pub fn path(&self, mut emit: impl FnMut(Step<'_>)) {
-        (1..self.nodes.len()).for_each(|ply| self.emit_step(Action::Choose, ply, &mut emit));
     }
 
     /// Takes one step: reports a solution, starts an iteration, chooses or unchooses.
@@ -254,6 +238,36 @@ impl<G: Game> Negamax<G> {
         let parent = &self.nodes[ply - 1];
         let value = parent.position.notation(self.moves[parent.next - 1].0);
         emit(Step { action, depth: ply, assignment: Assignment::of_value(&value), causes: &[] });
+    }
+}
+
+impl<G: Game> GameSearch for Negamax<G> {
+    type Game = G;
+
+    fn run<S: GameObserver<G>>(&mut self, budget: Budget, observer: &mut S) -> Slice {
+        let mut totals = Totals::default();
+        self.ticks = 0;
+        let pause = loop {
+            match self.advance(budget, &mut totals, observer) {
+                Some(pause) => break pause,
+                None if self.ticks >= budget.ticks || observer.is_full() => break Pause::Yielded,
+                None => {}
+            }
+        };
+        Slice { totals, pause, is_stalled: false }
+    }
+
+    fn path(&self, mut emit: impl FnMut(Step<'_>)) {
+        (1..self.nodes.len()).for_each(|ply| self.emit_step(Action::Choose, ply, &mut emit));
+    }
+
+    fn set_table_memory(&mut self, mut memory: Reservation) {
+        // Only a stored job of an older tree version asks for winning moves. Its estimate is that of
+        // the newest version, but its order depends on the whole table.
+        if self.analysis.query == Query::WinningMoves {
+            memory.set(max_table_bytes(self.analysis.plies));
+            self._memory = Some(memory);
+        }
     }
 }
 

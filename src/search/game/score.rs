@@ -24,7 +24,7 @@ impl Score {
         Self(points)
     }
 
-    pub(super) fn win_in(plies: i16) -> Self {
+    pub fn win_in(plies: i16) -> Self {
         Self(WIN - plies)
     }
 

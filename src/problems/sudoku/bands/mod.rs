@@ -10,6 +10,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod direct;
 mod inference_order;
 mod propagation;
 mod quick_search;
@@ -17,6 +18,7 @@ mod scalar;
 
 use std::sync::Arc;
 
+pub use self::direct::{GridText, solve_by_propagation};
 use self::propagation::{BandCell, CandidateBoards, CandidateCounts};
 pub use self::quick_search::has_other_solution;
 use super::{SolvedGrid, SudokuPuzzle, nth_value};
