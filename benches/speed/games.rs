@@ -12,6 +12,7 @@ use crate::measure::*;
 
 const MATES_OF_EACH_LENGTH: usize = 8;
 const LONGEST_MATE: usize = 5;
+const LONG_MATES: usize = 10;
 
 fn mate(fen: &str, mate_in: usize) -> Value {
     json!({"chess_mate": {"fen": fen, "mate_in": mate_in}})
@@ -21,8 +22,8 @@ fn checkers(fen: &str, plies: usize) -> Value {
     json!({"checkers": {"fen": fen, "plies": plies}})
 }
 
-async fn shortest_mate(daemon: &Daemon, fen: &str, most: usize) -> Option<usize> {
-    let kind = daemon.solve(&mate(fen, most), json!({})).await.kinds().pop()?;
+async fn shortest_mate(daemon: &Daemon, fen: &str, most: usize, options: Value) -> Option<usize> {
+    let kind = daemon.solve(&mate(fen, most), options).await.kinds().pop()?;
     let Kind::ChessMate(found) = kind else { unreachable!() };
     Some(found.mate_in as usize)
 }
@@ -49,7 +50,7 @@ async fn random_mates(daemon: &Daemon) -> Vec<(String, usize)> {
             mates.iter().filter(|(_, other)| other == length).count() < MATES_OF_EACH_LENGTH
         };
         let fen = random_position(random.usize(60..120), &mut random);
-        let length = shortest_mate(daemon, &fen, LONGEST_MATE).await.filter(is_wanted);
+        let length = shortest_mate(daemon, &fen, LONGEST_MATE, json!({})).await.filter(is_wanted);
         mates.extend(length.map(|length| (fen, length)));
     }
     mates
@@ -58,11 +59,40 @@ async fn random_mates(daemon: &Daemon) -> Vec<(String, usize)> {
 async fn report_mates(daemon: &Daemon, what: &str, mates: &[(String, usize)]) {
     let solve_all = async || {
         for (fen, length) in mates {
-            assert_eq!(shortest_mate(daemon, fen, *length).await, Some(*length), "{fen}");
+            assert_eq!(
+                shortest_mate(daemon, fen, *length, json!({})).await,
+                Some(*length),
+                "{fen}"
+            );
         }
     };
     let seconds = best_of(3, async || daemon.processor_seconds(solve_all()).await.0).await;
     report(&format!("{} {what}, each proved shortest", mates.len()), seconds, "s");
+}
+
+/// Positions from random play that have a mate in 6 to 8. The node limit keeps the sampling short.
+async fn long_mates(daemon: &Daemon) -> Vec<(String, usize)> {
+    let (mut mates, mut random) = (Vec::new(), Rng::with_seed(2));
+    while mates.len() < LONG_MATES {
+        let fen = random_position(random.usize(60..160), &mut random);
+        let length = shortest_mate(daemon, &fen, 8, json!({"node_limit": 300_000})).await;
+        mates.extend(length.filter(|&length| length >= 6).map(|length| (fen, length)));
+    }
+    mates
+}
+
+/// Gives each mate 5 s, and counts those that are proved shortest in that time.
+async fn report_long_mates(daemon: &Daemon, what: &str, mates: &[(String, usize)]) {
+    let (mut proved, mut total, mut slowest) = (0, 0.0, 0f64);
+    for (fen, length) in mates {
+        let solve = shortest_mate(daemon, fen, *length, json!({"time_limit": "5s"}));
+        let (seconds, found) = daemon.processor_seconds(solve).await;
+        assert!(found.is_none_or(|found| found == *length), "{fen}");
+        (proved, total, slowest) =
+            (proved + found.map_or(0, |_| 1), total + seconds, slowest.max(seconds));
+    }
+    report(&format!("{} {what}, {proved} proved shortest in 5 s", mates.len()), total, "s");
+    report("the slowest of them", slowest, "s");
 }
 
 async fn report_search(daemon: &Daemon, what: &str, problem: Value, options: Value) {
@@ -78,13 +108,15 @@ async fn report_search(daemon: &Daemon, what: &str, problem: Value, options: Val
 pub async fn run() {
     let daemon = Daemon::start(&[]).await;
     report_mates(&daemon, "mates in 1 to 5 from random play", &random_mates(&daemon).await).await;
+    report_long_mates(&daemon, "mates in 6 to 8 from random play", &long_mates(&daemon).await)
+        .await;
     if let Some(text) = outside_file("CHESS_MATES") {
         let read = |line: &str| {
             let fields: Vec<_> = line.split('\t').collect();
             (fields[0].to_owned(), fields[1].parse().unwrap())
         };
         let mates: Vec<_> = text.lines().map(read).collect();
-        report_mates(&daemon, "mates of CHESS_MATES", &mates).await;
+        report_long_mates(&daemon, "mates of CHESS_MATES", &mates).await;
     }
 
     let (default, count) = (json!({}), json!({"goal": "GOAL_COUNT"}));

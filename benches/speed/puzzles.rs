@@ -17,25 +17,34 @@ fn sudoku(line: &str) -> Value {
     json!({"sudoku": {"grid": [line]}})
 }
 
+async fn filled_grid(daemon: &Daemon, seed: u64) -> Vec<u8> {
+    let stream = daemon.solve(&sudoku(&".".repeat(81)), json!({"seed": seed})).await;
+    let Kind::Sudoku(filled) = stream.kinds().remove(0) else { unreachable!() };
+    filled.grid.concat().into_bytes()
+}
+
+/// Removes givens in a random order while the solution stays unique, until `fewest` are left.
+fn thinned(mut cells: Vec<u8>, fewest: usize, random: &mut Rng) -> String {
+    let (mut order, mut givens) = (Vec::from_iter(0..81), 81);
+    random.shuffle(&mut order);
+    for cell in order {
+        let given = std::mem::replace(&mut cells[cell], b'.');
+        if givens > fewest && baselines::count_sudoku(&cells).0 == 1 {
+            givens -= 1;
+        } else {
+            cells[cell] = given;
+        }
+    }
+    String::from_utf8(cells).unwrap()
+}
+
 /// The hardest tenth of 2,000 random minimal puzzles, in which every given is needed for
 /// uniqueness.
 async fn hard_sudokus(daemon: &Daemon) -> Vec<String> {
     let (mut random, mut puzzles) = (Rng::with_seed(1), Vec::new());
     for seed in 0..2_000 {
-        let Kind::Sudoku(filled) =
-            daemon.solve(&sudoku(&".".repeat(81)), json!({"seed": seed})).await.kinds().remove(0)
-        else {
-            unreachable!()
-        };
-        let (mut cells, mut order) = (filled.grid.concat().into_bytes(), Vec::from_iter(0..81));
-        random.shuffle(&mut order);
-        for cell in order {
-            let given = std::mem::replace(&mut cells[cell], b'.');
-            if baselines::count_sudoku(&cells).0 > 1 {
-                cells[cell] = given;
-            }
-        }
-        puzzles.push((baselines::count_sudoku(&cells).1, String::from_utf8(cells).unwrap()));
+        let puzzle = thinned(filled_grid(daemon, seed).await, 0, &mut random);
+        puzzles.push((baselines::count_sudoku(puzzle.as_bytes()).1, puzzle));
     }
     puzzles.sort();
     puzzles.split_off(1_800).into_iter().map(|(_, puzzle)| puzzle).collect()
@@ -80,8 +89,40 @@ async fn uniqueness() {
     }
 }
 
+/// A batch of 10,000 puzzles of 36 givens, which are mostly solved by propagation.
+async fn easy_batch() {
+    let (daemon, mut random, mut problems) =
+        (Daemon::start(&[]).await, Rng::with_seed(1), Vec::new());
+    for seed in 0..100 {
+        let filled = filled_grid(&daemon, seed).await;
+        for _ in 0..100 {
+            problems.push(sudoku(&thinned(filled.clone(), 36, &mut random)));
+        }
+    }
+    let request: BatchSolveRequest = message(json!({"problems": problems}));
+    for simd in simd_choices() {
+        let daemon = Daemon::start(&["--simd", simd]).await;
+        let seconds = best_of(10, async || {
+            let (seconds, reply) =
+                daemon.processor_seconds(daemon.solver().batch_solve(request.clone())).await;
+            assert!(
+                reply
+                    .unwrap()
+                    .into_inner()
+                    .answers
+                    .iter()
+                    .all(|answer| answer.solutions.len() == 1)
+            );
+            seconds
+        });
+        let each = 1e6 * seconds.await / problems.len() as f64;
+        report(&format!("easy Sudoku in a batch, --simd {simd}"), each, "µs each");
+    }
+}
+
 pub async fn run() {
     uniqueness().await;
+    easy_batch().await;
     let daemon = Daemon::start(&[]).await;
     let mut slowest = 0f64;
     for seed in 0..20 {

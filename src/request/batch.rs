@@ -30,7 +30,9 @@ impl BatchRequest {
 
 fn easy_sudoku_ending(options: &Options) -> Option<StopReason> {
     let settings = Settings::read(options, Sudoku::default().capabilities()).ok()?;
-    let is_plain = settings.strategy != Strategy::Textbook && settings.shard.is_none() && !settings.reporting.pictures;
+    let is_plain = settings.strategy != Strategy::Textbook
+        && settings.shard.is_none()
+        && !settings.reporting.pictures;
     match (settings.goal, settings.limits.solutions) {
         _ if !is_plain => None,
         (Goal::First, _) => Some(StopReason::SolutionLimit),
@@ -48,9 +50,11 @@ impl BatchProblems for BatchRequest {
     fn answer_directly(&self, index: usize) -> Option<DirectAnswer> {
         let stop_reason = self.easy_sudoku_ending?;
         let Some(problem::Kind::Sudoku(sudoku)) = &self.problems[index].kind else { return None };
-        let text = formats::sudoku::plain_text(&sudoku.grid).filter(|_| !sudoku_variants::has_rules(sudoku))?;
+        let text = formats::sudoku::plain_text(&sudoku.grid)
+            .filter(|_| !sudoku_variants::has_rules(sudoku))?;
         let solution = solve_by_propagation(&text, self.planner.simd)?;
-        let listed = (self.options.goal() != Goal::Count).then(|| EncodedAnswer::of_sudoku(&solution));
+        let listed =
+            (self.options.goal() != Goal::Count).then(|| EncodedAnswer::of_sudoku(&solution));
         Some(DirectAnswer { listed, stop_reason })
     }
 

@@ -170,3 +170,26 @@ fn tree_version_1_keeps_its_reading_of_the_text() {
         assert_eq!([1, 2].map(is_solvable), [was_solvable, !was_solvable], "{problem}");
     }
 }
+
+/// A job that cannot be resumed skips the solutions that it has stored, so their order must last.
+#[test]
+fn the_first_tree_version_of_a_mate_keeps_its_order() {
+    let problem = json!({"chess_mate": {"fen": "7k/8/5K2/8/8/8/8/R7 w - -", "mate_in": 3}});
+    let (problem, options) =
+        (message("Problem", problem), message("Options", json!({"goal": "GOAL_ALL"})));
+    let planner = Planner { simd: Simd::Off, indexes: ResolvedIndexes::default() };
+    let (events, _) =
+        run(planner.plan_at_version(&problem, &options, Purpose::Stream, Some(1)).unwrap());
+    let solutions = events.into_iter().flat_map(|event| match event {
+        Event::Solutions(batch) => batch.solutions,
+        _ => Vec::new(),
+    });
+    let keys = solutions.map(|solution| match solution.kind {
+        Some(solution::Kind::ChessMate(mate)) => mate.moves[0].clone(),
+        kind => panic!("{kind:?}"),
+    });
+    assert_eq!(
+        Vec::from_iter(keys).join(" "),
+        "f6g6 f6f7 a1h1 a1a8 a1d1 a1e1 a1b1 a1a2 a1a3 a1a4 a1a5 a1c1"
+    );
+}

@@ -140,7 +140,10 @@ impl BatchEntry {
             }
             (self.answer, self.used) = (answer, used);
         }
-        let mut summary = Summary::of_complete_count(Totals { solutions: 1, ..Totals::default() }, began.elapsed());
+        let mut summary = Summary::of_complete_count(
+            Totals { solutions: 1, ..Totals::default() },
+            began.elapsed(),
+        );
         summary.set_stop_reason(direct.stop_reason);
         self.end(&summary);
         true
@@ -273,7 +276,9 @@ impl SharedBatch {
         let mut run = match entry.run.take() {
             Some(run) => *run,
             None => match self.prepare(entry.index, setup) {
-                Ok(Prepared::Plan(plan)) => Run::new(plan, now, 1),
+                Ok(Prepared::Plan(plan)) => {
+                    Run::new(plan, now, 1).with_table_memory(&self.memory.budget)
+                }
                 Ok(Prepared::Counted(totals)) => {
                     return entry.end(&Summary::of_complete_count(totals, now.elapsed()));
                 }
@@ -287,7 +292,10 @@ impl SharedBatch {
         if let Some(item) = run.check_out(|| false) {
             run.check_in(item.work(), |event, _| {
                 if let Event::Solutions(batch) = event {
-                    batch.solutions.iter().for_each(|solution| entry.answer.push_solution(solution));
+                    batch
+                        .solutions
+                        .iter()
+                        .for_each(|solution| entry.answer.push_solution(solution));
                 }
             });
         }
@@ -382,7 +390,9 @@ fn shorten_to_fit(answers: &mut [EncodedAnswer]) {
 }
 
 fn shorten(answer: &mut Answer) {
-    if let Some(summary) = answer.summary.as_mut().filter(|summary| summary.encoded_len() > SUMMARY_BYTES - 16) {
+    if let Some(summary) =
+        answer.summary.as_mut().filter(|summary| summary.encoded_len() > SUMMARY_BYTES - 16)
+    {
         (summary.resume_token, summary.explanation, summary.conflict) = Default::default();
     }
     if let Some(Failure { message, field, metadata, .. }) = &mut answer.error {

@@ -19,6 +19,8 @@ pub struct BatchMemory {
     pub max_paused: usize,
     /// For each problem.
     pub is_slow_to_build: Vec<bool>,
+    /// The budget that the tables of counts grow into.
+    pub budget: MemoryBudget,
     _reservation: Reservation,
 }
 
@@ -46,7 +48,8 @@ impl BatchMemory {
             (2..=wanted).rev().find(|&open| reservation.try_resize(bytes(open))).unwrap_or(1);
         let threads = threads.min(open);
         let max_paused = if open >= wanted { MAX_PAUSED } else { open - threads + 1 };
-        Ok(Self { threads, max_paused, is_slow_to_build, _reservation: reservation })
+        let budget = budget.clone();
+        Ok(Self { threads, max_paused, is_slow_to_build, budget, _reservation: reservation })
     }
 }
 

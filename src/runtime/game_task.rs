@@ -3,6 +3,7 @@
 
 use super::recorder::{RecordedEvents, Recorder, RecordingOptions};
 use super::task::{Task, Tree};
+use crate::memory::{MemoryBudget, MemoryUse};
 use crate::problems::chess_mate::{KeySearch, MateProblem};
 use crate::schema::{self, solution};
 use crate::search::game::{Analysis, Game, GameObserver, GameSearch, Negamax, Variation};
@@ -13,29 +14,46 @@ where
     Variation<G>: Into<solution::Kind>,
 {
     fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
-        Box::new(GameTask(Negamax::new(self.clone())))
+        Box::new(GameTask::new(Negamax::new(self.clone())))
     }
 }
 
 impl Tree for MateProblem {
     fn task(&self, _: Objective, _: Span, _: Shard) -> Box<dyn Task> {
-        Box::new(GameTask(KeySearch::new(self.clone())))
+        Box::new(GameTask::new(KeySearch::new(self.clone())))
     }
 }
 
-struct GameTask<S>(S);
+struct GameTask<S> {
+    search: S,
+    has_memory: bool,
+}
+
+impl<S> GameTask<S> {
+    fn new(search: S) -> Self {
+        Self { search, has_memory: false }
+    }
+}
 
 impl<S: GameSearch> Task for GameTask<S>
 where
     Variation<S::Game>: Into<solution::Kind>,
 {
+    fn set_table_memory(&mut self, memory: MemoryBudget) {
+        if !std::mem::replace(&mut self.has_memory, true)
+            && let Ok(empty) = memory.reserve(MemoryUse::Search, 0)
+        {
+            self.search.set_table_memory(empty);
+        }
+    }
+
     fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents) {
         if recording.steps {
             let mut observer = GameRecorder::<true>::new(recording);
-            (self.0.run(budget, &mut observer), observer.recorder.finish())
+            (self.search.run(budget, &mut observer), observer.recorder.finish())
         } else {
             let mut observer = GameRecorder::<false>::new(recording);
-            (self.0.run(budget, &mut observer), observer.recorder.finish())
+            (self.search.run(budget, &mut observer), observer.recorder.finish())
         }
     }
 
@@ -54,7 +72,7 @@ where
 
     fn path(&self) -> Vec<schema::Step> {
         let mut steps = Vec::new();
-        self.0.path(|step| steps.push(step.into()));
+        self.search.path(|step| steps.push(step.into()));
         steps
     }
 }

@@ -10,12 +10,15 @@ use super::recorder::{RecordedEvents, RecordingOptions};
 use super::subproblems::{BufferedResults, LazyTask, Subproblems};
 use super::task::{Task, Tree};
 use super::{Event, Plan, ResumePoint};
+use crate::memory::MemoryBudget;
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
 use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Slice, Totals};
 
 pub struct Run {
     pub plan: Plan,
     pub slice_ticks: u64,
+    /// The budget that the tables of a search grow into.
+    table_memory: Option<MemoryBudget>,
     began: Instant,
     subproblems: Subproblems,
     /// The solutions of earlier calls.
@@ -35,6 +38,7 @@ pub struct WorkItem {
     id: u64,
     task: LazyTask,
     tree: Arc<dyn Tree>,
+    table_memory: Option<MemoryBudget>,
     objective: Objective,
     shard: Shard,
     budget: Budget,
@@ -54,6 +58,9 @@ impl WorkItem {
             LazyTask::Unstarted(span) => self.tree.task(self.objective, span, self.shard),
             LazyTask::Started(task) => task,
         };
+        if let Some(memory) = self.table_memory {
+            task.set_table_memory(memory);
+        }
         let (slice, record) = task.run(self.budget, self.recording);
         assert_ne!(slice.pause, Pause::NoSuchSpan, "a span is checked before it runs");
         WorkResult { id: self.id, task, slice, record }
@@ -93,6 +100,7 @@ impl Run {
         let mut run = Self {
             subproblems: Subproblems::new(spans, plan.goal != Goal::Count, threads),
             slice_ticks: SLICE_TICKS,
+            table_memory: None,
             began,
             solutions_before: solution_count,
             totals: Totals::default(),
@@ -105,6 +113,12 @@ impl Run {
         };
         run.update_stop_reason(None);
         run
+    }
+
+    /// Lets the search take its tables from the free part of `memory`.
+    pub fn with_table_memory(mut self, memory: &MemoryBudget) -> Self {
+        self.table_memory = Some(memory.clone());
+        self
     }
 
     /// The instant at which the time limit is reached.
@@ -166,6 +180,7 @@ impl Run {
             id,
             task,
             tree,
+            table_memory: self.table_memory.clone(),
             objective: self.plan.objective(),
             shard: self.plan.shard,
             budget,

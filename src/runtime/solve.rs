@@ -70,7 +70,7 @@ impl Events {
     ) -> Self {
         let mut outbox = Outbox::default();
         outbox.push(Event::Started(std::mem::take(&mut plan.started)), 0);
-        let run = Run::new(plan, began, runtime.pool.threads());
+        let run = Run::new(plan, began, runtime.pool.threads()).with_table_memory(&runtime.memory);
         let deadline = run.deadline();
         let (permit, idle_timeout) =
             caller.map(|caller| (caller.permit, caller.idle_timeout)).unzip();

@@ -1,6 +1,7 @@
 //! Type erasure for searches: the runtime sees every problem through these two traits.
 
 use super::recorder::{RecordedEvents, Recorder, RecordingOptions};
+use crate::memory::MemoryBudget;
 use crate::schema::{Step, solution};
 use crate::search::{Budget, Engine, Objective, Problem, Shard, Slice, Span};
 
@@ -14,6 +15,7 @@ pub trait Tree: Send + Sync {
 
 /// One search of one span. The methods are those of [`Engine`].
 pub trait Task: Send {
+    fn set_table_memory(&mut self, _memory: MemoryBudget) {}
     fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents);
     fn is_replaying(&self) -> bool;
     fn span(&self) -> Span;

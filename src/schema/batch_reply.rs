@@ -129,7 +129,10 @@ mod tests {
     #[test]
     fn encoded_answers_have_the_bytes_of_the_generated_messages() {
         let grid = vec!["123456789".to_owned(); 9];
-        let first = Solution { kind: Some(solution::Kind::Sudoku(SudokuSolution { grid })), ..Solution::default() };
+        let first = Solution {
+            kind: Some(solution::Kind::Sudoku(SudokuSolution { grid })),
+            ..Solution::default()
+        };
         let second = Solution { index: 1, ..first.clone() };
         let summary = Summary { nodes: 300, ..Summary::default() };
         let error = Failure { code: 3, ..Failure::default() };
@@ -141,9 +144,13 @@ mod tests {
         encoded.set_error(&error);
         let sent = BatchSolveResponse { answers: Vec::new(), encoded: vec![encoded] };
 
-        let answer = Answer { solutions: vec![first, second], summary: Some(summary), error: Some(error) };
+        let answer =
+            Answer { solutions: vec![first, second], summary: Some(summary), error: Some(error) };
         let expected = BatchSolveResponse { answers: vec![answer], encoded: Vec::new() };
-        assert_eq!((sent.encode_to_vec(), sent.encoded_len()), (expected.encode_to_vec(), expected.encoded_len()));
+        assert_eq!(
+            (sent.encode_to_vec(), sent.encoded_len()),
+            (expected.encode_to_vec(), expected.encoded_len())
+        );
         assert_eq!(BatchSolveResponse::decode(&sent.encode_to_vec()[..]).unwrap(), expected);
     }
 }

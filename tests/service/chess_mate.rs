@@ -143,6 +143,20 @@ async fn a_long_mate_is_proved_shortest() {
 }
 
 #[tokio::test]
+async fn little_memory_changes_no_key_and_not_their_order() {
+    let problem = mate("8/8/8/8/2K5/8/2k5/7R w - -", 8);
+    let mut keys = Vec::new();
+    for flags in [&["--max-memory", "5MiB"][..], &[]] {
+        let found =
+            mates(&Server::start(flags).await.solve(&problem, json!({"goal": "GOAL_ALL"})).await);
+        keys.push(Vec::from_iter(
+            found.into_iter().map(|mate| (mate.mate_in, mate.moves[0].clone())),
+        ));
+    }
+    assert!(keys[0].len() > 1 && keys[0] == keys[1], "{keys:?}");
+}
+
+#[tokio::test]
 async fn the_mates_do_not_depend_on_goal_trace_or_counters() {
     let (server, problem) = (Server::start(&[]).await, mate(CORNERED, 4));
     let all = server.solve(&problem, json!({"goal": "GOAL_ALL"})).await;

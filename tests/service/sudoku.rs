@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::harness::schema::solution::Kind;
-use crate::harness::schema::{Action, Outcome};
+use crate::harness::schema::{Action, Outcome, StopReason, Summary};
 use crate::harness::*;
 
 fn sudoku(grid: &[impl AsRef<str>]) -> Value {
@@ -103,6 +103,58 @@ async fn random_puzzles_match_the_textbook_search_and_their_steps_replay_to_each
             "{puzzle}"
         );
     }
+}
+
+/// A batch answers the puzzles that propagation solves without building their search.
+#[tokio::test]
+async fn a_batch_of_easy_puzzles_matches_solve_under_any_options() {
+    let (server, mut random) = (Server::start(&[]).await, Rng::with_seed(2));
+    let full = solved_grid(&server, 9, 1).await;
+    let mut problems = vec![sudoku(&[&full]), sudoku(&[full.replacen('1', "2", 1)])];
+    for share in [0.1, 0.3, 0.4, 0.5, 0.55, 0.6] {
+        let line = blanked(&full, share, &mut random);
+        let rows: Vec<_> = (0..9).map(|row| line[9 * row..][..9].replace('.', "0")).collect();
+        let variant = json!({"sudoku": {"grid": [line], "diagonals": true}});
+        problems.extend([sudoku(&[line]), sudoku(&rows), variant]);
+    }
+    for options in [
+        json!({}),
+        json!({"seed": 5, "node_limit": 1, "max_solutions": 3}),
+        json!({"pictures": true}),
+        json!({"strategy": "STRATEGY_TEXTBOOK"}),
+        json!({"goal": "GOAL_ALL", "max_solutions": 1}),
+        json!({"goal": "GOAL_ALL", "max_solutions": 2}),
+        json!({"goal": "GOAL_COUNT", "max_solutions": 1}),
+        json!({"goal": "GOAL_COUNT"}),
+        json!({"goal": "GOAL_COUNT", "shard": {"index": 1, "count": 2}}),
+    ] {
+        let options = with(&options, json!({"threads": 1}));
+        for (problem, answer) in
+            problems.iter().zip(server.batch(&problems, options.clone()).await.unwrap())
+        {
+            let solved = server.solve(problem, options.clone()).await;
+            let comparable = |summary| Summary { elapsed: None, ..summary };
+            assert_eq!(
+                (answer.solutions, answer.summary.map(comparable)),
+                (solved.solutions, Some(comparable(solved.summary))),
+                "{problem} {options}"
+            );
+        }
+    }
+    let refused = server.batch(&problems[..1], json!({"goal": "GOAL_BEST"})).await.unwrap();
+    assert!(refused[0].error.is_some());
+}
+
+#[tokio::test]
+async fn easy_puzzles_get_no_more_than_the_space_that_is_left_in_a_reply() {
+    let server = Server::start(&[]).await;
+    let easy = sudoku(&[solved_grid(&server, 9, 1).await]);
+    let problems = [easy.clone(), sudoku(&[".".repeat(81)]), easy];
+    let answers = server.batch(&problems, json!({"goal": "GOAL_ALL"})).await.unwrap();
+    let ending = |index: usize| {
+        (answers[index].solutions.len(), answers[index].summary.as_ref().unwrap().stop_reason())
+    };
+    assert_eq!([ending(0), ending(2)], [(1, StopReason::Exhausted), (0, StopReason::SizeLimit)]);
 }
 
 #[tokio::test]

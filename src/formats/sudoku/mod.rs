@@ -74,7 +74,9 @@ pub fn parse_request(grid: &[String], version: ReaderVersion) -> Result<SudokuPu
 pub fn plain_text(grid: &[String]) -> Option<GridText> {
     let mut rows = [[0; 9]; 9];
     match grid {
-        [text] if line::is_digit_line(text) => rows.as_flattened_mut().copy_from_slice(text.as_bytes()),
+        [text] if line::is_digit_line(text) => {
+            rows.as_flattened_mut().copy_from_slice(text.as_bytes())
+        }
         _ if grid.len() == 9 && grid.iter().all(|row| row.len() == grid[0].len()) => {
             for (row, text) in rows.iter_mut().zip(grid) {
                 *row = line::plain_row(text)?;

@@ -38,13 +38,22 @@ enum State {
     TryKey(usize),
     AwaitKey(usize),
     /// The attacker mates in exactly `depth`, unless this is the root: find the move.
-    AwaitAttack { depth: u8 },
-    PlayAttack { depth: u8, play: Move },
+    AwaitAttack {
+        depth: u8,
+    },
+    PlayAttack {
+        depth: u8,
+        play: Move,
+    },
     /// The defender is mated in exactly `depth`: try whether the reply with this index lasts so long.
-    TryDefence { depth: u8, index: usize },
-    AwaitDefence { depth: u8, index: usize },
-    /// The line ends in mate.
-    Report,
+    TryDefence {
+        depth: u8,
+        index: usize,
+    },
+    AwaitDefence {
+        depth: u8,
+        index: usize,
+    },
     /// Take back the line, and continue with the next first move.
     Retract,
 }
@@ -96,9 +105,10 @@ impl KeySearch {
         observer: &mut S,
     ) -> Option<Pause> {
         let next = match self.state {
-            State::AwaitKey(_) | State::AwaitAttack { .. } | State::AwaitDefence { .. } => self.proof.next(),
+            State::AwaitKey(_) | State::AwaitAttack { .. } | State::AwaitDefence { .. } => {
+                self.proof.next()
+            }
             State::StartDepth => return self.start_depth(),
-            State::Report => return self.report(budget, totals, observer),
             State::Retract if self.line.is_empty() => {
                 self.state = State::TryKey(self.next_candidate);
                 return None;
@@ -188,7 +198,9 @@ impl KeySearch {
                 }
                 State::PlayAttack { depth, play }
             }
-            (State::AwaitAttack { .. }, Answer::NoMate) if self.line.is_empty() => State::StartDepth,
+            (State::AwaitAttack { .. }, Answer::NoMate) if self.line.is_empty() => {
+                State::StartDepth
+            }
             (State::AwaitDefence { depth, index }, Answer::Mate(_)) => {
                 self.take_back(observer);
                 State::TryDefence { depth, index: index + 1 }
@@ -201,9 +213,15 @@ impl KeySearch {
         };
     }
 
-    fn report<S: GameObserver<Position>>(&mut self, budget: Budget, totals: &mut Totals, observer: &mut S) -> Option<Pause> {
+    fn report<S: GameObserver<Position>>(
+        &mut self,
+        budget: Budget,
+        totals: &mut Totals,
+        observer: &mut S,
+    ) -> Option<Pause> {
         let (plays, plies) = (self.line.iter().map(|&(play, _)| play), self.line.len());
-        if !observer.line(&Variation::new(&self.problem.start, plays, Score::win_in(plies as i16))) {
+        if !observer.line(&Variation::new(&self.problem.start, plays, Score::win_in(plies as i16)))
+        {
             return Some(Pause::SizeLimit);
         }
         totals.solutions += 1;
@@ -252,7 +270,9 @@ impl GameSearch for KeySearch {
         let pause = loop {
             match self.advance(budget, &mut totals, observer) {
                 Some(pause) => break pause,
-                None if self.proof.ticks() - began >= budget.ticks || observer.is_full() => break Pause::Yielded,
+                None if self.proof.ticks() - began >= budget.ticks || observer.is_full() => {
+                    break Pause::Yielded;
+                }
                 None => {}
             }
         };

@@ -34,8 +34,11 @@ fn random_position(random: &mut Rng, most: usize) -> Option<Board> {
             let home = Rank::First.relative_to(owner);
             *king = Square::new(File::E, home);
             let rights = builder.castle_rights_mut(owner);
-            let (right, file) =
-                if random.bool() { (&mut rights.short, File::H) } else { (&mut rights.long, File::A) };
+            let (right, file) = if random.bool() {
+                (&mut rights.short, File::H)
+            } else {
+                (&mut rights.long, File::A)
+            };
             *right = Some(file);
             *builder.square_mut(Square::new(file, home)) = Some((Piece::Rook, owner));
         }
@@ -68,8 +71,11 @@ fn random_positions(seed: u64, count: usize, most: usize) -> impl Iterator<Item 
 /// Plain minimax: whether a move mates within `depth` moves.
 fn is_key(board: &Board, play: Move, depth: u8) -> bool {
     let next = after(board, play);
-    let can_mate = |board: &Board| legal_moves(board).iter().any(|&play| is_key(board, play, depth - 1));
-    let loses = |replies: Vec<Move>| !replies.is_empty() && replies.iter().all(|&reply| can_mate(&after(&next, reply)));
+    let can_mate =
+        |board: &Board| legal_moves(board).iter().any(|&play| is_key(board, play, depth - 1));
+    let loses = |replies: Vec<Move>| {
+        !replies.is_empty() && replies.iter().all(|&reply| can_mate(&after(&next, reply)))
+    };
     is_mated(&next) || (depth > 1 && loses(legal_moves(&next)))
 }
 
@@ -78,10 +84,17 @@ fn short_mates_are_those_of_minimax() {
     let (mut search, mut mates) = (ShortMates::new(), [0, 0]);
     for board in random_positions(1, 4_000, 20) {
         // The second search starts from the killers of the first, as in a real search.
-        let found = [search.mate_in_one(&board), search.mate_in_two(&board), search.mate_in_two(&board)];
+        let found =
+            [search.mate_in_one(&board), search.mate_in_two(&board), search.mate_in_two(&board)];
         for (depth, found) in [1, 2, 2].into_iter().zip(found) {
-            let keys: Vec<_> = legal_moves(&board).into_iter().filter(|&play| is_key(&board, play, depth)).collect();
-            assert!(found.map_or(keys.is_empty(), |key| keys.contains(&key)), "{board} in {depth}: {found:?}");
+            let keys: Vec<_> = legal_moves(&board)
+                .into_iter()
+                .filter(|&play| is_key(&board, play, depth))
+                .collect();
+            assert!(
+                found.map_or(keys.is_empty(), |key| keys.contains(&key)),
+                "{board} in {depth}: {found:?}"
+            );
             mates[usize::from(depth) - 1] += keys.len().min(1);
         }
     }
@@ -93,7 +106,8 @@ fn no_reply_makes_the_filter_remove_a_key() {
     let mut keys_seen = 0;
     for board in random_positions(2, 4_000, 14) {
         let Some(passed) = board.null_move() else { continue };
-        let keys: Vec<_> = legal_moves(&board).into_iter().filter(|&play| is_key(&board, play, 2)).collect();
+        let keys: Vec<_> =
+            legal_moves(&board).into_iter().filter(|&play| is_key(&board, play, 2)).collect();
         for reply in legal_moves(&passed).into_iter().filter(|_| board.en_passant().is_none()) {
             let mut groups = Vec::new();
             board.generate_moves(|moves| {
@@ -102,7 +116,10 @@ fn no_reply_makes_the_filter_remove_a_key() {
             });
             short_mates::remove_refuted(&board, &passed, reply, &mut groups);
             for &key in &keys {
-                assert!(groups.iter().any(|moves| moves.has(key)), "{board}: {reply} removes {key}");
+                assert!(
+                    groups.iter().any(|moves| moves.has(key)),
+                    "{board}: {reply} removes {key}"
+                );
             }
         }
         keys_seen += keys.len();
@@ -144,7 +161,10 @@ impl GameObserver<Position> for Transcript {
     }
 }
 
-fn observe(mut search: impl GameSearch<Game = Position>, mut budget: impl FnMut() -> Budget) -> Transcript {
+fn observe(
+    mut search: impl GameSearch<Game = Position>,
+    mut budget: impl FnMut() -> Budget,
+) -> Transcript {
     let mut transcript = Transcript::default();
     loop {
         let (budget, before) = (budget(), transcript.steps.len());
@@ -227,7 +247,9 @@ fn pauses_change_no_step_and_no_line() {
             nodes: random.u64(..50),
             solutions: random.u64(1..3),
         });
-        assert!(!whole.lines.is_empty() && whole.lines == sliced.lines && whole.steps == sliced.steps);
+        assert!(
+            !whole.lines.is_empty() && whole.lines == sliced.lines && whole.steps == sliced.steps
+        );
     }
 }
 

@@ -1,7 +1,7 @@
 //! Game-tree search for two players: choose, explore, unchoose, with the sides alternating.
 //!
 //! A [`Game`] holds the rules, an [`Analysis`] says what to compute, [`Negamax`] computes it, and a
-//! [`GameObserver`] receives the steps and the results.
+//! [`GameObserver`] receives the steps and the results. A game may also have a [`GameSearch`] of its own.
 
 mod move_ordering;
 mod negamax;

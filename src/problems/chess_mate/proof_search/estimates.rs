@@ -78,9 +78,13 @@ impl Estimator {
                     Numbers { proof, disproof: 1 }
                 });
             }
-            (Role::Attacker, Method::ProofNumber) => list(parent, children, |play, _| self.estimate_attack(parent, play)),
+            (Role::Attacker, Method::ProofNumber) => {
+                list(parent, children, |play, _| self.estimate_attack(parent, play))
+            }
             (Role::Defender, _) => {
-                list(parent, children, |play, may_check| self.estimate_defence(parent, play, may_check));
+                list(parent, children, |play, may_check| {
+                    self.estimate_defence(parent, play, may_check)
+                });
                 prefer_last_defence(parent, &mut children[first..]);
             }
         }
@@ -98,14 +102,16 @@ impl Estimator {
             return Numbers::of_result(!next.checkers().is_empty());
         }
         let checks = direct_checks(&next, next.side_to_move());
-        let defences = (replies + FLIGHT_WEIGHT * flights) as f32 * (1.0 + COUNTERCHECK_WEIGHT * checks as f32);
+        let defences = (replies + FLIGHT_WEIGHT * flights) as f32
+            * (1.0 + COUNTERCHECK_WEIGHT * checks as f32);
         let is_killer = self.killers[usize::from(parent.depth)] == Some(play);
         estimate(if is_killer { defences / 2.0 } else { defences }, 1.0)
     }
 
     #[inline(always)]
     fn estimate_defence(&mut self, parent: &Parent<'_>, play: Move, may_check: bool) -> Numbers {
-        let (gain, history) = (gain(parent.board, play), self.history[play.from as usize][play.to as usize]);
+        let (gain, history) =
+            (gain(parent.board, play), self.history[play.from as usize][play.to as usize]);
         if !may_check && gain == 0 && parent.depth < INSPECT_ALL_DEPTH {
             return estimate(1.0, TYPICAL_MOBILITY * history);
         }
@@ -128,7 +134,8 @@ impl Estimator {
         }
         if parent.method == Method::DepthFirst {
             // Each check that the defender keeps in hand narrows the tree further down.
-            weight /= (1.0 + CHECK_WEIGHT * direct_checks(&next, !next.side_to_move()) as f32).sqrt();
+            weight /=
+                (1.0 + CHECK_WEIGHT * direct_checks(&next, !next.side_to_move()) as f32).sqrt();
         }
         estimate(1.0, weight * attacks as f32)
     }
@@ -157,7 +164,11 @@ impl Parent<'_> {
 
 /// `numbers` is given each move, and whether it may check.
 #[inline(always)]
-fn list(parent: &Parent<'_>, children: &mut Vec<Child>, mut numbers: impl FnMut(Move, bool) -> Numbers) {
+fn list(
+    parent: &Parent<'_>,
+    children: &mut Vec<Child>,
+    mut numbers: impl FnMut(Move, bool) -> Numbers,
+) {
     let checks = CheckSquares::new(parent.board);
     for moves in move_groups(parent.board) {
         let checking = checks.among(moves);

@@ -217,7 +217,8 @@ impl ProofSearch {
         self.children.truncate(child.first);
         let node = self.nodes.last_mut().expect("a move has been chosen");
         if child.numbers.is_result() {
-            let (play, (success, _)) = (self.children[node.current].play, child.numbers.seen_by(node.role));
+            let (play, (success, _)) =
+                (self.children[node.current].play, child.numbers.seen_by(node.role));
             self.estimator.record(node.role, node.depth, play, success == 0);
         } else if self.turns.method == Method::DepthFirst {
             // The turn is over, and the next one should continue with the same child.
@@ -304,7 +305,12 @@ fn is_stored(depth: u8, method: Method) -> bool {
 }
 
 #[inline(always)]
-fn decide_leaf(leaves: &mut Table, short_mates: &mut ShortMates, board: &Board, depth: u8) -> Option<Move> {
+fn decide_leaf(
+    leaves: &mut Table,
+    short_mates: &mut ShortMates,
+    board: &Board,
+    depth: u8,
+) -> Option<Move> {
     if depth == 1 {
         return short_mates.mate_in_one(board);
     }
@@ -330,9 +336,11 @@ impl Node {
             }
         }
         // A sum must stay below the number of a node that is decided the other way.
-        let failure = if success == 0 { u32::MAX } else { failure.min(u64::from(u32::MAX - 1)) as u32 };
+        let failure =
+            if success == 0 { u32::MAX } else { failure.min(u64::from(u32::MAX - 1)) as u32 };
         self.numbers = Numbers::from_view(self.role, success, failure);
-        (self.runner_up, self.best) = (runner_up, children.get(self.current).map(|child| child.play));
+        (self.runner_up, self.best) =
+            (runner_up, children.get(self.current).map(|child| child.play));
         if children.len() == self.first && self.board.checkers().is_empty() {
             // Stalemate.
             self.numbers = Numbers::DISPROVED;

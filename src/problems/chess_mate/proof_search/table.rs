@@ -127,7 +127,8 @@ impl Table {
     /// The position's segment and bucket, and its tag without the work.
     #[inline(always)]
     fn locate(&self, board: &Board) -> (usize, usize, u32) {
-        let hash = if can_capture_en_passant(board) { board.hash() } else { board.hash_without_ep() };
+        let hash =
+            if can_capture_en_passant(board) { board.hash() } else { board.hash_without_ep() };
         let hash = hash & self.hash_mask;
         let tag = hash as u32 & !WORK_MASK;
         (self.segment_of(tag), (hash >> 32) as usize % SEGMENT_BUCKETS, tag)
@@ -147,7 +148,9 @@ impl Table {
         if new >= self.max_segments {
             return;
         }
-        if extra_bytes > 0 && !self.extra.as_mut().is_some_and(|extra| extra.try_resize(extra_bytes)) {
+        if extra_bytes > 0
+            && !self.extra.as_mut().is_some_and(|extra| extra.try_resize(extra_bytes))
+        {
             // Asking again for every entry would contend for the budget's lock.
             self.entries /= 2;
             return;

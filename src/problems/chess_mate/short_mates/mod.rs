@@ -27,7 +27,6 @@ const FILTER_TICKS: u64 = 300;
 const STATIC_TICKS: u64 = 70;
 const REPLY_TICKS: u64 = 150;
 
-
 #[derive(Clone, Copy, PartialEq)]
 struct Reply {
     piece: Piece,
@@ -147,8 +146,11 @@ impl ShortMates {
             has_reply = true;
             self.mate_in_one(&after(&next, reply.play)).is_none()
         };
-        let mut refutation =
-            known.into_iter().flatten().filter(|reply| next.is_legal(reply.play)).find(&mut refutes);
+        let mut refutation = known
+            .into_iter()
+            .flatten()
+            .filter(|reply| next.is_legal(reply.play))
+            .find(&mut refutes);
         let kings = next.pieces(Piece::King);
         for pieces in [kings, !kings] {
             if refutation.is_none() {
@@ -180,7 +182,8 @@ fn is_plain_move(placement: &Placement, Reply { piece, play }: Reply) -> bool {
     let reaches = match piece {
         Piece::Pawn => {
             let captures = get_pawn_attacks(play.from, side) & placement.attackers;
-            between.is_empty() && (captures | get_pawn_quiets(play.from, side, occupied)).has(play.to)
+            between.is_empty()
+                && (captures | get_pawn_quiets(play.from, side, occupied)).has(play.to)
         }
         _ => attacks(piece, side, play.from, BitBoard::EMPTY).has(play.to),
     };

@@ -3,7 +3,10 @@
 //! Making a move on a `Board` also updates its hash, its pins and its checks. The static tests of
 //! short mates need none of those.
 
-use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves, get_rook_moves};
+use cozy_chess::{
+    BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_between_rays, get_bishop_moves,
+    get_rook_moves,
+};
 
 use crate::problems::chess_mate::attacks::origins;
 
@@ -70,7 +73,8 @@ impl Placement {
         (self.attackers, self.defenders) = (after(self.attackers), after(self.defenders));
         let arriving = play.promotion.unwrap_or(piece);
         for (kind, squares) in Piece::ALL.into_iter().zip(&mut self.pieces) {
-            *squares = *squares & !(from | to) | if kind == arriving { to } else { BitBoard::EMPTY };
+            *squares =
+                *squares & !(from | to) | if kind == arriving { to } else { BitBoard::EMPTY };
         }
     }
 
@@ -102,8 +106,11 @@ impl Placement {
     /// Where an attacker other than the king may move: anywhere, unless its king is in check.
     #[inline(always)]
     pub fn evasions(&self) -> BitBoard {
-        let king = (self.pieces(Piece::King) & self.attackers).next_square().expect("each side has a king");
-        self.guard(king, self.defenders).map_or(BitBoard::FULL, |checker| get_between_rays(checker, king) | checker.bitboard())
+        let king = (self.pieces(Piece::King) & self.attackers)
+            .next_square()
+            .expect("each side has a king");
+        self.guard(king, self.defenders)
+            .map_or(BitBoard::FULL, |checker| get_between_rays(checker, king) | checker.bitboard())
     }
 
     /// Whether a defender can evidently capture a piece that checks from `square`, or interpose.
@@ -111,7 +118,8 @@ impl Placement {
     pub fn can_parry(&self, square: Square) -> bool {
         let free = self.unpinnable_defenders();
         let interposes = |between| self.guard(between, free & !self.pieces(Piece::Pawn)).is_some();
-        self.guard(square, free).is_some() || get_between_rays(square, self.king()).into_iter().any(interposes)
+        self.guard(square, free).is_some()
+            || get_between_rays(square, self.king()).into_iter().any(interposes)
     }
 
     #[inline(always)]

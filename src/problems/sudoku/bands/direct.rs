@@ -43,7 +43,9 @@ fn read(text: &GridText) -> CandidateBoards {
         }
     }
     let cells_with = |character: u8, band: usize| {
-        let matching = |bit: usize| if character >> bit & 1 == 1 { planes[bit][band] } else { !planes[bit][band] };
+        let matching = |bit: usize| {
+            if character >> bit & 1 == 1 { planes[bit][band] } else { !planes[bit][band] }
+        };
         matching(0) & matching(1) & matching(2) & matching(3)
     };
     let mut candidates = CandidateBoards::ALL;
@@ -88,12 +90,20 @@ mod tests {
     #[test]
     fn it_solves_exactly_the_puzzles_that_the_search_solves_at_its_root() {
         let (mut random, mut solved) = (fastrand::Rng::with_seed(1), 0);
-        let search = |givens, seed| BandSearch::new(Arc::new(SudokuPuzzle::new(9, givens).unwrap()), Simd::Off, seed);
+        let search = |givens, seed| {
+            BandSearch::new(Arc::new(SudokuPuzzle::new(9, givens).unwrap()), Simd::Off, seed)
+        };
         for seed in 0..2_000 {
             let budget = Budget { solutions: 1, ..Budget::UNLIMITED };
-            let full = solve(search(vec![None; 81], Some(seed)), Objective::Satisfy, budget).solutions.remove(0);
+            let full = solve(search(vec![None; 81], Some(seed)), Objective::Satisfy, budget)
+                .solutions
+                .remove(0);
             let kept = random.u8(30..=81);
-            let mut givens: Vec<_> = full.values.iter().map(|&value| (random.u8(..81) < kept).then_some(value)).collect();
+            let mut givens: Vec<_> = full
+                .values
+                .iter()
+                .map(|&value| (random.u8(..81) < kept).then_some(value))
+                .collect();
             if seed % 4 == 0 {
                 givens[random.usize(..81)] = Some(random.u8(..9));
             }
@@ -103,10 +113,14 @@ mod tests {
             }
 
             let root = search(givens, None);
-            let expected = (root.puzzle.conflict().is_none() && root.is_solved()).then(|| root.solution().rows().concat());
+            let expected = (root.puzzle.conflict().is_none() && root.is_solved())
+                .then(|| root.solution().rows().concat());
             for simd in Simd::supported() {
                 let found = solve_by_propagation(&text, simd);
-                assert_eq!(found.as_ref().map(|text| text.as_flattened()), expected.as_deref().map(str::as_bytes));
+                assert_eq!(
+                    found.as_ref().map(|text| text.as_flattened()),
+                    expected.as_deref().map(str::as_bytes)
+                );
             }
             solved += usize::from(expected.is_some());
         }
