@@ -22,8 +22,9 @@ use crate::search::Objective;
 const CELL_BYTES: usize = 4 << 10;
 const INDEX_BYTES_PER_CELL_BYTE: usize = 1_000;
 
-/// A list or a count also keeps the words of large slots, whatever the size of the grid.
-const MAX_LARGE_SLOT_BYTES: usize = 3 << 20;
+/// A list or a count also keeps the words of large slots. Open grids of 7x7 to 10x10 take most.
+const LARGE_SLOT_CELL_BYTES: usize = 192 << 10;
+const MAX_LARGE_SLOT_BYTES: usize = 16 << 20;
 
 impl ProblemSpec for Crossword {
     fn capabilities(&self) -> &'static Capabilities {
@@ -56,8 +57,10 @@ impl ProblemSpec for Crossword {
             estimate.problem += estimate.task;
         }
         if Capabilities::enumerates(goal) {
-            let large_slots = MAX_LARGE_SLOT_BYTES.min(index_bytes / 8);
-            estimate.problem += large_slots;
+            let large_slots = (LARGE_SLOT_CELL_BYTES * self.cell_estimate())
+                .min(index_bytes / 3)
+                .min(MAX_LARGE_SLOT_BYTES);
+            estimate.problem += large_slots / 2;
             estimate.task += large_slots;
         }
         estimate

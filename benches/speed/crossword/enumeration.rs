@@ -4,12 +4,10 @@ use serde_json::json;
 
 use super::crossword;
 use crate::harness::schema::Outcome;
-use crate::harness::with;
 use crate::measure::*;
 
-/// The first letters and the side of open squares that the best words cannot fill.
-const UNFILLABLE: [(&str, usize); 3] = [("S", 6), ("SE", 7), ("SE", 8)];
-const MIN_SCORE: i32 = 50;
+/// The first letters and the side of open squares that the built-in dictionary cannot fill.
+const UNFILLABLE: [(&str, usize); 3] = [("ABSTRACT", 8), ("BACKTRACK", 9), ("STRAN", 10)];
 
 const LISTED_FILLS: usize = 100;
 
@@ -29,8 +27,9 @@ pub async fn run(daemon: &Daemon, patterns: &[Vec<String>]) {
 async fn prove_no_fill(daemon: &Daemon, start: &str, side: usize) {
     let mut grid = vec![".".repeat(side); side];
     grid[0] = format!("{start:.<side$}");
-    let list = json!({"crossword": {"word_list": {"min_score": MIN_SCORE}}});
-    let problem = with(&crossword(&grid), list);
+    let problem = json!({"crossword": {"grid": grid, "word_list": {"dictionary": "english"}}});
+    // This builds the index.
+    daemon.solve(&problem, json!({"node_limit": 1})).await;
     let prove = async |strategy| {
         let options =
             json!({"goal": "GOAL_COUNT", "strategy": strategy, "threads": 1, "time_limit": "30s"});

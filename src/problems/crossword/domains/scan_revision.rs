@@ -11,7 +11,7 @@ use crate::problems::crossword::word_index::class_of;
 
 /// A slot updates its supports if it has at most its share of this many words. So a small grid is
 /// fully propagated, and a large one does not copy many long lists. Frozen as part of tree version 3.
-pub const PROPAGATED_GRID_WORDS: u32 = 400_000;
+pub const PROPAGATED_GRID_WORDS: u32 = 1_200_000;
 
 /// Only a domain of at most this size loses the words that other slots have taken. Frozen as part
 /// of tree version 3.
