@@ -203,15 +203,29 @@ impl Subproblems {
         if !self.in_order {
             return self.subproblems.iter().map(Subproblem::span).collect();
         }
-        let first = self
-            .subproblems
-            .first()
+        let mut starts = (self.subproblems.iter())
             .map(|subproblem| subproblem.origin.clone().unwrap_or_else(|| subproblem.span()));
+        // A subproblem that is only closing its last levels no longer shows where the next begins.
+        let first = starts.clone().find(Span::has_work).or_else(|| starts.next_back());
         first.into_iter().map(Span::extended_to_end).collect()
     }
 
     /// The current path of the first subproblem that has started.
     pub fn path(&self) -> Vec<Step> {
         self.subproblems.iter().find_map(Subproblem::task).map(Task::path).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Level;
+
+    #[test]
+    fn a_list_resumes_at_the_next_subproblem_if_the_first_has_only_levels_to_close() {
+        let level = |next, end| Level { next, end, width: 3 };
+        let closing = Span { levels: vec![level(1, 1)] };
+        let next = Span { levels: vec![level(1, 3), level(2, 3)] };
+        assert_eq!(Subproblems::new(vec![closing, next.clone()], true, 2).spans(), [next]);
     }
 }

@@ -83,7 +83,7 @@ fn any_slicing_splitting_and_resuming_gives_the_same_solutions() {
             assert_eq!(
                 (last.stop_reason(), last.solution_count),
                 (StopReason::Exhausted, whole.solution_count),
-                "{problem}"
+                "{problem} {options}"
             );
             assert_eq!(joined, expected, "{problem}");
             assert!(fractions.is_sorted_by(|one, later| *one <= later + 1e-12), "{fractions:?}");

@@ -48,7 +48,12 @@ impl Span {
         })
     }
 
-    /// The span from where this one starts to the end of the tree.
+    pub fn has_work(&self) -> bool {
+        self.levels.is_empty() || self.levels.iter().any(|level| level.untried() > 0)
+    }
+
+    /// The span from where this one starts to the end of the tree. One without work has no start,
+    /// unless it was the last.
     pub fn extended_to_end(mut self) -> Self {
         for level in &mut self.levels {
             level.end = level.width;
