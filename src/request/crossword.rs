@@ -132,9 +132,7 @@ fn tree(root: Domains, context: &BuildContext<'_>) -> Arc<dyn Tree> {
     let seed = if context.strategy == Strategy::Auto { context.seed } else { 0 };
     match context.goal {
         Goal::First | Goal::Best => Arc::new(NeighbourhoodSearch::new(root, seed)),
-        _ if context.tree_version < 3 || context.strategy == Strategy::Textbook => {
-            Arc::new(Enumerator::first_fail(root))
-        }
+        _ if context.tree_version < 3 => Arc::new(Enumerator::first_fail(root)),
         Goal::All => Arc::new(Enumerator::new(&root, context.guide, context.simd)),
         _ => Arc::new(Enumerator::new(&root, None, context.simd)),
     }
