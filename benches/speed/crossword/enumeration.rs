@@ -7,7 +7,7 @@ use crate::harness::schema::Outcome;
 use crate::measure::*;
 
 /// The first letters and the side of open squares that the built-in dictionary cannot fill.
-const UNFILLABLE: [(&str, usize); 3] = [("ABSTRACT", 8), ("BACKTRACK", 9), ("STRAN", 10)];
+const UNFILLABLE: [(&str, usize); 3] = [("BACKWARD", 8), ("BACKTRACK", 9), ("STRAN", 10)];
 
 const LISTED_FILLS: usize = 100;
 
