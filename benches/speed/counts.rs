@@ -36,7 +36,7 @@ pub async fn run() {
         }
     }
     for (name, problem) in
-        [("routes across an open 20x20", open_maze(20, 20)), ("tilings of 30x30", dominoes(30, 30))]
+        [("routes across an open 20x20", open_maze(20, 20)), ("tilings of 16x16", dominoes(16, 16))]
     {
         let options = json!({"goal": "GOAL_COUNT", "threads": 1});
         let (seconds, stream) = daemon.processor_seconds(daemon.solve(&problem, options)).await;

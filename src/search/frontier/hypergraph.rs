@@ -52,7 +52,8 @@ impl Hypergraph {
     }
 }
 
-/// Lists of numbers, in compressed sparse row form.
+/// Compressed sparse rows. Unlike [`Rows`](crate::rows::Rows), they reserve their memory, and
+/// transposing them can pause.
 pub(super) struct Lists {
     numbers: Vec<u32>,
     /// Where each list starts, and finally the length of `numbers`.
