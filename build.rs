@@ -6,6 +6,8 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
+    // `src/web/assets.rs` embeds this folder, and Cargo would not notice a new file in it.
+    println!("cargo::rerun-if-changed=web");
     let output = PathBuf::from(env::var("OUT_DIR")?);
 
     let mut files = fs::read_dir("proto/backtrack/v1")?
@@ -20,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(output.join("schema.bin"), compiler.encode_file_descriptor_set())?;
     tonic_prost_build::configure()
         .extern_path(".backtrack.v1.StepBatch", "crate::schema::StepBatch")
+        .extern_path(".backtrack.v1.BatchSolveResponse", "crate::schema::BatchSolveResponse")
         .compile_fds(compiler.file_descriptor_set())?;
 
     // The tests use a client that is generated as a user's would be.

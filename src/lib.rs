@@ -28,6 +28,7 @@ mod search;
 mod words;
 
 mod constraints;
+mod learning;
 
 mod problems;
 
@@ -60,6 +61,8 @@ mod jobs;
 mod cluster;
 
 mod rpc;
+
+mod web;
 
 mod daemon;
 

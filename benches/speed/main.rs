@@ -13,6 +13,7 @@ mod counts;
 mod crossword;
 mod games;
 mod jobs;
+mod learning;
 mod load;
 mod making;
 mod measure;
@@ -42,6 +43,7 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        learning,
         counts,
         constraints,
         rated_puzzles,

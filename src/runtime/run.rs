@@ -22,7 +22,7 @@ const COUNT_OVERFLOW: &str = "The count is too large for 64 bits, so this is onl
 pub struct Run {
     pub plan: Plan,
     pub slice_ticks: u64,
-    /// The budget that the tables of a count grow into.
+    /// The budget that the tables of a search grow into.
     table_memory: Option<MemoryBudget>,
     began: Instant,
     subproblems: Subproblems,
@@ -120,9 +120,9 @@ impl Run {
         run
     }
 
-    /// Lets a count take its tables from the free part of `memory`.
+    /// Lets the search take its tables from the free part of `memory`.
     pub fn with_table_memory(mut self, memory: &MemoryBudget) -> Self {
-        self.table_memory = (self.plan.goal == Goal::Count).then(|| memory.clone());
+        self.table_memory = Some(memory.clone());
         self
     }
 

@@ -114,8 +114,9 @@ impl<P: Problem> Engine<P> {
         }
     }
 
-    /// Lets counts take their tables from the free part of `memory`. Otherwise the tables stay small.
+    /// Lets count tables and learned clauses use the free part of `memory`. Otherwise they stay small.
     pub fn set_table_memory(&mut self, memory: MemoryBudget) {
+        self.problem.set_memory(&memory);
         self.frontier_counter.memory = Some(memory);
     }
 

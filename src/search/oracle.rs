@@ -6,18 +6,22 @@
 //! of backtracking. If so, the solution is a *witness* for every node on the path that it agrees
 //! with. Only subtrees without solutions are skipped, so the results and their order do not change.
 //!
-//! The two searches take turns. The oracle gets most of the time, but only until it has used a
-//! fraction of what the tree search seems to need for the same node.
+//! Even so, the first solution in a fixed order can take far longer than any solution, since every
+//! branch before it must be refuted. So a list may ask about the root before it starts, and use the
+//! witness as its [`Guide`]: each node on the way to it tries the witness's branch first.
+//!
+//! A search for one solution has no order to keep. It asks only about the root, and then takes only
+//! the branches that agree with the witness.
+//!
+//! The two searches take turns. The oracle gets most of the time, but only until it has used its
+//! share of what the tree search seems to need for the same node.
 
 use super::frontier::FrontierModel;
-use super::{Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
+use super::{Assignment, Guide, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount};
+use crate::memory::MemoryBudget;
 
-/// The oracle's turn, and the time without a solution before its first one.
-const TURN_TICKS: u64 = 100_000;
-
-/// The oracle's ticks for each tick of the tree search, and the inverse of its share of the time
-/// that the tree search is estimated to need.
-const RATIO: u64 = 16;
+/// The oracle's ticks for each tick of the tree search.
+const RATIO: u64 = 32;
 
 /// After this many solutions, the oracle waits for this multiple of their average distance.
 const FREQUENT_SOLUTIONS: u64 = 8;
@@ -29,14 +33,25 @@ pub trait Oracle<P: Problem>: Clone + Send + Sync + 'static {
 
     fn choice(problem: &P, choice_point: &P::ChoicePoint, branch: u32) -> Self::Choice;
 
+    /// See [`Problem::set_memory`].
+    fn set_memory(&mut self, _memory: &MemoryBudget) {}
+
     /// Abandons the current question, and asks whether a solution agrees with all these choices.
-    fn ask(&mut self, path: Vec<Self::Choice>);
+    fn ask(&mut self, problem: &P, path: Vec<Self::Choice>);
 
     /// Works on the question for about this many ticks.
     fn run(&mut self, ticks: u64) -> OracleRun;
 
     /// Whether the solution that it found last agrees with a choice.
     fn witness_agrees(&self, choice: &Self::Choice) -> bool;
+
+    /// That solution as the values of a [`Guide`]. It is empty if the oracle cannot guide.
+    fn save_witness(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// The values may come from an untrusted token. A false witness only costs time.
+    fn restore_witness(&mut self, _values: &[u32]) {}
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,18 +61,48 @@ pub struct OracleRun {
     pub ticks: u64,
 }
 
-/// A problem that does not restart, with an oracle. Depths count the choices from the root.
+#[derive(Clone, Copy, Debug)]
+pub struct OracleSettings {
+    /// The oracle's turn, and the time without a solution before its first one.
+    pub turn_ticks: u64,
+    /// The oracle may use this multiple of the time that the tree search seems to need.
+    pub share: f64,
+}
+
+/// How a witness for the root affects the order of the search.
+#[derive(Clone, Debug)]
+pub enum Guidance {
+    None,
+    /// The search goes to the guide first. If that is unset, the oracle has this many ticks to find one.
+    WitnessFirst {
+        guide: Guide,
+        ticks: u64,
+    },
+    /// Any one solution is enough. The search must cover the whole tree.
+    WitnessOnly,
+}
+
+impl OracleSettings {
+    /// For problems on which the tree search is often the better one. It loses a few percent.
+    pub const CAUTIOUS: Self = Self { turn_ticks: 100_000, share: 1.0 / 16.0 };
+
+    /// For problems on which the oracle is nearly always better, once the tree search is slow.
+    pub const EAGER: Self = Self { share: 4.0, ..Self::CAUTIOUS };
+}
+
+/// A problem with an oracle. It may restart only if one solution is wanted. Depths count the
+/// choices from the root.
 #[derive(Clone)]
 pub struct WithOracle<P: Problem, O: Oracle<P>> {
     problem: P,
     oracle: O,
-    /// Each choice, with its branch and the number of branches.
+    /// Each choice, with its position and the number of branches.
     path: Vec<(O::Choice, u32, u32)>,
     /// The nodes above this depth have a solution.
     first_in_doubt: usize,
     /// The nodes above this depth agree with the oracle's witness.
     first_unwitnessed: usize,
-    /// The node at this depth has no solution.
+    /// The node at this depth has no solution, or none that is wanted.
     refuted: Option<usize>,
     question: Option<Question>,
     solutions: u64,
@@ -65,7 +110,28 @@ pub struct WithOracle<P: Problem, O: Oracle<P>> {
     tree_ticks: u64,
     next_turn: u64,
     oracle_ticks: u64,
-    turn_ticks: u64,
+    settings: OracleSettings,
+    /// `WitnessFirst` becomes `None` once the guide is known.
+    guidance: Guidance,
+    /// Whether only the witness is wanted.
+    follows_witness: bool,
+    /// Whether the search is on its leftmost path, and that leads to the witness.
+    is_guided: bool,
+}
+
+/// The problem's own choice point, with its branches rotated so that the guide's comes first.
+pub struct Branches<C> {
+    choice_point: C,
+    width: u32,
+    first: u32,
+}
+
+impl<C> Branches<C> {
+    #[inline(always)]
+    fn at(&self, position: u32) -> u32 {
+        let before_wrap = self.width - self.first;
+        if position < before_wrap { self.first + position } else { position - before_wrap }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -78,12 +144,7 @@ struct Question {
 }
 
 impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
-    pub fn new(problem: P, oracle: O) -> Self {
-        Self::with_turns(problem, oracle, TURN_TICKS)
-    }
-
-    /// Tests use short turns, so that the oracle takes part in small searches.
-    pub fn with_turns(problem: P, oracle: O, turn_ticks: u64) -> Self {
+    pub fn new(problem: P, oracle: O, settings: OracleSettings, guidance: Guidance) -> Self {
         Self {
             problem,
             oracle,
@@ -94,9 +155,12 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
             question: None,
             solutions: 0,
             tree_ticks: 0,
-            next_turn: turn_ticks,
+            next_turn: settings.turn_ticks,
             oracle_ticks: 0,
-            turn_ticks,
+            settings,
+            follows_witness: false,
+            guidance,
+            is_guided: false,
         }
     }
 
@@ -105,7 +169,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         (self.first_in_doubt, self.question) = (self.path.len() + 1, None);
         let is_frequent = self.solutions >= FREQUENT_SOLUTIONS;
         let usual_wait = if is_frequent { self.tree_ticks / self.solutions } else { 0 };
-        self.next_turn = self.tree_ticks + self.turn_ticks.max(UNUSUAL_WAIT * usual_wait);
+        self.next_turn = self.tree_ticks + self.settings.turn_ticks.max(UNUSUAL_WAIT * usual_wait);
     }
 
     /// Knuth's estimate of the share of the subtree at `depth` that lies before the current node.
@@ -117,7 +181,8 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
 
     fn ask(&mut self) -> Question {
         let depth = self.first_in_doubt;
-        self.oracle.ask(self.path[..depth].iter().map(|level| level.0.clone()).collect());
+        let path = self.path[..depth].iter().map(|level| level.0.clone()).collect();
+        self.oracle.ask(&self.problem, path);
         Question {
             depth,
             tree_ticks: self.tree_ticks,
@@ -126,26 +191,57 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
         }
     }
 
+    fn agrees_with_witness(&self, choice_point: &P::ChoicePoint, branch: u32) -> bool {
+        self.oracle.witness_agrees(&O::choice(&self.problem, choice_point, branch))
+    }
+
     /// Whether the tree search is about to answer the question by itself.
     fn is_wasteful(&self, question: Question) -> bool {
         let (done, elapsed) =
             (self.fraction_done(question.depth), self.tree_ticks - question.tree_ticks);
         let progress = done - question.fraction_done;
-        (RATIO * question.oracle_ticks) as f64 * progress
-            > elapsed as f64 * (1.0 - question.fraction_done)
+        question.oracle_ticks as f64 * progress
+            > self.settings.share * elapsed as f64 * (1.0 - question.fraction_done)
+    }
+
+    /// Gives the oracle a turn to find the guide, and starts to follow that once it is known.
+    #[cold]
+    fn find_guide(&mut self) {
+        let Guidance::WitnessFirst { guide, ticks } =
+            std::mem::replace(&mut self.guidance, Guidance::None)
+        else {
+            return;
+        };
+        // A root that is solved, or has failed, needs no guide.
+        if guide.values().is_none() && ticks > 0 && self.problem.choice_point().1 > 0 {
+            self.give_turn();
+            let ticks = ticks.saturating_sub(self.settings.turn_ticks);
+            if self.question.is_some() && ticks > 0 {
+                self.guidance = Guidance::WitnessFirst { guide, ticks };
+                return;
+            }
+        }
+        guide.set(self.oracle.save_witness());
+        if let Some(values @ [_, ..]) = guide.values() {
+            self.oracle.restore_witness(values);
+            (self.is_guided, self.first_unwitnessed, self.first_in_doubt) = (true, 1, 1);
+        }
     }
 
     #[cold]
     fn give_turn(&mut self) {
         let mut question = self.question.unwrap_or_else(|| self.ask());
         if self.is_wasteful(question) {
-            self.next_turn = self.tree_ticks + self.turn_ticks;
+            self.next_turn = self.tree_ticks + self.settings.turn_ticks;
             return;
         }
-        let OracleRun { has_solution, ticks } = self.oracle.run(self.turn_ticks);
+        let OracleRun { has_solution, ticks } = self.oracle.run(self.settings.turn_ticks);
         question.oracle_ticks += ticks;
         self.oracle_ticks += ticks;
-        self.next_turn = self.tree_ticks + ticks / RATIO;
+        // An oracle that has no memory does nothing, so it need not be called at every node.
+        let is_idle = has_solution.is_none() && ticks == 0;
+        self.next_turn =
+            self.tree_ticks + if is_idle { self.settings.turn_ticks } else { ticks / RATIO };
         self.question = has_solution.is_none().then_some(question);
         match has_solution {
             Some(true) => {
@@ -154,6 +250,10 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
                     below.take_while(|level| self.oracle.witness_agrees(&level.0)).count();
                 self.first_unwitnessed = question.depth + agreeing + 1;
                 self.first_in_doubt = self.first_unwitnessed;
+                self.follows_witness = matches!(self.guidance, Guidance::WitnessOnly);
+                if self.follows_witness && self.first_unwitnessed <= self.path.len() {
+                    self.refuted = Some(self.first_unwitnessed);
+                }
             }
             Some(false) => self.refuted = Some(question.depth),
             None => {}
@@ -162,8 +262,7 @@ impl<P: Problem, O: Oracle<P>> WithOracle<P, O> {
 }
 
 impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
-    /// The problem's own, with its number of branches.
-    type ChoicePoint = (P::ChoicePoint, u32);
+    type ChoicePoint = Branches<P::ChoicePoint>;
     type Solution = P::Solution;
 
     #[inline]
@@ -172,49 +271,57 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
             self.record_solutions(1);
         }
         let (choice_point, width) = self.problem.choice_point();
-        ((choice_point, width), width)
+        let mut candidates = 0..if self.is_guided { width } else { 0 };
+        let first = candidates.find(|&branch| self.agrees_with_witness(&choice_point, branch));
+        (Branches { choice_point, width, first: first.unwrap_or(0) }, width)
     }
 
-    fn rejection(
-        &self,
-        (choice_point, _): &Self::ChoicePoint,
-        branch: u32,
-    ) -> Option<RejectReason> {
-        self.problem.rejection(choice_point, branch)
+    fn set_memory(&mut self, memory: &MemoryBudget) {
+        self.oracle.set_memory(memory);
+    }
+
+    fn rejection(&self, branches: &Self::ChoicePoint, position: u32) -> Option<RejectReason> {
+        self.problem.rejection(&branches.choice_point, branches.at(position))
     }
 
     fn describe_rejection(
         &self,
-        point: &Self::ChoicePoint,
-        branch: u32,
+        branches: &Self::ChoicePoint,
+        position: u32,
         emit: impl FnOnce(Rejection<'_>),
     ) {
-        self.problem.describe_rejection(&point.0, branch, emit);
+        self.problem.describe_rejection(&branches.choice_point, branches.at(position), emit);
     }
 
     #[inline]
-    fn should_try(&self, (choice_point, _): &Self::ChoicePoint, branch: u32) -> bool {
-        self.refuted.is_none() && self.problem.should_try(choice_point, branch)
+    fn should_try(&self, branches: &Self::ChoicePoint, position: u32) -> bool {
+        let (choice_point, branch) = (&branches.choice_point, branches.at(position));
+        self.refuted.is_none()
+            && (!self.follows_witness || self.agrees_with_witness(choice_point, branch))
+            && self.problem.should_try(choice_point, branch)
     }
 
     #[inline]
-    fn choose(&mut self, (choice_point, width): &Self::ChoicePoint, branch: u32) {
+    fn choose(&mut self, branches: &Self::ChoicePoint, position: u32) {
+        let (choice_point, branch) = (&branches.choice_point, branches.at(position));
         let choice = O::choice(&self.problem, choice_point, branch);
         if self.first_unwitnessed > self.path.len() && self.oracle.witness_agrees(&choice) {
             self.first_unwitnessed += 1;
             self.first_in_doubt = self.first_unwitnessed;
+        } else {
+            self.is_guided = false;
         }
-        self.path.push((choice, branch, *width));
+        self.path.push((choice, position, branches.width));
         self.problem.choose(choice_point, branch);
     }
 
     #[inline]
     fn is_propagating(&self) -> bool {
-        self.problem.is_propagating()
+        matches!(self.guidance, Guidance::WitnessFirst { .. }) || self.problem.is_propagating()
     }
 
     fn propagate(&mut self) {
-        self.problem.propagate();
+        if self.problem.is_propagating() { self.problem.propagate() } else { self.find_guide() }
     }
 
     #[inline]
@@ -224,6 +331,7 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         self.first_unwitnessed = self.first_unwitnessed.min(depth);
         self.refuted = self.refuted.filter(|&refuted| refuted < depth);
         self.question.take_if(|question| question.depth == depth);
+        self.is_guided = false;
         self.path.pop();
         self.problem.unchoose();
     }
@@ -250,7 +358,7 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
         if self.first_in_doubt > self.path.len() {
             return false;
         }
-        if self.tree_ticks >= self.next_turn {
+        if self.tree_ticks >= self.next_turn && self.refuted.is_none() {
             self.give_turn();
         }
         self.refuted.is_some() || self.problem.is_infeasible()
@@ -263,6 +371,14 @@ impl<P: Problem, O: Oracle<P>> Problem for WithOracle<P, O> {
             self.record_solutions(totals.solutions);
         }
         count
+    }
+
+    fn should_restart(&self, failures: u64) -> bool {
+        !self.follows_witness && self.refuted.is_none() && self.problem.should_restart(failures)
+    }
+
+    fn restart(&mut self) {
+        self.problem.restart();
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::frontier::FrontierModel;
 use crate::grid::Cell;
+use crate::memory::MemoryBudget;
 
 /// The rules and the branching of one problem, and the state of one search of its tree.
 ///
@@ -17,6 +18,9 @@ pub trait Problem: Clone + Send + Sync + 'static {
 
     /// Decides how to branch at the node that was just entered. Also returns the number of branches.
     fn choice_point(&mut self) -> (Self::ChoicePoint, u32);
+
+    /// Offers the free part of a budget, for memory that only makes the search faster.
+    fn set_memory(&mut self, _memory: &MemoryBudget) {}
 
     /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
     /// branches does not need this method.

@@ -33,9 +33,12 @@ mod failed_jobs;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod generation;
+mod http_access;
+mod http_calls;
 mod jobs;
 mod large_counts;
 mod large_requests;
+mod learning;
 mod limits;
 mod maze;
 mod memory;
@@ -52,3 +55,4 @@ mod sudoku;
 mod sudoku_variants;
 mod word_hunt;
 mod word_search;
+mod write_file;

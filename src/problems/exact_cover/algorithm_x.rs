@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::frontier::{self, Residual};
 use super::kernel::{self, CoverSubproblem};
 use super::{CoverDecoder, CoverMatrix};
+use crate::learning::{Encodable, Encoding};
 use crate::search::coroutine::BoxedFuture;
 use crate::search::frontier::{FrontierModel, Workspace};
 use crate::search::{Assignment, KernelBudget, Problem, PruningBudget, Simd, SubtreeCount};
@@ -255,5 +256,15 @@ impl<D: CoverDecoder> Problem for AlgorithmX<D> {
 
     fn take_ticks(&mut self) -> u64 {
         std::mem::take(&mut self.state.ticks)
+    }
+}
+
+impl<D: CoverDecoder> Encodable for AlgorithmX<D> {
+    fn encode(&self) -> Encoding {
+        self.state.matrix.encode()
+    }
+
+    fn branch_key(&self, subsets: &Vec<u32>, branch: u32) -> u32 {
+        subsets[branch as usize]
     }
 }

@@ -2,10 +2,12 @@
 
 mod algorithm_x;
 mod decoder;
+mod encoding;
 mod frontier;
 #[cfg(test)]
 mod frontier_tests;
 mod kernel;
+mod linear_relaxation;
 mod matrix;
 mod parser;
 
