@@ -10,7 +10,7 @@ use crate::request::fields;
 use crate::schema::problem::Kind;
 use crate::schema::{Crossword, CrosswordMetadata, WriteFileRequest, WriteFileResponse};
 
-/// The peak memory of a call, which is that of the largest grid as ipuz, written and read back.
+/// An upper estimate of a call's memory: the largest grid as ipuz, written and read back.
 pub const WRITING_BYTES: usize = 32 << 20;
 
 pub fn write_file(request: WriteFileRequest) -> Result<WriteFileResponse, InputError> {

@@ -170,7 +170,7 @@ async fn the_idle_timeout_ends_a_search_that_is_not_read_and_a_silent_upload() {
     let web = WebDaemon::start(&["--idle-timeout", "300ms"]).await;
     let steps = with(&endless_count(), json!({"options": {"trace": "TRACE_STEPS"}}));
     let unread = web.call(SOLVE, steps);
-    expect_metric(&web, "solves_total{problem=\"n_queens\",outcome=\"unknown\"}", 1.0).await;
+    expect_metric(&web, "active_solves", 0.0).await;
     assert_eq!(unread.last().unwrap()["summary"]["stopReason"], "STOP_REASON_IDLE");
     assert_eq!(web.call_with(UPLOAD, &[("Content-Length", "999")], chunk_line("a")).status, 504);
 }

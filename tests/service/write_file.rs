@@ -41,7 +41,7 @@ async fn a_random_draft_is_read_back_unchanged_from_both_formats() {
         let mut grid: Vec<Vec<_>> =
             (0..side).map(|row| (0..side).map(|column| tile(row * column > 0)).collect()).collect();
         (grid[0][0], grid[1][1]) = ("STAR", "B");
-        let grid: Vec<_> = grid.iter().map(|row| row.join(" ")).collect();
+        let grid: Vec<_> = grid.iter().map(|row| row.join(",")).collect();
         let problem = json!({"crossword": {"grid": grid, "barsRight": right, "barsBelow": below}});
         let metadata = json!({
             "title": "<b>Q & A</b>", "author": "Zoë", "copyright": "©", "notes": "Two\nlines",

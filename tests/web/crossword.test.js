@@ -235,6 +235,13 @@ test("clues stay text, and survive a reload, a link and both file formats", asyn
   await page.goto(link);
   await page.reload();
   await seeEverything();
+
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  await see(page, `1 ${markup}`);
+  const letters = (/** @type {number} */ sheet) =>
+    page.locator(".crossword-sheets section").nth(sheet).locator(".given").allTextContents();
+  assert.deepEqual([await letters(0), await letters(1)], [[], [..."CATEN"]]);
 });
 
 test("refused files and a lost connection say what to do", async ({
@@ -270,6 +277,11 @@ test(
     await page.goto("/#/crossword");
     await see(page, /\d words left/);
     await assertAccessible(page);
+    await choose(page, "Check");
+    assert.deepEqual(await page.locator(".findings button").allTextContents(), [
+      "78 entries still to fill",
+      "78 entries without a clue",
+    ]);
     await choose(page, "Settings");
     await assertAccessible(page);
   },

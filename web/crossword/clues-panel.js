@@ -1,7 +1,7 @@
 // Every entry with its letters, the number of words that still fit, and its clue.
 
 import { fill, h, setText } from "../lib/dom.js";
-import { formatCompact } from "../lib/format.js";
+import { plural } from "../lib/format.js";
 import { textInput } from "../ui/controls.js";
 import { goToSlot } from "./commands.js";
 import { OPEN } from "./puzzle.js";
@@ -80,7 +80,7 @@ export function cluesPanel(editor, focusGrid) {
         if (input.value !== clue) input.value = clue;
         count.hidden = left === undefined || isFull(puzzle, slot);
         if (left === undefined) continue;
-        setText(count, left === 1 ? "1 word" : `${left === 0 ? "No" : formatCompact(left)} words`);
+        setText(count, left === 0 ? "No words" : plural(left, "word"));
         count.className = `badge ${left === 0 ? "error" : left <= FEW_WORDS ? "warning" : ""}`;
       }
     },
@@ -95,8 +95,9 @@ export function cluesPanel(editor, focusGrid) {
     }
     if (!current) return;
     const { offsetTop, offsetHeight } = current.row;
-    const lowest = offsetTop + offsetHeight - element.clientHeight;
-    element.scrollTop = Math.max(lowest, Math.min(element.scrollTop, offsetTop - offsetHeight / 2));
+    const top = offsetTop - element.scrollTop;
+    const isInView = top >= offsetHeight / 2 && top + offsetHeight <= element.clientHeight;
+    if (!isInView) element.scrollTop = offsetTop - element.clientHeight / 3;
   }
   editor.watch(() => [rows, editor.slot], showCurrent);
   return { element, focus: () => currentRow()?.input.focus() };

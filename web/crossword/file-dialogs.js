@@ -114,7 +114,7 @@ function keptRow({ id, changed, puzzle }, isCurrent) {
     kind: "quiet",
     iconOnly: true,
   });
-  const row = h("li", {}, link, isCurrent ? h("span", { class: "badge info" }, "Open") : remove);
+  const row = h("li", {}, link, isCurrent ? h("span", { class: "badge info" }, "Current") : remove);
   return row;
 }
 
@@ -156,6 +156,7 @@ export function showExportDialog({ puzzle, layout }, signal) {
         "Most solving apps read .puz. Only .ipuz holds bars, and letters of any alphabet.",
       ),
       h("div", { class: "fields" }, saveButton("puz"), saveButton("ipuz")),
+      button("Print, with the answers on a second sheet", () => print(), { icon: "print" }),
       errors.element,
     ),
   );

@@ -14,6 +14,7 @@ import { fillPanel } from "./fill-panel.js";
 import { gridPanel } from "./grid-panel.js";
 import { findKept, keep, listKept, newId } from "./library.js";
 import { showNewDialog } from "./new-dialog.js";
+import { printSheets } from "./print-sheets.js";
 import { DEFAULT_SETTINGS, fromMessages, parsePuzzle, sizeOf } from "./puzzle.js";
 import { settingsPanel } from "./settings-panel.js";
 import { wordsPanel } from "./words-panel.js";
@@ -23,21 +24,21 @@ import { wordsPanel } from "./words-panel.js";
 
 /** A first visit starts with a pattern that the built-in dictionary fills. */
 const FIRST_GRID = [
-  "....#.....#....",
-  "....#.....#....",
-  "....#.....#....",
+  "....#...#......",
+  "....#...#......",
+  "........#......",
+  ".....#...#.....",
+  "####.....#.....",
+  "......#....####",
+  "......#...#....",
   ".......#.......",
-  "###...#....#...",
-  ".....#....#....",
-  "....#....#.....",
-  "...#.......#...",
-  ".....#....#....",
-  "....#....#.....",
-  "...#....#...###",
-  ".......#.......",
-  "....#.....#....",
-  "....#.....#....",
-  "....#.....#....",
+  "....#...#......",
+  "####....#......",
+  ".....#.....####",
+  ".....#...#.....",
+  "......#........",
+  "......#...#....",
+  "......#...#....",
 ];
 
 /**
@@ -106,6 +107,7 @@ export function mount(root, route) {
     header,
     storageWarning,
     h("div", { class: "setter" }, grid.element, middle, tabs.element),
+    printSheets(editor, signal),
   );
   // On a phone, the focus would open the keyboard.
   if (matchMedia("(pointer: fine)").matches) focusGrid();

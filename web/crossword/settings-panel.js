@@ -112,18 +112,14 @@ export function settingsPanel(editor, signal) {
       errors.element,
       uploadButton,
       uploaded,
-      h(
-        "div",
-        { class: "fields" },
-        numberField("Lowest score", settings.minScore, { min: 0, max: 1_000_000 }, (minScore) =>
-          set({ minScore }),
-        ),
-        numberField(
-          "Longest shared run (0: any)",
-          settings.maxSharedSubstring,
-          { min: 0, max: 50 },
-          (maxSharedSubstring) => set({ maxSharedSubstring }),
-        ),
+      numberField("Lowest score", settings.minScore, { min: 0, max: 1_000_000 }, (minScore) =>
+        set({ minScore }),
+      ),
+      numberField(
+        "Most letters in a row that two entries share (0: any)",
+        settings.maxSharedSubstring,
+        { min: 0, max: 50 },
+        (maxSharedSubstring) => set({ maxSharedSubstring }),
       ),
       checkbox("Allow a word twice", settings.allowRepeats, (allowRepeats) =>
         set({ allowRepeats }),

@@ -11,12 +11,14 @@ import { lettersOf, place, reopen, spell } from "./edits.js";
 import { latestOnly } from "./latest.js";
 import { linesOf } from "./puzzle.js";
 import { countWords, listWords } from "./service.js";
-import { patternOf } from "./slots.js";
+import { isFull, patternOf } from "./slots.js";
 
 /** @import { Editor } from "./editor.js" */
 
 const FIRST_WORDS = 100;
 const MAX_WORDS = 2500;
+const ENOUGH_FILLABLE = 10;
+const MAX_SHOWN_UNFILLABLE = 100;
 const LONG_CHECK_SECONDS = 30;
 
 /** In the order of the list. */
@@ -37,6 +39,7 @@ const rankOf = (option) => VERDICTS.findIndex(({ verdict }) => verdict === optio
 export function wordsPanel(editor, focusGrid, signal) {
   const [errors, requests, listId] = [errorSlot(), latestOnly(signal, 120), uniqueId()];
   const countRequests = latestOnly(signal, 30);
+  let counting = Promise.resolve();
   const [heading, status] = [h("h2"), h("p", { class: "muted small", role: "status" })];
   /** @type {Api.WordOption[]} */
   let words = [];
@@ -123,6 +126,8 @@ export function wordsPanel(editor, focusGrid, signal) {
   /** @param {Api.WordOption[]} options */
   function show(options) {
     words = options.toSorted((one, other) => rankOf(one) - rankOf(other));
+    const firstUnfillable = words.findIndex(({ verdict }) => verdict === "VERDICT_UNFILLABLE");
+    if (firstUnfillable >= 0) words = words.slice(0, firstUnfillable + MAX_SHOWN_UNFILLABLE);
     const pattern = editor.slot && patternOf(editor.puzzle, editor.slot);
     activeWord ||= words.find(({ word = "" }) => lettersOf(word).join("") === pattern)?.word ?? "";
     fill(
@@ -165,12 +170,20 @@ export function wordsPanel(editor, focusGrid, signal) {
     errors.clear();
     const listSlotWords = requests.start(async (signal) => {
       if (!slot) return;
+      // The counts have a long time limit, so they wait for a dictionary that is being indexed.
+      await counting;
       const crossword = editor.toCrossword(reopen(puzzle, layout, slot));
       for await (const reply of listWords(crossword, slot, { maxWords, seconds }, signal)) {
         show(reply.words);
-        setText(status, describe(reply, maxWords));
-        showMore.hidden = words.length < maxWords || maxWords >= MAX_WORDS;
+        const obstacle = deadSlotBesides(editor, slot);
+        const cause = obstacle && `Nothing fills the grid, because no word fits ${obstacle.name}.`;
+        const isBlocked = cause && reply.complete && words.length > 0 && rankOf(words[0]) > 0;
+        setText(status, isBlocked ? cause : describe(reply, maxWords));
+        showMore.hidden = reply.words.length < maxWords || maxWords >= MAX_WORDS;
         checkLonger.hidden = !reply.isLast || reply.complete;
+        // Where the crossings are tight, the few words that fill may be far down the list.
+        const isScarce = words.filter((word) => rankOf(word) === 0).length < ENOUGH_FILLABLE;
+        if (reply.complete && isScarce && !isBlocked && !showMore.hidden) return load(5 * maxWords);
       }
     });
     listSlotWords.catch(showError);
@@ -180,7 +193,7 @@ export function wordsPanel(editor, focusGrid, signal) {
     const counted = countRequests.start(async (signal) => {
       editor.update({ counts: await countWords(editor.toCrossword(editor.puzzle), signal) });
     });
-    counted.catch(showError);
+    counting = counted.catch(showError);
   }
 
   /** @param {unknown} error */
@@ -233,4 +246,16 @@ function describe({ words, complete, isLast }, maxWords) {
       : `the best ${formatCount(maxWords)}`;
   const rest = isLast ? `; ${formatCount(unknown)} not settled in time.` : ". Checking…";
   return `The grid fills with ${formatCount(fillable)} of ${total}${complete ? "." : rest}`;
+}
+
+/**
+ * An unfinished entry that no word fits, and that does not cross `slot`.
+ * @param {Editor} editor
+ * @param {import("./slots.js").Slot} slot
+ */
+function deadSlotBesides({ puzzle, layout, counts }, slot) {
+  const touched = new Set(slot.cells.flatMap((cell) => layout.through(cell)));
+  return layout.slots.find(
+    (other) => !touched.has(other) && counts.words.get(other.key) === 0 && !isFull(puzzle, other),
+  );
 }

@@ -1,6 +1,6 @@
 // The server's jobs, newest first, kept up to date.
 
-import { ApiError, Code } from "../lib/api.js";
+import { ApiError, Code, call } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
 import { formatSeconds, plural } from "../lib/format.js";
 import { href, revisit } from "../lib/router.js";
@@ -69,6 +69,12 @@ export function jobList(signal) {
 function jobRow(id = "", onEnded, signal) {
   /** @type {Api.Job} */
   let shown = {};
+  /** @type {Api.Options | undefined} Its limits count toward its progress. */
+  let options;
+  async function loadOptions() {
+    options = {};
+    ({ options } = await call("JobService/GetJob", { id, withRequest: true }, signal));
+  }
   const [badge, result, details] = [stateBadge(), h("span"), h("span", { class: "muted small" })];
   const bar = h("progress", { "aria-label": `Progress of ${id}` });
   const end = button("", () => askToEnd(shown, onEnded, signal));
@@ -84,10 +90,13 @@ function jobRow(id = "", onEnded, signal) {
     element,
     /** @param {Api.Job} job */
     show(job) {
-      const [active, fraction] = [isActive(job), fractionOf(job)];
+      // If this fails, the estimate is that of the whole search.
+      if (!options && job.state === "JOB_STATE_RUNNING") loadOptions().catch(() => {});
+      const [active, fraction] = [isActive(job), fractionOf(job, options)];
       if (job.state !== shown.state) {
-        const label = `${active ? "Cancel" : "Delete"} ${id}`;
-        relabel(end, label, { icon: active ? "stop" : "trash", kind: "quiet", iconOnly: true });
+        const verb = active ? "Cancel" : "Delete";
+        relabel(end, verb, { icon: active ? "stop" : "trash", kind: "quiet" });
+        end.ariaLabel = `${verb} ${id}`;
       }
       shown = job;
       const [{ solutionCount, seconds }, left] = [totalsOf(job), timeLeft(job, fraction)];

@@ -148,7 +148,7 @@ function showJob(root, job, problem, options, signal) {
   }
 
   const facts = [KINDS[kindOf(problem)].title, options.goal && GOALS[options.goal]].filter(Boolean);
-  const lead = `${facts.join(": ")}. Started ${startTime(job)}.`;
+  const lead = `${facts.join(": ")} · ${startTime(job)}`;
   const progress = panel(
     "Progress",
     { actions: badge.element },

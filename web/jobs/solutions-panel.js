@@ -22,7 +22,12 @@ export function solutionsPanel({ id, hasPictures }, onShow, signal) {
   let [count, viewing, saving] = [0, new AbortController(), new AbortController()];
   signal.addEventListener("abort", () => [viewing, saving].forEach((call) => call.abort()));
 
-  const number = h("input", { type: "number", min: 1, onchange: () => view(number.valueAsNumber) });
+  const number = h("input", {
+    type: "number",
+    min: 1,
+    placeholder: "1",
+    onchange: () => view(number.valueAsNumber),
+  });
   const total = h("span", { class: "muted" });
 
   /** @param {number} wanted Counted from 1. */

@@ -75,5 +75,6 @@ export function timeLeft(job, fraction) {
   const { seconds } = totalsOf(job);
   if (job.state !== "JOB_STATE_RUNNING" || !fraction || seconds < 0.5) return undefined;
   const left = (seconds * (1 - fraction)) / fraction;
-  return left > 3e13 ? "over 1M years" : `about ${formatSeconds(Math.max(1, left))}`;
+  if (left > 3e13) return "over 1M years";
+  return `about ${left < 59.5 ? `${Math.ceil(left)} s` : formatSeconds(Math.max(60, left))}`;
 }

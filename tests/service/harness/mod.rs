@@ -10,7 +10,7 @@ use std::net::TcpListener;
 use std::ops::{Deref, RangeInclusive};
 
 pub use client::{Client, SCHEMA, message};
-pub use http::{HttpClient, HttpReply, WebDaemon};
+pub use http::{HttpClient, WebDaemon};
 pub use process::{Process, processor_time};
 pub use puzzles::read_puzzles;
 use serde_json::{Value, json};
