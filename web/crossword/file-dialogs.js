@@ -143,7 +143,8 @@ export function showExportDialog({ puzzle, layout }, signal) {
   };
   const unfilled = layout.slots.filter((slot) => !isFull(puzzle, slot)).length;
   const unclued = layout.slots.filter((slot) => !puzzle.clues[slot.key]?.trim()).length;
-  const missing = `It lacks ${plural(unfilled, "answer")} and ${plural(unclued, "clue")}. You can open the file here again to go on.`;
+  const lacks = [unfilled && plural(unfilled, "answer"), unclued && plural(unclued, "clue")];
+  const missing = `It lacks ${lacks.filter(Boolean).join(" and ")}. Open the file here to go on.`;
   const dialog = openDialog(
     "Export",
     h(
