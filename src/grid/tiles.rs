@@ -1,6 +1,6 @@
 //! A rectangle of tiles.
 
-use super::{Cell, MAX_BOARD_CELLS, MAX_TILE_BYTES};
+use super::{Cell, MAX_TILE_BYTES};
 use crate::input::quote;
 
 /// Tiles as they were given, row by row. An empty tile is an empty cell.
@@ -17,12 +17,14 @@ pub struct Grid {
 impl Grid {
     /// Builds a grid from exactly `rows * columns` tiles, given row by row. An empty tile is an
     /// empty cell.
-    #[cfg_attr(not(test), allow(dead_code, reason = "generators will build their boards with it"))]
+    #[cfg(test)]
     pub fn from_tiles(
         rows: usize,
         columns: usize,
         tiles: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, String> {
+        use super::MAX_BOARD_CELLS;
+
         let cells = rows.saturating_mul(columns);
         if !(1..=MAX_BOARD_CELLS).contains(&cells) {
             return Err(format!("expected 1 to {MAX_BOARD_CELLS} cells, found {rows}x{columns}"));

@@ -1,6 +1,8 @@
 //! The interface between a problem and the engine.
 
+use super::frontier::FrontierModel;
 use crate::grid::Cell;
+use crate::memory::MemoryBudget;
 
 /// The rules and the branching of one problem, and the state of one search of its tree.
 ///
@@ -16,6 +18,9 @@ pub trait Problem: Clone + Send + Sync + 'static {
 
     /// Decides how to branch at the node that was just entered. Also returns the number of branches.
     fn choice_point(&mut self) -> (Self::ChoicePoint, u32);
+
+    /// Offers the free part of a budget, for memory that only makes the search faster.
+    fn set_memory(&mut self, _memory: &MemoryBudget) {}
 
     /// The reason why `branch` may not be taken, if there is one. A problem that lists only legal
     /// branches does not need this method.
@@ -103,6 +108,12 @@ pub trait Problem: Clone + Send + Sync + 'static {
     /// Counts all solutions below the current node with a kernel. The state must not change.
     fn count_subtree(&mut self, _budget: KernelBudget) -> SubtreeCount {
         SubtreeCount::Unavailable
+    }
+
+    /// The means to count subtrees by dynamic programming, which may take many slices. The engine
+    /// tries that at some of the nodes that no kernel counts.
+    fn frontier_model(&self) -> Option<&dyn FrontierModel> {
+        None
     }
 
     /// Whether to restart, given the number of failures in the current run. The limit must grow
