@@ -2,7 +2,7 @@
 
 import { ApiError, useCredentials } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
-import { currentArea, href, revisit, startRouter } from "./lib/router.js";
+import { currentArea, href, startRouter } from "./lib/router.js";
 import { themeButton } from "./shell/theme.js";
 import { askForToken, token } from "./shell/token.js";
 import { linkButton, pageHeader } from "./ui/controls.js";
@@ -75,17 +75,13 @@ async function visit(pendingRoute, signal) {
   const errors = errorSlot();
   try {
     if (route.status === "rejected") throw route.reason;
-    if (module.status === "fulfilled") {
-      await module.value.mount(root, route.value);
-    } else {
-      // A browser does not fetch a failed module again until the page is reloaded.
-      fill(root, pageHeader(area.title), errors.element);
-      errors.show(ApiError.lostConnection(), { retry: () => location.reload() });
-    }
+    if (module.status === "rejected") throw ApiError.lostConnection();
+    await module.value.mount(root, route.value);
   } catch (error) {
     const isLink = !(error instanceof ApiError);
     fill(root, pageHeader(area.title), isLink ? damagedLink(area.name) : errors.element);
-    errors.show(error, { retry: revisit });
+    // A browser does not fetch a failed module again until the page is reloaded.
+    errors.show(error, { retry: () => location.reload() });
   }
   if (signal.aborted) return;
   document.title = `${root.querySelector("h1")?.textContent ?? area.title} · Backtrack`;

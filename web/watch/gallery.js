@@ -51,6 +51,7 @@ const SECTIONS = [
 const TEXTBOOK_MODELS = ["subset-sum", "map-colouring"];
 
 /**
+ * The promise resolves when the samples are shown.
  * @param {HTMLElement} root
  * @param {import("../lib/router.js").Route} route
  */
@@ -91,7 +92,7 @@ export function galleryPage(root, { signal }) {
     ),
   );
 
-  errors.run(async () => {
+  return errors.run(async () => {
     const samples = await listSamples(signal);
     const cards = samples.map(sampleCard);
     fill(sections, arrange(cards));

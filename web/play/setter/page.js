@@ -45,7 +45,7 @@ const BOARD_LABEL =
  * @param {import("../../lib/router.js").Route} route
  */
 export function setterPage(root, route) {
-  const opened = /** @type {Api.Sudoku | undefined} */ (route.data);
+  const opened = /** @type {Api.Problem | undefined} */ (route.data)?.sudoku;
   const history = new UndoHistory(opened ?? loadDraft("play.setter", emptySudoku(9)));
   /** @type {import("./tools.js").Tool} */
   let tool = TOOLS.digit;
@@ -128,7 +128,7 @@ export function setterPage(root, route) {
   }
 
   function refresh() {
-    route.save({ data: history.state });
+    route.save({ data: { sudoku: history.state } });
     undo.refresh();
     board = sudokuBoard(history.state, { coordinates: true });
     input.setBoard(board);

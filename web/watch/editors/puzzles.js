@@ -82,7 +82,7 @@ export function sudokuEditor({ get, set, input }) {
     help: "Choose a cell, and type its digit. Backspace clears it.",
     fields: () => [
       keypad(symbols, (symbol) => onText(input()?.cursor ?? { row: 0, column: 0 }, symbol)),
-      button("Draw variant rules", () => navigate("play/setter", { data: get() }), {
+      button("Draw variant rules", () => navigate("play/setter", { data: { sudoku: get() } }), {
         icon: "pencil",
       }),
     ],
