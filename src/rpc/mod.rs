@@ -22,7 +22,7 @@ pub use dictionaries::DictionaryHandler;
 pub use frame::{MAX_MESSAGE_BYTES, frame_of};
 pub use listener::{HANDSHAKE_TIMEOUT, accept, secure};
 pub use puzzles::PuzzleHandler;
-pub use request_queue::{SMALL_REQUEST_BYTES, busy};
+pub use request_queue::{REQUEST_TIMEOUT, SMALL_REQUEST_BYTES, busy};
 pub use server::{ServerOptions, Services, router, serve};
 pub use solver::SolverHandler;
 pub use tokens::{BearerTokens, token_lines};

@@ -32,7 +32,7 @@ const MAX_INFLATING: usize = 4;
 pub const SMALL_REQUEST_BYTES: usize = 64 << 10;
 
 /// How long a request may take to arrive, and also how long it may then queue.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
 const ENCODING_HEADER: &str = "grpc-encoding";
 

@@ -7,12 +7,16 @@ use futures_util::{StreamExt, stream};
 use prost_reflect::{DynamicMessage, MessageDescriptor, MethodDescriptor};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tonic::Status;
+use tonic_health::pb::health_server;
 
 use crate::error::{blocking, internal};
 use crate::rpc::{MAX_MESSAGE_BYTES, SMALL_REQUEST_BYTES, busy, frame_of};
 
 /// This leaves room for the largest message that consists of bytes in base64.
 const MAX_JSON_BYTES: usize = 2 * MAX_MESSAGE_BYTES;
+
+/// A health check needs no token, so it must not be able to use up the other requests' memory.
+const MAX_HEALTH_JSON_BYTES: usize = 1 << 10;
 
 /// The limit on the total size of the JSON that is arriving, or waiting to be parsed.
 const MAX_WAITING_BYTES: usize = 128 << 20;
@@ -39,7 +43,9 @@ impl ParsingBudget {
 
 /// An error in the returned body is the status with which the call fails.
 pub fn to_grpc(body: Body, method: &MethodDescriptor, budget: Arc<ParsingBudget>) -> Body {
+    let is_health = method.parent_service().full_name() == health_server::SERVICE_NAME;
     let reader = MessageReader {
+        max_bytes: if is_health { MAX_HEALTH_JSON_BYTES } else { MAX_JSON_BYTES },
         chunks: Some(body.into_data_stream()),
         unread: Bytes::new(),
         line: 0,
@@ -53,6 +59,8 @@ pub fn to_grpc(body: Body, method: &MethodDescriptor, budget: Arc<ParsingBudget>
 }
 
 struct MessageReader {
+    /// The limit on the JSON of one message.
+    max_bytes: usize,
     /// `None` once the body has ended.
     chunks: Option<BodyDataStream>,
     /// The rest of the last chunk.
@@ -106,9 +114,10 @@ impl MessageReader {
             }
             let line_end = self.unread.iter().position(|&byte| self.is_stream && byte == b'\n');
             let part = self.unread.split_to(line_end.map_or(self.unread.len(), |end| end + 1));
-            if text.bytes.len() + part.len() > MAX_JSON_BYTES {
+            if text.bytes.len() + part.len() > self.max_bytes {
                 return Err(Status::out_of_range(format!(
-                    "the message is too large: the limit is {MAX_JSON_BYTES} bytes of JSON"
+                    "the message is too large: the limit is {} bytes of JSON",
+                    self.max_bytes
                 )));
             }
             text.permits.merge(self.reserve(part.len())?);

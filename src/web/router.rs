@@ -19,7 +19,7 @@ use tower::{Layer, ServiceExt};
 use super::site_policy::{SitePolicy, add_cors_headers};
 use super::transcoder::Transcoder;
 use super::{assets, json_error};
-use crate::rpc::call_timeout;
+use crate::rpc::{REQUEST_TIMEOUT, call_timeout};
 
 const GRPC_WEB: &str = "application/grpc-web+proto";
 
@@ -109,8 +109,11 @@ fn unsupported(cause: &str) -> Response {
 
 /// Ends a call that has not begun to reply by its `grpc-timeout`, as tonic's own server does.
 async fn enforce_deadline(request: Request, next: Next) -> Response {
-    let Some(limit) = call_timeout(request.headers()) else { return next.run(request).await };
+    // The request queue, which limits the time that a request takes to arrive, skips health checks.
+    let arrival_limit = request.uri().path().starts_with("/grpc.").then_some(REQUEST_TIMEOUT);
+    let limit = call_timeout(request.headers()).into_iter().chain(arrival_limit).min();
+    let Some(limit) = limit else { return next.run(request).await };
     tokio::time::timeout(limit, next.run(request)).await.unwrap_or_else(|_| {
-        Status::deadline_exceeded("the call's grpc-timeout has passed").into_http()
+        Status::deadline_exceeded("the call's time ran out before its reply began").into_http()
     })
 }

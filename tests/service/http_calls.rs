@@ -63,6 +63,8 @@ async fn every_method_and_the_health_check_can_be_called_with_json() {
     let json = [("Content-Type", "Application/JSON; charset=utf-8")];
     let health = web.send("POST /grpc.health.v1.Health/Check", &json, "\u{FEFF}{}".as_bytes());
     assert_eq!(health.collect::<Vec<_>>(), [json!({"status": "SERVING"})]);
+    let padded = web.send("POST /grpc.health.v1.Health/Check", &json, &[b' '; 2_000]);
+    assert_eq!(padded.error().1, 11);
 }
 
 #[tokio::test]
