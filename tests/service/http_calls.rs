@@ -63,6 +63,8 @@ async fn every_method_and_the_health_check_can_be_called_with_json() {
     let json = [("Content-Type", "Application/JSON; charset=utf-8")];
     let health = web.send("POST /grpc.health.v1.Health/Check", &json, "\u{FEFF}{}".as_bytes());
     assert_eq!(health.collect::<Vec<_>>(), [json!({"status": "SERVING"})]);
+    let padded = web.send("POST /grpc.health.v1.Health/Check", &json, &[b' '; 2_000]);
+    assert_eq!(padded.error().1, 11);
 }
 
 #[tokio::test]
@@ -170,7 +172,7 @@ async fn the_idle_timeout_ends_a_search_that_is_not_read_and_a_silent_upload() {
     let web = WebDaemon::start(&["--idle-timeout", "300ms"]).await;
     let steps = with(&endless_count(), json!({"options": {"trace": "TRACE_STEPS"}}));
     let unread = web.call(SOLVE, steps);
-    expect_metric(&web, "solves_total{problem=\"n_queens\",outcome=\"unknown\"}", 1.0).await;
+    expect_metric(&web, "active_solves", 0.0).await;
     assert_eq!(unread.last().unwrap()["summary"]["stopReason"], "STOP_REASON_IDLE");
     assert_eq!(web.call_with(UPLOAD, &[("Content-Length", "999")], chunk_line("a")).status, 504);
 }

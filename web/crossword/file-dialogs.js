@@ -114,7 +114,7 @@ function keptRow({ id, changed, puzzle }, isCurrent) {
     kind: "quiet",
     iconOnly: true,
   });
-  const row = h("li", {}, link, isCurrent ? h("span", { class: "badge info" }, "Open") : remove);
+  const row = h("li", {}, link, isCurrent ? h("span", { class: "badge info" }, "Current") : remove);
   return row;
 }
 
@@ -143,7 +143,8 @@ export function showExportDialog({ puzzle, layout }, signal) {
   };
   const unfilled = layout.slots.filter((slot) => !isFull(puzzle, slot)).length;
   const unclued = layout.slots.filter((slot) => !puzzle.clues[slot.key]?.trim()).length;
-  const missing = `It lacks ${plural(unfilled, "answer")} and ${plural(unclued, "clue")}. You can open the file here again to go on.`;
+  const lacks = [unfilled && plural(unfilled, "answer"), unclued && plural(unclued, "clue")];
+  const missing = `It lacks ${lacks.filter(Boolean).join(" and ")}. Open the file here to go on.`;
   const dialog = openDialog(
     "Export",
     h(
@@ -156,6 +157,7 @@ export function showExportDialog({ puzzle, layout }, signal) {
         "Most solving apps read .puz. Only .ipuz holds bars, and letters of any alphabet.",
       ),
       h("div", { class: "fields" }, saveButton("puz"), saveButton("ipuz")),
+      button("Print, with the answers on a second sheet", () => print(), { icon: "print" }),
       errors.element,
     ),
   );
