@@ -66,7 +66,9 @@ export function launchBrowser() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert(executablePath, "Chromium was not found: install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  // Chromium would otherwise spend a second on the address bar's popups for each new context.
+  const features = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", features] });
 }
 
 /**
