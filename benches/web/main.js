@@ -29,13 +29,26 @@ const DEEP_SUDOKU = linkTo("watch/search?goal=all&step=0&", {
 });
 
 /**
+ * The function that it returns gives the processor time of the page's main thread, in ms.
+ * @param {Page} page
+ */
+async function startProcessorTimer(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    await session.detach();
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+  };
+}
+
+/**
  * The frames of the next few seconds, and the main thread's share of each.
  * @param {Page} page
  * @param {number} seconds
  */
 async function measureFrames(page, seconds) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const stopTimer = await startProcessorTimer(page);
   /** @type {number[]} */
   const gaps = await page.evaluate(async (duration) => {
     const nextFrame = () => new Promise(requestAnimationFrame);
@@ -43,9 +56,7 @@ async function measureFrames(page, seconds) {
     while (times[times.length - 1] - times[0] < duration) times.push(await nextFrame());
     return times.slice(1).map((time, index) => time - times[index]);
   }, seconds * 1000);
-  const { metrics } = await session.send("Performance.getMetrics");
-  await session.detach();
-  const busy = 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+  const busy = await stopTimer();
   const rate = (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap);
   const [work, longest] = [busy / gaps.length, Math.max(...gaps)];
   return `${rate.toFixed(1)} frames/s, ${work.toFixed(1)} ms of work each, longest ${longest.toFixed(0)} ms`;
@@ -75,11 +86,12 @@ async function firstScreen(page) {
     });
     observer.observe(document, { childList: true, subtree: true });
   });
+  const stopTimer = await startProcessorTimer(page);
   await page.goto("/");
   const mark = await page.waitForFunction(
     () => performance.getEntriesByName("usable")[0]?.startTime,
   );
-  return mark.jsonValue();
+  return { wall: await mark.jsonValue(), processor: await stopTimer() };
 }
 
 /**
@@ -136,10 +148,12 @@ async function inNewTab(measure) {
 }
 
 try {
-  const times = [];
-  while (times.length < 7) times.push(Math.round(await inNewTab(firstScreen)));
-  times.sort((a, b) => a - b);
-  console.log(`first screen: median ${times[3]} ms, slowest ${times[6]} ms`);
+  const visits = [];
+  while (visits.length < 7) visits.push(await inNewTab(firstScreen));
+  for (const clock of /** @type {const} */ (["wall", "processor"])) {
+    const times = visits.map((visit) => Math.round(visit[clock])).sort((a, b) => a - b);
+    console.log(`first screen, ${clock} time: median ${times[3]} ms, slowest ${times[6]} ms`);
+  }
 
   await inNewTab((page) => replay(page, "10 queens", ALL_QUEENS));
   await inNewTab((page) => replay(page, "a hard Sudoku", DEEP_SUDOKU));

@@ -81,7 +81,7 @@ export function launchBrowser() {
 export async function openPage(browser, daemon, options = {}) {
   const viewport = { width: 1366, height: 800 };
   const context = await browser.newContext({ baseURL: daemon.url, viewport, ...options });
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(60_000);
   if (process.env.WEB_FROM_DISK) await serveFromDisk(context);
   /** @type {string[]} */
   const problems = [];

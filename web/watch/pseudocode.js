@@ -30,7 +30,8 @@ export function pseudocode(infers) {
     /** @param {Action | "start"} action */
     show(action) {
       for (const { actions, element } of lines) {
-        element.ariaCurrent = actions.includes(action) ? "step" : null;
+        const current = actions.includes(action) ? "step" : null;
+        if (element.ariaCurrent !== current) element.ariaCurrent = current;
       }
     },
   };

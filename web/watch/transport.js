@@ -75,7 +75,8 @@ export function transport(player, signal) {
         });
         wasPlaying = isPlaying;
       }
-      [scrubber.max, scrubber.value] = [String(length), String(position)];
+      if (scrubber.max !== String(length)) scrubber.max = String(length);
+      scrubber.valueAsNumber = position;
       setText(counter, `${formatCount(position)} of ${formatCount(length)}${isLoading ? "…" : ""}`);
     },
   };
