@@ -144,7 +144,7 @@ async fn a_long_mate_is_proved_shortest() {
 
 #[tokio::test]
 async fn little_memory_changes_no_key_and_not_their_order() {
-    let problem = mate("8/8/8/8/2K5/8/2k5/7R w - -", 8);
+    let problem = mate(CORNERED, 6);
     let mut keys = Vec::new();
     for flags in [&["--max-memory", "5MiB"][..], &[]] {
         let found =

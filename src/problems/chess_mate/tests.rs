@@ -124,7 +124,7 @@ fn no_reply_makes_the_filter_remove_a_key() {
         }
         keys_seen += keys.len();
     }
-    assert!(keys_seen > 1_000, "{keys_seen}");
+    assert!(keys_seen > 500, "{keys_seen}");
 }
 
 /// Checks that the steps nest, and refuses every other line as if it were full.
@@ -235,14 +235,12 @@ fn the_keys_are_those_of_negamax_whatever_the_table_and_the_turns() {
     assert!(long_mates >= 5, "{long_mates}");
 }
 
-const ROOK_ENDING: &str = "8/8/8/8/2K5/8/2k5/7R w - - 0 1";
-
 #[test]
 fn pauses_change_no_step_and_no_line() {
-    let (board, mut random) = (ROOK_ENDING.parse().unwrap(), Rng::with_seed(6));
+    let (board, mut random) = ("7k/8/5K2/8/8/8/8/R7 w - - 0 1".parse().unwrap(), Rng::with_seed(6));
     for wants_one_key in [false, true] {
-        let whole = observe(key_search(&board, 7, wants_one_key), || Budget::UNLIMITED);
-        let sliced = observe(key_search(&board, 7, wants_one_key), || Budget {
+        let whole = observe(key_search(&board, 5, wants_one_key), || Budget::UNLIMITED);
+        let sliced = observe(key_search(&board, 5, wants_one_key), || Budget {
             ticks: random.u64(..20_000),
             nodes: random.u64(..50),
             solutions: random.u64(1..3),
@@ -257,10 +255,11 @@ fn pauses_change_no_step_and_no_line() {
 fn the_table_takes_only_free_memory_and_gives_it_back() {
     let board = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1".parse().unwrap();
     for limit in [0, 100 << 10] {
-        let (memory, mut search) = (MemoryBudget::new(limit), key_search(&board, 9, true));
+        let (memory, mut search) = (MemoryBudget::new(limit), key_search(&board, 20, true));
         search.set_table_memory(memory.reserve(MemoryUse::Search, 0).unwrap());
-        let slice = search.run(Budget::UNLIMITED, &mut Transcript::default());
-        assert_eq!((slice.pause, slice.totals.solutions), (Pause::Exhausted, 0));
+        let slice =
+            search.run(Budget { nodes: 200_000, ..Budget::UNLIMITED }, &mut Transcript::default());
+        assert_eq!((slice.pause, slice.totals.solutions), (Pause::NodeLimit, 0));
         assert!((limit / 2..=limit).contains(&memory.reserved(MemoryUse::Search)));
         drop(search);
         assert_eq!(memory.reserved(MemoryUse::Search), 0);

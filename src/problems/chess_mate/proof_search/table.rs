@@ -208,3 +208,43 @@ fn planes(board: &Board) -> [BitBoard; 4] {
         colors,
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::chess_mate::rules::{after, move_groups};
+
+    #[test]
+    fn positions_with_the_same_hash_are_told_apart() {
+        let boards =
+            ["w KQ d6", "w KQ -", "w K -", "w Q -", "w Qq -", "w - -", "b - -"].map(|state| {
+                format!("r3k3/8/8/3pP3/8/8/8/R3K2R {state} 0 1").parse::<Board>().unwrap()
+            });
+        let mut table = Table { hash_mask: 0, ..Table::new(1) };
+        for (board, depth) in boards.iter().zip(1..) {
+            assert!(table.get(board).is_none(), "{board}");
+            table.update(board, 1).needs_at_least = depth;
+        }
+        assert_eq!(
+            boards.map(|board| table.get(&board).unwrap().needs_at_least),
+            [1, 2, 3, 4, 5, 6, 7]
+        );
+    }
+
+    #[test]
+    fn growing_keeps_the_entries_that_took_much_work() {
+        let successors = |boards: Vec<Board>| {
+            let of = |board: Board| {
+                move_groups(&board).into_iter().flatten().map(move |play| after(&board, play))
+            };
+            Vec::from_iter(boards.into_iter().flat_map(of))
+        };
+        let (mut table, costly) = (Table::new(7), successors(successors(vec![Board::startpos()])));
+        costly.iter().for_each(|board| table.update(board, 1_000).proved_within = 3);
+        successors(costly.clone())
+            .iter()
+            .for_each(|board| table.update(board, 1).proved_within = 4);
+        assert_eq!(table.segments.len(), 7);
+        assert!(costly.iter().all(|board| table.get(board).unwrap().proved_within == 3));
+    }
+}

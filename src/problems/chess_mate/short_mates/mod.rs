@@ -149,7 +149,9 @@ impl ShortMates {
         let mut refutation = known
             .into_iter()
             .flatten()
-            .filter(|reply| next.is_legal(reply.play))
+            .filter(|reply| {
+                next.pieces(reply.piece).has(reply.play.from) && next.is_legal(reply.play)
+            })
             .find(&mut refutes);
         let kings = next.pieces(Piece::King);
         for pieces in [kings, !kings] {
@@ -174,7 +176,7 @@ impl ShortMates {
 }
 
 /// Whether the defender can make a reply from another position, if its king's safety is ignored.
-/// Castling is excluded, and so is a double step, which could allow en passant.
+/// Castling is excluded, and so is a double step that could allow en passant.
 #[inline(always)]
 fn is_plain_move(placement: &Placement, Reply { piece, play }: Reply) -> bool {
     let (side, occupied) = (!placement.side, placement.occupied());
@@ -182,7 +184,10 @@ fn is_plain_move(placement: &Placement, Reply { piece, play }: Reply) -> bool {
     let reaches = match piece {
         Piece::Pawn => {
             let captures = get_pawn_attacks(play.from, side) & placement.attackers;
-            between.is_empty()
+            let pawns = placement.pieces(Piece::Pawn) & placement.attackers;
+            between
+                .next_square()
+                .is_none_or(|passed| (get_pawn_attacks(passed, side) & pawns).is_empty())
                 && (captures | get_pawn_quiets(play.from, side, occupied)).has(play.to)
         }
         _ => attacks(piece, side, play.from, BitBoard::EMPTY).has(play.to),
