@@ -26,7 +26,7 @@ const MAX_ORDERED_DEPTH: u8 = 4;
 pub struct MateProblem {
     pub start: Position,
     pub mate_in: u8,
-    /// Whether the search will stop at the first key, so that any shortest one will do.
+    /// Whether the search ends at its first key, so that any shortest one will do.
     pub wants_one_key: bool,
 }
 
@@ -109,6 +109,7 @@ impl KeySearch {
                 self.proof.next()
             }
             State::StartDepth => return self.start_depth(),
+            State::Retract if self.problem.wants_one_key => return Some(Pause::Exhausted),
             State::Retract if self.line.is_empty() => {
                 self.state = State::TryKey(self.next_candidate);
                 return None;
@@ -192,10 +193,6 @@ impl KeySearch {
                 State::TryKey(index + 1)
             }
             (State::AwaitAttack { depth }, Answer::Mate(Some(play))) => {
-                if self.line.is_empty() {
-                    self.candidates.retain(|&other| other != play);
-                    self.next_candidate = 0;
-                }
                 State::PlayAttack { depth, play }
             }
             (State::AwaitAttack { .. }, Answer::NoMate) if self.line.is_empty() => {

@@ -215,17 +215,27 @@ fn the_keys_are_those_of_negamax_whatever_the_table_and_the_turns() {
         let mut expected = negamax_keys(&board, 2 * usize::from(mate_in) - 1);
         expected.sort();
         long_mates += usize::from(expected.first().is_some_and(|&(plies, _)| plies >= 5));
-        let usual = observe(key_search(&board, mate_in, false), || Budget::UNLIMITED);
+        let usual = keys(&observe(key_search(&board, mate_in, false), || Budget::UNLIMITED));
+        assert!(usual.is_sorted_by_key(|&(plies, _)| plies), "{board}");
+        let mut sorted = usual.clone();
+        sorted.sort();
+        assert_eq!(sorted, expected, "{board}");
         // With a mask of 0, every position has the same hash, and a table holds eight.
-        for (hash_mask, wants_one_key) in [(0, false), (0x0F_0000_0000, true), (u64::MAX, true)] {
+        for (hash_mask, wants_one_key) in [(0, false), (0x0F_0000_0000, true), (u64::MAX, false)] {
             let mut search = key_search(&board, mate_in, wants_one_key);
             search.proof = ProofSearch::for_tests(hash_mask, 3_000);
             let transcript = observe(search, || Budget::UNLIMITED);
-            let mut found = keys(&transcript);
-            assert!(wants_one_key || found == keys(&usual), "{board}");
-            assert!(found.is_sorted_by_key(|&(plies, _)| plies), "{board}");
-            found.sort();
-            assert_eq!(found, expected, "{board}");
+            let found = keys(&transcript);
+            if wants_one_key {
+                let shortest = |keys: &[(usize, String)]| keys.first().map(|&(plies, _)| plies);
+                assert_eq!(shortest(&found), shortest(&expected), "{board}");
+                assert!(
+                    found.len() <= 1 && found.iter().all(|key| expected.contains(key)),
+                    "{board}"
+                );
+            } else {
+                assert_eq!(found, usual, "{board}");
+            }
             transcript.lines.iter().take(2).for_each(|line| check_line(&board, line));
         }
     };
@@ -237,7 +247,7 @@ fn the_keys_are_those_of_negamax_whatever_the_table_and_the_turns() {
 
 #[test]
 fn pauses_change_no_step_and_no_line() {
-    let (board, mut random) = ("7k/8/5K2/8/8/8/8/R7 w - - 0 1".parse().unwrap(), Rng::with_seed(6));
+    let (board, mut random) = ("8/8/8/8/8/2K5/k7/7R w - - 0 1".parse().unwrap(), Rng::with_seed(6));
     for wants_one_key in [false, true] {
         let whole = observe(key_search(&board, 5, wants_one_key), || Budget::UNLIMITED);
         let sliced = observe(key_search(&board, 5, wants_one_key), || Budget {
