@@ -102,6 +102,32 @@ fn short_mates_are_those_of_minimax() {
 }
 
 #[test]
+fn a_captured_piece_does_not_interpose() {
+    let board = "8/4p3/7p/8/2P5/4k3/1p2P3/R3K3 b Q - 0 1".parse().unwrap();
+    assert_eq!(ShortMates::new().mate_in_one(&board).map(|play| play.to), Some(Square::A1));
+}
+
+/// A mate that is wrongly rejected could hide behind another in the same position.
+#[test]
+fn every_mate_in_one_is_a_candidate() {
+    let mut mates = 0;
+    for board in random_positions(7, 20_000, 24) {
+        let placement = short_mates::Placement::new(&board);
+        if placement.may_castle_with_check() || board.en_passant().is_some() {
+            continue;
+        }
+        for play in legal_moves(&board).into_iter().filter(|&play| is_key(&board, play, 1)) {
+            assert!(
+                short_mates::any_candidate(&placement, |moves| moves.has(play)),
+                "{board}: {play}"
+            );
+            mates += 1;
+        }
+    }
+    assert!(mates > 500, "{mates}");
+}
+
+#[test]
 fn no_reply_makes_the_filter_remove_a_key() {
     let mut keys_seen = 0;
     for board in random_positions(2, 4_000, 14) {

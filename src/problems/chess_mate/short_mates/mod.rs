@@ -14,8 +14,8 @@ use cozy_chess::{
     get_pawn_quiets,
 };
 
-use self::mating_candidates::any_candidate;
-use self::placement::Placement;
+pub(super) use self::mating_candidates::any_candidate;
+pub(super) use self::placement::Placement;
 pub(super) use self::reply_filter::remove_refuted;
 use super::attacks::attacks;
 use super::rules::{after, can_capture_en_passant, is_mated, move_groups};

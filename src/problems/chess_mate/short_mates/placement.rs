@@ -116,7 +116,8 @@ impl Placement {
     /// Whether a defender can evidently capture a piece that checks from `square`, or interpose.
     #[inline(always)]
     pub fn can_parry(&self, square: Square) -> bool {
-        let free = self.unpinnable_defenders();
+        // A defender on the square itself has been captured.
+        let free = self.unpinnable_defenders() & !square.bitboard();
         let interposes = |between| self.guard(between, free & !self.pieces(Piece::Pawn)).is_some();
         self.guard(square, free).is_some()
             || get_between_rays(square, self.king()).into_iter().any(interposes)
