@@ -30,17 +30,8 @@ async fn prove_no_fill(daemon: &Daemon, start: &str, side: usize) {
     let problem = json!({"crossword": {"grid": grid, "word_list": {"dictionary": "english"}}});
     // This builds the index.
     daemon.solve(&problem, json!({"node_limit": 1})).await;
-    let prove = async |strategy| {
-        let options =
-            json!({"goal": "GOAL_COUNT", "strategy": strategy, "threads": 1, "time_limit": "30s"});
-        let (seconds, count) = daemon.processor_seconds(daemon.solve(&problem, options)).await;
-        if count.summary.outcome() == Outcome::Unsolvable { seconds } else { f64::NAN }
-    };
-    let (seconds, first_fail) = (prove("STRATEGY_AUTO").await, prove("STRATEGY_TEXTBOOK").await);
-    let unit = format!("s, {:.1} times as fast as first-fail", first_fail / seconds);
-    report(
-        &format!("no fill of an open {side} by {side} that starts with {start}"),
-        seconds,
-        &unit,
-    );
+    let options = json!({"goal": "GOAL_COUNT", "threads": 1});
+    let (seconds, count) = daemon.processor_seconds(daemon.solve(&problem, options)).await;
+    assert_eq!(count.summary.outcome(), Outcome::Unsolvable);
+    report(&format!("no fill of an open {side} by {side} that starts with {start}"), seconds, "s");
 }

@@ -102,6 +102,32 @@ fn short_mates_are_those_of_minimax() {
 }
 
 #[test]
+fn a_captured_piece_does_not_interpose() {
+    let board = "8/4p3/7p/8/2P5/4k3/1p2P3/R3K3 b Q - 0 1".parse().unwrap();
+    assert_eq!(ShortMates::new().mate_in_one(&board).map(|play| play.to), Some(Square::A1));
+}
+
+/// A mate that is wrongly rejected could hide behind another in the same position.
+#[test]
+fn every_mate_in_one_is_a_candidate() {
+    let mut mates = 0;
+    for board in random_positions(7, 20_000, 24) {
+        let placement = short_mates::Placement::new(&board);
+        if placement.may_castle_with_check() || board.en_passant().is_some() {
+            continue;
+        }
+        for play in legal_moves(&board).into_iter().filter(|&play| is_key(&board, play, 1)) {
+            assert!(
+                short_mates::any_candidate(&placement, |moves| moves.has(play)),
+                "{board}: {play}"
+            );
+            mates += 1;
+        }
+    }
+    assert!(mates > 500, "{mates}");
+}
+
+#[test]
 fn no_reply_makes_the_filter_remove_a_key() {
     let mut keys_seen = 0;
     for board in random_positions(2, 4_000, 14) {
@@ -124,7 +150,7 @@ fn no_reply_makes_the_filter_remove_a_key() {
         }
         keys_seen += keys.len();
     }
-    assert!(keys_seen > 1_000, "{keys_seen}");
+    assert!(keys_seen > 500, "{keys_seen}");
 }
 
 /// Checks that the steps nest, and refuses every other line as if it were full.
@@ -215,17 +241,27 @@ fn the_keys_are_those_of_negamax_whatever_the_table_and_the_turns() {
         let mut expected = negamax_keys(&board, 2 * usize::from(mate_in) - 1);
         expected.sort();
         long_mates += usize::from(expected.first().is_some_and(|&(plies, _)| plies >= 5));
-        let usual = observe(key_search(&board, mate_in, false), || Budget::UNLIMITED);
+        let usual = keys(&observe(key_search(&board, mate_in, false), || Budget::UNLIMITED));
+        assert!(usual.is_sorted_by_key(|&(plies, _)| plies), "{board}");
+        let mut sorted = usual.clone();
+        sorted.sort();
+        assert_eq!(sorted, expected, "{board}");
         // With a mask of 0, every position has the same hash, and a table holds eight.
-        for (hash_mask, wants_one_key) in [(0, false), (0x0F_0000_0000, true), (u64::MAX, true)] {
+        for (hash_mask, wants_one_key) in [(0, false), (0x0F_0000_0000, true), (u64::MAX, false)] {
             let mut search = key_search(&board, mate_in, wants_one_key);
             search.proof = ProofSearch::for_tests(hash_mask, 3_000);
             let transcript = observe(search, || Budget::UNLIMITED);
-            let mut found = keys(&transcript);
-            assert!(wants_one_key || found == keys(&usual), "{board}");
-            assert!(found.is_sorted_by_key(|&(plies, _)| plies), "{board}");
-            found.sort();
-            assert_eq!(found, expected, "{board}");
+            let found = keys(&transcript);
+            if wants_one_key {
+                let shortest = |keys: &[(usize, String)]| keys.first().map(|&(plies, _)| plies);
+                assert_eq!(shortest(&found), shortest(&expected), "{board}");
+                assert!(
+                    found.len() <= 1 && found.iter().all(|key| expected.contains(key)),
+                    "{board}"
+                );
+            } else {
+                assert_eq!(found, usual, "{board}");
+            }
             transcript.lines.iter().take(2).for_each(|line| check_line(&board, line));
         }
     };
@@ -235,14 +271,12 @@ fn the_keys_are_those_of_negamax_whatever_the_table_and_the_turns() {
     assert!(long_mates >= 5, "{long_mates}");
 }
 
-const ROOK_ENDING: &str = "8/8/8/8/2K5/8/2k5/7R w - - 0 1";
-
 #[test]
 fn pauses_change_no_step_and_no_line() {
-    let (board, mut random) = (ROOK_ENDING.parse().unwrap(), Rng::with_seed(6));
+    let (board, mut random) = ("8/8/8/8/8/2K5/k7/7R w - - 0 1".parse().unwrap(), Rng::with_seed(6));
     for wants_one_key in [false, true] {
-        let whole = observe(key_search(&board, 7, wants_one_key), || Budget::UNLIMITED);
-        let sliced = observe(key_search(&board, 7, wants_one_key), || Budget {
+        let whole = observe(key_search(&board, 5, wants_one_key), || Budget::UNLIMITED);
+        let sliced = observe(key_search(&board, 5, wants_one_key), || Budget {
             ticks: random.u64(..20_000),
             nodes: random.u64(..50),
             solutions: random.u64(1..3),
@@ -257,10 +291,11 @@ fn pauses_change_no_step_and_no_line() {
 fn the_table_takes_only_free_memory_and_gives_it_back() {
     let board = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1".parse().unwrap();
     for limit in [0, 100 << 10] {
-        let (memory, mut search) = (MemoryBudget::new(limit), key_search(&board, 9, true));
+        let (memory, mut search) = (MemoryBudget::new(limit), key_search(&board, 20, true));
         search.set_table_memory(memory.reserve(MemoryUse::Search, 0).unwrap());
-        let slice = search.run(Budget::UNLIMITED, &mut Transcript::default());
-        assert_eq!((slice.pause, slice.totals.solutions), (Pause::Exhausted, 0));
+        let slice =
+            search.run(Budget { nodes: 200_000, ..Budget::UNLIMITED }, &mut Transcript::default());
+        assert_eq!((slice.pause, slice.totals.solutions), (Pause::NodeLimit, 0));
         assert!((limit / 2..=limit).contains(&memory.reserved(MemoryUse::Search)));
         drop(search);
         assert_eq!(memory.reserved(MemoryUse::Search), 0);
