@@ -9,9 +9,11 @@ mod harness;
 mod cli;
 mod cluster;
 mod constraints;
+mod counts;
 mod crossword;
 mod games;
 mod jobs;
+mod learning;
 mod load;
 mod making;
 mod measure;
@@ -41,6 +43,8 @@ async fn main() {
         word_hunt,
         crossword,
         puzzles,
+        learning,
+        counts,
         constraints,
         rated_puzzles,
         games,

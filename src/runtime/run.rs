@@ -14,6 +14,11 @@ use crate::memory::MemoryBudget;
 use crate::schema::{self, Goal, Outcome, Progress, StopReason, Strategy, Summary};
 use crate::search::{Budget, Objective, Pause, SLICE_TICKS, Shard, Slice, Totals};
 
+/// The largest count that a summary, a progress event or a token can hold.
+const MAX_COUNT: u64 = i64::MAX as u64;
+
+const COUNT_OVERFLOW: &str = "The count is too large for 64 bits, so this is only a lower bound.";
+
 pub struct Run {
     pub plan: Plan,
     pub slice_ticks: u64,
@@ -105,7 +110,7 @@ impl Run {
             solutions_before: solution_count,
             totals: Totals::default(),
             solution_bytes: 0,
-            max_solutions: wanted.unwrap_or(u64::MAX).min(i64::MAX as u64 - solution_count),
+            max_solutions: wanted.unwrap_or(u64::MAX).min(MAX_COUNT - solution_count),
             fraction_done: 0.0,
             must_advance: is_resumed,
             stop_reason: plan.is_late.then_some(StopReason::TimeLimit),
@@ -297,9 +302,11 @@ impl Run {
             resume_token: resume_point
                 .map(|resume_point| self.plan.token(&resume_point))
                 .unwrap_or_default(),
-            explanation: infeasibility
-                .map(|infeasibility| infeasibility.explanation.clone())
-                .unwrap_or_default(),
+            explanation: match infeasibility {
+                Some(infeasibility) => infeasibility.explanation.clone(),
+                None if self.solution_count() == MAX_COUNT => COUNT_OVERFLOW.to_owned(),
+                None => String::new(),
+            },
             conflict: schema::cells(
                 infeasibility
                     .into_iter()

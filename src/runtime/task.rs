@@ -30,6 +30,10 @@ impl<P: Problem<Solution: Into<solution::Kind>>> Tree for P {
 }
 
 impl<P: Problem<Solution: Into<solution::Kind>>> Task for Engine<P> {
+    fn set_table_memory(&mut self, memory: MemoryBudget) {
+        self.set_table_memory(memory);
+    }
+
     fn run(&mut self, budget: Budget, recording: RecordingOptions) -> (Slice, RecordedEvents) {
         if recording.steps {
             let mut recorder = Recorder::<true>::new(recording);

@@ -83,7 +83,7 @@ fn any_slicing_splitting_and_resuming_gives_the_same_solutions() {
             assert_eq!(
                 (last.stop_reason(), last.solution_count),
                 (StopReason::Exhausted, whole.solution_count),
-                "{problem}"
+                "{problem} {options}"
             );
             assert_eq!(joined, expected, "{problem}");
             assert!(fractions.is_sorted_by(|one, later| *one <= later + 1e-12), "{fractions:?}");
@@ -134,7 +134,7 @@ async fn a_forged_token_is_refused_or_runs_without_a_panic() {
                 continue;
             };
             tamper(&mut resume_point, &mut random);
-            options["resume_token"] = resume_point.to_token(&fingerprint).into();
+            options["resume_token"] = resume_point.to_token(&fingerprint, None).into();
 
             let problem = problem.clone();
             match runtime.prepare(no_memory(&runtime), move || plan(&problem, &options)).await {

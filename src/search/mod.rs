@@ -7,7 +7,9 @@
 pub mod blocking;
 pub mod coroutine;
 mod engine;
+pub mod frontier;
 pub mod game;
+mod guide;
 mod objective;
 mod observer;
 mod oracle;
@@ -22,9 +24,10 @@ mod span;
 mod tests;
 
 pub use engine::{Budget, Engine, Pause, Slice};
+pub use guide::Guide;
 pub use objective::Objective;
-pub use observer::{Action, Observer, Step};
-pub use oracle::{Oracle, OracleRun, WithOracle};
+pub use observer::{Action, LastSolution, Observer, Step};
+pub use oracle::{Guidance, Oracle, OracleRun, OracleSettings, WithOracle};
 pub use problem::{
     Assignment, KernelBudget, Problem, RejectReason, Rejection, SubtreeCount, Totals,
 };
