@@ -171,8 +171,8 @@ async fn the_mates_do_not_depend_on_goal_trace_or_counters() {
     let traced = server.solve(&problem, options.clone()).await;
     assert_eq!(traced.solutions, all.solutions);
     assert_eq!(traced.count_steps(Action::Choose) as i64, all.summary.nodes);
-    let cut = server.solve(&problem, with(&options, json!({"node_limit": 777}))).await;
-    assert_eq!((cut.summary.stop_reason(), cut.summary.nodes), (StopReason::NodeLimit, 777));
+    let cut = server.solve(&problem, with(&options, json!({"node_limit": 333}))).await;
+    assert_eq!((cut.summary.stop_reason(), cut.summary.nodes), (StopReason::NodeLimit, 333));
     assert!(traced.steps.starts_with(&cut.steps) && cut.summary.resume_token.is_empty());
 }
 

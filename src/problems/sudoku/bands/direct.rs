@@ -34,7 +34,8 @@ pub fn solve_by_propagation(text: &GridText, simd: Simd) -> Option<GridText> {
     (propagate_and_select(&mut candidates, simd) == NodeStatus::Solved).then(|| write(&candidates))
 }
 
-fn read(text: &GridText) -> CandidateBoards {
+/// The candidates before any propagation: a given has its digit, and an empty cell has all nine.
+pub(super) fn read(text: &GridText) -> CandidateBoards {
     let mut planes = [[0u32; 4]; 4];
     for (row, &[eight @ .., last]) in text.iter().enumerate() {
         for (bit, plane) in planes.iter_mut().enumerate() {
@@ -83,6 +84,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::problems::sudoku::bands::propagation::BandCell;
     use crate::problems::sudoku::{BandSearch, SudokuPuzzle};
     use crate::search::blocking::solve;
     use crate::search::{Budget, Objective, Problem};
@@ -112,7 +114,16 @@ mod tests {
                 *cell = given.map_or(b".0"[random.usize(..2)], |value| b'1' + value);
             }
 
-            let root = search(givens, None);
+            let mut assigned = CandidateBoards::ALL;
+            for (cell, value) in
+                (0..).zip(&givens).filter_map(|(cell, given)| Some((cell, (*given)?)))
+            {
+                assigned.assign(BandCell::from_index(cell), value.into());
+            }
+            let (status, root) =
+                (propagate_and_select(&mut assigned, Simd::Off), search(givens, None));
+            assert_eq!(root.node().status, status);
+            assert!(status == NodeStatus::Failed || root.node().candidates == assigned);
             let expected = (root.puzzle.conflict().is_none() && root.is_solved())
                 .then(|| root.solution().rows().concat());
             for simd in Simd::supported() {

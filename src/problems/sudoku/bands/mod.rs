@@ -54,10 +54,11 @@ enum NodeStatus {
 impl BandSearch {
     /// A seed randomises the value order.
     pub fn new(puzzle: Arc<SudokuPuzzle>, simd: Simd, seed: Option<u64>) -> Self {
-        let mut candidates = CandidateBoards::ALL;
-        puzzle
-            .given_cells()
-            .for_each(|(cell, value)| candidates.assign(BandCell::from_index(cell), value.into()));
+        let mut text = [[0; 9]; 9];
+        for (cell, given) in text.as_flattened_mut().iter_mut().zip(&puzzle.givens) {
+            *cell = given.map_or(b'0', |value| b'1' + value);
+        }
+        let mut candidates = direct::read(&text);
         let status = propagate_and_select(&mut candidates, simd);
         let nodes = vec![BandNode { candidates, choice: None, status }];
         Self { puzzle, simd, rng: seed.map(|seed| Rng::new(seed).stream(0)), nodes, ticks: 0 }
