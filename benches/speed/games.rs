@@ -12,7 +12,7 @@ use crate::measure::*;
 
 const MATES_OF_EACH_LENGTH: usize = 8;
 const LONGEST_MATE: usize = 5;
-const LONG_MATES: usize = 10;
+const LONG_MATES: usize = 4;
 
 fn mate(fen: &str, mate_in: usize) -> Value {
     json!({"chess_mate": {"fen": fen, "mate_in": mate_in}})
@@ -75,7 +75,7 @@ async fn long_mates(daemon: &Daemon) -> Vec<(String, usize)> {
     let (mut mates, mut random) = (Vec::new(), Rng::with_seed(2));
     while mates.len() < LONG_MATES {
         let fen = random_position(random.usize(60..160), &mut random);
-        let length = shortest_mate(daemon, &fen, 8, json!({"node_limit": 300_000})).await;
+        let length = shortest_mate(daemon, &fen, 8, json!({"node_limit": 100_000})).await;
         mates.extend(length.filter(|&length| length >= 6).map(|length| (fen, length)));
     }
     mates
