@@ -53,6 +53,29 @@ fn knights_tour(side: usize) -> Value {
     )
 }
 
+/// The shortest ruler on which all the distances between marks differ, as FlatZinc.
+fn golomb_ruler(count: usize) -> Value {
+    let (marks, length) = (names("m", 0..count), count * count);
+    let pairs = Vec::from_iter((0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))));
+    let distances = names("d", 0..pairs.len());
+    let mut lines = Vec::new();
+    lines.extend(marks.iter().map(|mark| format!("var 0..{length}: {mark} :: output_var;")));
+    lines.extend(distances.iter().map(|name| format!("var -{length}..{length}: {name};")));
+    lines.push("constraint int_eq(m0, 0);".to_owned());
+    lines.extend(marks.windows(2).map(|two| format!("constraint int_lt({}, {});", two[0], two[1])));
+    for (name, (i, j)) in distances.iter().zip(&pairs) {
+        lines.push(format!("constraint int_lin_eq([1, -1, -1], [m{j}, m{i}, {name}], 0);"));
+    }
+    lines.push(format!("constraint fzn_all_different_int([{}]);", distances.join(", ")));
+    lines.push(format!("constraint int_lt(d0, d{});", pairs.len() - 1));
+    lines.push(format!(
+        "solve :: int_search([{}], input_order, indomain_min, complete) minimize m{};",
+        marks.join(", "),
+        count - 1
+    ));
+    json!({"flatzinc": {"model": lines.join("\n")}})
+}
+
 /// Each variable differs from the next, and has a bounded sum with the one after that.
 fn chain(length: usize) -> Value {
     let all = names("x", 0..length);
@@ -139,6 +162,10 @@ pub async fn run() {
         .await;
         report(what, 1e3 * seconds, "ms");
     }
+    let (seconds, rulers) =
+        daemon.processor_seconds(daemon.solve(&golomb_ruler(10), json!({}))).await;
+    assert_eq!(rulers.summary.stop_reason(), StopReason::Exhausted);
+    report("prove the best Golomb ruler of 10 marks", 1e3 * seconds, "ms");
     let (seconds, tour) =
         daemon.processor_seconds(daemon.solve(&knights_tour(20), json!({}))).await;
     assert_eq!(tour.solutions.len(), 1);

@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use super::branching_plan::{BranchingPlan, Purpose, Tier};
+use super::builder::AlignedVar;
 use super::decision::{Choice, Decision};
 use super::propagators::circuit;
 use super::solver::Solver;
@@ -29,7 +30,8 @@ const MAX_WEIGHTED_SCOPE: usize = 32;
 #[derive(Clone)]
 pub(super) struct Brancher {
     plan: Arc<BranchingPlan>,
-    is_adaptive: bool,
+    /// Whether conflicts and solutions change the order of the branches.
+    pub is_adaptive: bool,
     /// The word of the store that holds the number of annotated variables known to be fixed.
     cursor: usize,
     weights: Vec<f32>,
@@ -226,12 +228,12 @@ fn select_places(solver: &mut Solver, tier: &Tier, size: u64) -> Option<Decision
     for &index in tier.permutations.iter().take(MAX_PERMUTATIONS) {
         let variables = &solver.network.permutations[index];
         let (mut digits, mut overflow) = ([0u64; 3], 0);
-        for &var in &variables.members {
-            let mut carry = store.window(var, variables.first_value);
+        for member in variables {
+            let mut carry = member.window(store);
             digits.iter_mut().for_each(|digit| (*digit, carry) = (*digit ^ carry, *digit & carry));
             overflow |= carry;
         }
-        store.ticks += 3 * variables.members.len() as u64;
+        store.ticks += 3 * variables.len() as u64;
         let with_places = |places: u64| {
             let matches = |digit: usize| {
                 if places >> digit & 1 == 1 { digits[digit] } else { !digits[digit] }
@@ -241,16 +243,20 @@ fn select_places(solver: &mut Solver, tier: &Tier, size: u64) -> Option<Decision
         if let Some((places, values)) =
             (2..fewest).map(with_places).find(|&(_, values)| values != 0)
         {
-            let value = variables.first_value + i64::from(values.trailing_zeros());
-            (best, fewest) = (Some((variables, value)), places);
+            (best, fewest) = (Some((variables, values & values.wrapping_neg())), places);
         }
         if fewest == 2 {
             break;
         }
     }
     let (variables, value) = best?;
-    let places = variables.members.iter().filter(|&&var| store.contains(var, value));
-    Some(Decision::Listed(places.map(|&var| Choice::of_value(var, value)).collect()))
+    let choice = |member: &AlignedVar| {
+        let var = solver.network.stored[member.id as usize];
+        let bit = value.rotate_right(member.rotation).trailing_zeros();
+        Choice::of_value(var, var.offset + i64::from(bit))
+    };
+    let places = variables.iter().filter(|member| member.window(store) & value != 0);
+    Some(Decision::Listed(places.map(choice).collect()))
 }
 
 /// Warnsdorff's rule: the successor that has the fewest other predecessors comes first.

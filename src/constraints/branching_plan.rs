@@ -1,5 +1,6 @@
 //! What is decided about branching before a search: which variables come first, and why.
 
+use super::builder::AlignedVar;
 use super::store::Var;
 use super::{Constraint, Linear, Network, Relation, Role, ValueOrder, VariableOrder};
 
@@ -127,9 +128,10 @@ impl Tier {
     fn new(network: &Network, ids: impl Iterator<Item = u32>) -> Self {
         let mut variables = vec![0u64; network.stored.len().div_ceil(64)];
         ids.for_each(|id| variables[id as usize / 64] |= 1 << (id % 64));
-        let contains =
-            |var: &Var| var.id == 0 || variables[var.id as usize / 64] >> (var.id % 64) & 1 == 1;
-        let is_within = |&index: &usize| network.permutations[index].members.iter().all(contains);
+        let contains = |var: &AlignedVar| {
+            var.id == 0 || variables[var.id as usize / 64] >> (var.id % 64) & 1 == 1
+        };
+        let is_within = |&index: &usize| network.permutations[index].iter().all(contains);
         let permutations = (0..network.permutations.len()).filter(is_within).collect();
         Self { variables, permutations }
     }

@@ -1,17 +1,27 @@
 //! Collects the propagators of a model. Each kind of constraint has a `post` function that picks
 //! its representation.
 
+use super::exclusions::{Disequalities, Exclusions};
 use super::propagators::Propagator;
-use super::store::{Event, Exclusion, Pruning, Store, Var};
+use super::store::{Event, Pruning, Store, Var};
 use crate::rows::Rows;
 
-const MAX_SCANNED_EXCLUSIONS: usize = 128;
+/// A small variable whose values lie in a known window, so that a rotation aligns its mask.
+#[derive(Clone, Copy)]
+pub(super) struct AlignedVar {
+    pub id: u32,
+    pub rotation: u32,
+}
 
-/// Small variables that must take each of their values once.
-pub(super) struct SmallPermutation {
-    pub members: Vec<Var>,
-    /// All the values lie within 64 of this one.
-    pub first_value: i64,
+impl AlignedVar {
+    pub fn new(var: Var, first_value: i64) -> Self {
+        Self { id: var.id, rotation: (var.offset - first_value).rem_euclid(64) as u32 }
+    }
+
+    #[inline(always)]
+    pub fn window(self, store: &Store) -> u64 {
+        store.mask(self.id).rotate_left(self.rotation)
+    }
 }
 
 /// Expensive propagators wait until the cheap ones have reached their fixpoint.
@@ -36,28 +46,26 @@ pub struct Builder {
     pub(super) posted: Vec<Posted>,
     /// For each propagator, the ids that it watches, and for which event.
     pub(super) subscriptions: Rows<(u32, Event)>,
-    disequalities: Vec<(u32, (u32, i8))>,
+    disequalities: Disequalities,
     /// Valid once [`finish_exclusions`](Self::finish_exclusions) has run.
-    pub(super) exclusions: Option<Rows<Exclusion>>,
-    pub(super) permutations: Vec<SmallPermutation>,
+    pub(super) exclusions: Option<Exclusions>,
+    /// Sets of small variables that must take each of their values once.
+    pub(super) permutations: Vec<Vec<AlignedVar>>,
     /// The successors of each circuit, as views whose values count from 0.
     pub(super) circuits: Vec<Vec<Var>>,
     /// The words of memory that faster representations may still use.
     spare_words: usize,
-    /// Working memory, by id. It is all zero between calls.
-    marks: Vec<u32>,
 }
 
 impl Builder {
     pub(super) fn new(store: Store, stored: Vec<Var>, spare_words: usize) -> Self {
         Self {
-            marks: vec![0; stored.len()],
             store,
             stored,
             constraint: 0,
             posted: Vec::new(),
             subscriptions: Rows::default(),
-            disequalities: Vec::new(),
+            disequalities: Disequalities::default(),
             exclusions: None,
             permutations: Vec::new(),
             circuits: Vec::new(),
@@ -92,61 +100,14 @@ impl Builder {
         self.exclusions.is_none()
     }
 
-    /// Posts `one != other` for two small variables.
-    pub fn exclude(&mut self, one: Var, other: Var) -> Pruning {
-        if one.id == other.id {
-            return super::store::require(one.offset != other.offset);
-        }
-        if let distance @ -63..=63 = one.offset.saturating_sub(other.offset) {
-            self.disequalities.push((one.id, (other.id, distance as i8)));
-            self.disequalities.push((other.id, (one.id, -distance as i8)));
-        }
-        Ok(())
+    /// Posts that a few small variables are all different.
+    pub fn exclude(&mut self, variables: &[Var]) -> Pruning {
+        self.disequalities.add(variables)
     }
 
-    /// Merges the disequalities between each pair of variables.
     pub(super) fn finish_exclusions(&mut self) {
-        let grouped = Rows::grouped(self.stored.len(), &std::mem::take(&mut self.disequalities));
-        let (mut exclusions, mut others) = (Rows::default(), Vec::new());
-        let mut patterns = vec![0u128; self.stored.len()];
-        for id in 0..self.stored.len() {
-            for &(other, distance) in &grouped[id] {
-                if patterns[other as usize] == 0 {
-                    others.push(other);
-                }
-                patterns[other as usize] |= 1 << (64 + i32::from(distance));
-            }
-            exclusions.push(
-                others.drain(..).map(|other| {
-                    Exclusion::new(other, std::mem::take(&mut patterns[other as usize]))
-                }),
-            );
-        }
-        self.exclusions = Some(exclusions);
-    }
-
-    /// Each variable that is known to differ from some of `ids`, with a bit for each of those. They
-    /// must have the same offset. `None` if there are too many exclusions to look through.
-    pub fn differing_variables(&mut self, ids: &[u32]) -> Option<Vec<(u32, u32)>> {
-        let (exclusions, offset) = (self.exclusions.as_ref()?, self.stored[ids[0] as usize].offset);
-        if ids.iter().any(|&id| exclusions[id as usize].len() > MAX_SCANNED_EXCLUSIONS) {
-            return None;
-        }
-        let mut others = Vec::with_capacity(MAX_SCANNED_EXCLUSIONS);
-        for (index, &id) in ids.iter().enumerate() {
-            for exclusion in
-                exclusions[id as usize].iter().filter(|exclusion| exclusion.excludes_same_bit())
-            {
-                let marks = &mut self.marks[exclusion.other as usize];
-                others.extend((*marks == 0).then_some((exclusion.other, 0)));
-                *marks |= 1 << index;
-            }
-        }
-        others
-            .iter_mut()
-            .for_each(|(id, marks)| *marks = std::mem::take(&mut self.marks[*id as usize]));
-        others.retain(|&(id, _)| self.stored[id as usize].offset == offset);
-        Some(others)
+        let disequalities = std::mem::take(&mut self.disequalities);
+        self.exclusions = Some(Exclusions::new(self.stored.len(), &disequalities));
     }
 }
 

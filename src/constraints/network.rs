@@ -3,9 +3,11 @@
 //! A network does not change during a search, so all threads share it.
 
 use super::aliases::Aliases;
-use super::builder::{Builder, Cost, SmallPermutation};
+use super::builder::{AlignedVar, Builder, Cost};
+use super::exclusions::Exclusions;
+use super::precedences::bound_differences;
 use super::propagators::{self, Propagator};
-use super::store::{Event, Exclusion, Store, Var};
+use super::store::{Event, Store, Var};
 use super::{Constraint, Linear, Model, Relation, Role, VarId};
 use crate::rows::Rows;
 
@@ -26,13 +28,15 @@ pub struct Network {
     /// The first two words of the watches of a variable, for each event. Most puzzles have no more
     /// propagators, and waking these needs no loop.
     pub(super) first_watches: Vec<[u128; 3]>,
-    pub(super) exclusions: Rows<Exclusion>,
+    pub(super) exclusions: Exclusions,
     /// `None` pads the cheap propagators to whole words of the queue.
     pub(super) propagators: Vec<Option<PropagatorEntry>>,
     /// The ids that each propagator watches.
     pub(super) scopes: Rows<u32>,
     pub(super) cheap_words: usize,
-    pub(super) permutations: Vec<SmallPermutation>,
+    /// A bit for each implied propagator among the first 64.
+    pub(super) implied: u64,
+    pub(super) permutations: Vec<Vec<AlignedVar>>,
     pub(super) circuits: Vec<Vec<Var>>,
     pub(super) initial_store: Store,
     /// Set if compiling has proved that there is no solution.
@@ -71,6 +75,7 @@ impl Network {
 
     pub fn compile(model: Model) -> Self {
         let mut aliases = Aliases::find(&model);
+        bound_differences(&model, &mut aliases);
         let size = model.domains.len() + model.constraints.len();
         let mut spare_words = Self::optional_bytes(size) / 8;
         let (mut store, mut stored) = (Store::new(), vec![Var::constant(0)]);
@@ -156,7 +161,12 @@ impl Network {
                     .sum()
             })
         };
+        let is_implied = |entry: &Option<PropagatorEntry>| {
+            entry.as_ref().is_some_and(|entry| entry.propagator.is_implied())
+        };
+        let implied = (0..64).zip(&propagators).filter(|(_, entry)| is_implied(entry));
         Self {
+            implied: implied.map(|(number, _)| 1 << number).sum(),
             first_watches: (0..stored.len()).map(first_watches).collect(),
             members: Rows::grouped(stored.len(), &members),
             watches,

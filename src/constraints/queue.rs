@@ -44,8 +44,13 @@ impl PropagatorQueue {
     }
 
     #[inline(always)]
+    pub fn remove_all(&mut self, word: usize, bits: u64) {
+        self.words[word] &= !bits;
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, propagator: usize) {
-        self.words[propagator / 64] &= !(1 << (propagator % 64));
+        self.remove_all(propagator / 64, 1 << (propagator % 64));
     }
 
     #[inline(always)]

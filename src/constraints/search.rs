@@ -12,8 +12,8 @@ use super::network::Culprit;
 use super::solver::{Propagation, Solver};
 use super::store::Var;
 use super::subsearch::{FIRST_FAILURE_LIMIT, Subsearch};
-use super::{ModelDecoder, Network, Role, VarId};
-use crate::search::{Assignment, Problem, RestartPolicy};
+use super::{ModelDecoder, Network, Role, VarId, counting};
+use crate::search::{Assignment, KernelBudget, Problem, RestartPolicy, SubtreeCount};
 
 /// The most propagation between two chances for the engine to pause.
 pub(super) const PROPAGATION_TICKS: u64 = 200_000;
@@ -250,6 +250,14 @@ impl<D: ModelDecoder> Problem for ConstraintSearch<D> {
 
     fn picture(&self) -> Vec<String> {
         self.decoder.picture(&self.state.solver.values())
+    }
+
+    fn count_subtree(&mut self, budget: KernelBudget) -> SubtreeCount {
+        let SearchState { solver, brancher, completion, .. } = &mut self.state;
+        if completion.is_some() || brancher.is_adaptive {
+            return SubtreeCount::Unavailable;
+        }
+        counting::count_subtree(solver, brancher, budget)
     }
 
     #[inline]

@@ -140,7 +140,7 @@ impl Solver {
     }
 
     pub fn is_fully_assigned(&self) -> bool {
-        self.state.fixed_count + 1 == self.network.stored.len()
+        self.state.is_fully_assigned()
     }
 
     /// The value of each of the model's variables. They must all be fixed.
@@ -171,6 +171,12 @@ impl Solver {
 }
 
 impl SolverState {
+    /// Variable 0 stands for the constants, and is never listed as fixed.
+    #[inline(always)]
+    fn is_fully_assigned(&self) -> bool {
+        self.fixed_count + 1 == self.fixed.len()
+    }
+
     #[inline(always)]
     fn run(&mut self, network: &Network, deadline: u64) -> Result<Propagation, Conflict> {
         self.failed_propagator = None;
@@ -183,6 +189,9 @@ impl SolverState {
                 }
                 self.excluded = self.fixed_count;
                 self.notify(network)?;
+                if self.is_fully_assigned() {
+                    self.queue.remove_all(0, network.implied);
+                }
             }
             if self.store.ticks >= deadline {
                 return Ok(Propagation::Paused);
@@ -204,10 +213,8 @@ impl SolverState {
 
     #[inline(always)]
     fn apply_exclusions(&mut self, network: &Network, id: u32) {
-        let exclusions = &network.exclusions[id as usize];
         self.open[id as usize / 64] &= !(1 << (id % 64));
-        self.store.exclude(exclusions, self.store.mask(id).trailing_zeros() % 64);
-        self.store.ticks += 15 + 2 * exclusions.len() as u64;
+        network.exclusions.apply(id, &self.open, &mut self.store);
     }
 
     /// Wakes the watchers of the changes since the last call.

@@ -35,16 +35,6 @@ pub enum Event {
     Fixed,
 }
 
-/// When a small variable is fixed, these values are removed from another one. All disequalities
-/// `x + c != y` between two variables share one exclusion, and need no propagator.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Exclusion {
-    pub other: u32,
-    /// The bits that bit 0 excludes, and those that bit 63 excludes. Any other bit shifts them.
-    of_lowest: u64,
-    of_highest: u64,
-}
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct MaskChange {
     pub id: u32,
@@ -101,17 +91,6 @@ impl Var {
     pub fn bit(self, value: i64) -> u64 {
         let position = value.wrapping_sub(self.offset) as u64;
         u64::from(position < 64 && value >= self.offset) << (position & 63)
-    }
-}
-
-impl Exclusion {
-    /// Bit `64 + d` of `distances` is set if each bit `b` excludes the other variable's bit `b + d`.
-    pub fn new(other: u32, distances: u128) -> Self {
-        Self { other, of_lowest: (distances >> 64) as u64, of_highest: (distances >> 1) as u64 }
-    }
-
-    pub fn excludes_same_bit(&self) -> bool {
-        self.of_lowest & 1 == 1
     }
 }
 
@@ -252,17 +231,19 @@ impl Store {
         self.change_count += usize::from(new != old);
     }
 
-    /// Applies the exclusions of a variable that is fixed to `bit`, like [`intersect`](Self::intersect).
+    /// Like [`intersect`](Self::intersect), for the `ids` in one word of a bitset. `mask` is given
+    /// the number of each one's bit.
     #[inline(always)]
-    pub(super) fn exclude(&mut self, exclusions: &[Exclusion], bit: u32) {
-        while self.change_count + exclusions.len() >= self.changes.len() {
+    pub(super) fn intersect_each(&mut self, word: u32, ids: u64, mask: impl Fn(u32) -> u64) {
+        if self.change_count + 64 >= self.changes.len() {
             self.grow_trail();
         }
         let (masks, changes, mut count) =
             (&mut self.masks[..], &mut self.changes[..], self.change_count);
-        for &Exclusion { other: id, of_lowest, of_highest } in exclusions {
+        for bit in bits(ids) {
+            let id = 64 * word + bit;
             let old = masks[id as usize];
-            let new = old & !(of_lowest << bit | of_highest >> (63 - bit));
+            let new = old & mask(bit);
             masks[id as usize] = new;
             changes[count] = MaskChange { id, old, new };
             count += usize::from(new != old);

@@ -9,8 +9,8 @@ use super::solver::{Propagation, Solver};
 use super::*;
 use crate::search::blocking::solve;
 use crate::search::{
-    Budget, Engine, Guidance, Objective, Observer, OracleSettings, Pause, Problem, Shard, Span,
-    Step, WithOracle,
+    Budget, Engine, Guidance, KernelBudget, Objective, Observer, OracleSettings, Pause, Problem,
+    Shard, Span, Step, SubtreeCount, WithOracle,
 };
 
 const VARIABLES: u32 = 5;
@@ -357,6 +357,30 @@ fn every_search_agrees_with_brute_force() {
     }
 }
 
+#[test]
+fn the_counting_kernel_agrees_with_brute_force_and_restores_its_node() {
+    let mut random = Rng::with_seed(6);
+    let mut abandoned = 0;
+    for _ in 0..300 {
+        let mut case = Case::new(&mut random);
+        (0..2).for_each(|_| case.add(random.usize(..KINDS), &mut random));
+        let expected = case.brute_force().len();
+        let mut root = search(&Arc::new(Network::compile(case.model.clone())), SearchMode::Count);
+        if root.is_propagating() || root.is_solved() || root.root_conflict().is_some() {
+            continue;
+        }
+        for ticks in [random.u64(..5_000), u64::MAX] {
+            match root.count_subtree(KernelBudget { ticks, solutions: u64::MAX }) {
+                SubtreeCount::Counted(totals) => assert_eq!(totals.solutions, expected as u64),
+                _ if ticks < u64::MAX => abandoned += 1,
+                count => panic!("{count:?} for {:?}", case.model),
+            }
+        }
+        assert_eq!(list(root).len(), expected, "{:?}", case.model);
+    }
+    assert!(abandoned > 50);
+}
+
 fn random_phase(random: &mut Rng) -> Phase {
     use {ValueOrder::*, VariableOrder::*};
     let variable_orders = [
@@ -407,6 +431,47 @@ fn sums_of_different_values_keep_every_solution() {
         listed.sort();
         assert_eq!(listed, case.brute_force(), "{:?}", case.model);
     }
+}
+
+#[test]
+fn precedences_bound_a_difference_without_losing_a_solution() {
+    let mut random = Rng::with_seed(5);
+    for _ in 0..1_000 {
+        let mut case = Case { model: Model::default(), candidates: Vec::new() };
+        for _ in 0..VARIABLES {
+            let domain = Domain::range(random.i64(-3..0), random.i64(0..3));
+            case.candidates.push(domain.iter().collect());
+            case.model.add_variable(domain, Role::Output);
+        }
+        for length in [2, 2, 2, 2, 3, 3] {
+            let signs = [1, -1, [1, -1][random.usize(..2)]];
+            let terms = signs[..length].iter().map(|&sign| (sign, random.u32(..VARIABLES)));
+            let terms = terms.collect();
+            let relation = if length == 3 { Relation::Equal } else { RELATIONS[random.usize(..6)] };
+            let linear = Linear { terms, relation, constant: random.i64(-1..=1) };
+            case.model.add(Constraint::Linear(linear)).unwrap();
+        }
+        let mut listed =
+            list(search(&Arc::new(Network::compile(case.model.clone())), SearchMode::List));
+        listed.sort();
+        assert_eq!(listed, case.brute_force(), "{:?}", case.model);
+    }
+}
+
+#[test]
+fn a_chain_of_precedences_makes_a_difference_positive() {
+    let mut model = Model::default();
+    let [x, y, z, difference] =
+        [(); 4].map(|()| model.add_variable(Domain::range(-100, 100), Role::Output));
+    for (terms, relation) in [
+        (vec![(1, x), (-1, y)], Relation::Less),
+        (vec![(1, y), (-1, z)], Relation::Less),
+        (vec![(1, z), (-1, x), (-1, difference)], Relation::Equal),
+    ] {
+        model.add(Constraint::Linear(Linear { terms, relation, constant: 0 })).unwrap();
+    }
+    let network = Network::compile(model);
+    assert_eq!(network.initial_store.bounds(network.views[difference as usize]), (2, 100));
 }
 
 struct Collector(Vec<Vec<i64>>);

@@ -5,12 +5,11 @@
 
 use super::{Progress, Propagator, RUN_TICKS, permutation};
 use crate::constraints::builder::{Builder, Cost, on};
+use crate::constraints::exclusions::MAX_DIFFERENT_VARIABLES;
 use crate::constraints::store::{Conflict, Event, Pruning, Store, Var, bits, require};
 
-/// The memory of the two exclusions of a pair.
-const PAIR_WORDS: usize = 8;
-
-const MAX_PAIRED_VARIABLES: usize = 64;
+/// The most memory that the two exclusions of a pair take.
+const PAIR_WORDS: usize = 12;
 
 struct AllDifferent {
     variables: Vec<Var>,
@@ -26,9 +25,10 @@ pub fn post(builder: &mut Builder, variables: Vec<Var>) -> Pruning {
     let high = variables.iter().map(|&var| store.max(var)).max().unwrap_or(0);
     require(variables.len() as u64 <= high.abs_diff(low) + 1)?;
 
-    let (constants, open): (Vec<Var>, Vec<Var>) = variables.iter().partition(|var| var.id == 0);
+    let mut open = variables.clone();
+    let constants: Vec<_> = open.extract_if(.., |var| var.id == 0).collect();
     let pairs = open.len() * open.len().saturating_sub(1) / 2;
-    let is_paired = variables.len() <= MAX_PAIRED_VARIABLES
+    let is_paired = variables.len() <= MAX_DIFFERENT_VARIABLES
         && open.iter().all(|var| var.is_small())
         && builder.accepts_exclusions()
         && builder.try_reserve(PAIR_WORDS * pairs);
@@ -41,9 +41,7 @@ pub fn post(builder: &mut Builder, variables: Vec<Var>) -> Pruning {
         require(!constants[..index].contains(constant))?;
         open.iter().try_for_each(|&var| builder.store.remove(var, constant.offset))?;
     }
-    for (index, &var) in open.iter().enumerate() {
-        open[..index].iter().try_for_each(|&other| builder.exclude(var, other))?;
-    }
+    builder.exclude(&open)?;
     permutation::post(builder, &open)
 }
 

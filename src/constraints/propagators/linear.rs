@@ -27,7 +27,7 @@ pub struct NormalLinear<V> {
 
 impl<V: Copy> NormalLinear<V> {
     /// `split` writes a variable as the sum of an optional unknown, with its number, and a constant.
-    pub fn new(linear: &Linear, split: impl Fn(VarId) -> (Option<(u32, V)>, i64)) -> Self {
+    pub fn new(linear: &Linear, mut split: impl FnMut(VarId) -> (Option<(u32, V)>, i64)) -> Self {
         let (sign, relation, slack) = match linear.relation {
             Relation::Equal => (1, NormalRelation::Equal, 0),
             Relation::NotEqual => (1, NormalRelation::NotEqual, 0),
@@ -154,7 +154,7 @@ fn post_plain(builder: &mut Builder, normal: NormalLinear<Var>) -> Pruning {
     match (normal.relation, as_comparison(&normal)) {
         (NormalRelation::NotEqual, Some((left, right))) => {
             if are_small && builder.accepts_exclusions() {
-                return builder.exclude(left, right);
+                return builder.exclude(&[left, right]);
             }
             return equality::post(builder, [left, right], Var::constant(1), false);
         }

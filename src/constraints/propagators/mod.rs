@@ -37,6 +37,11 @@ const RUN_TICKS: u64 = 100_000;
 /// A propagator has no state of its own. What it must remember is in words of the store.
 pub trait Propagator: Send + Sync {
     fn propagate(&self, store: &mut Store) -> Result<Progress, Conflict>;
+
+    /// Whether the other propagators imply its constraint, so it need not check a full assignment.
+    fn is_implied(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,15 +5,15 @@
 //! in at least one and at least two domains.
 
 use super::{Progress, Propagator};
-use crate::constraints::builder::{Builder, Cost, SmallPermutation, on};
+use crate::constraints::builder::{AlignedVar, Builder, Cost, on};
 use crate::constraints::store::{Conflict, Event, Pruning, Store, Var, is_single, require};
 
 /// The most variables times windows of 64 values that a run may visit.
 const MAX_WINDOWS: u64 = 50_000;
 
-/// For small variables whose bits stand for the same values.
-struct AlignedPermutation {
-    ids: Vec<u32>,
+/// For small variables whose values lie in one window.
+struct OneWordPermutation {
+    members: Vec<AlignedVar>,
     values: u64,
 }
 
@@ -31,6 +31,10 @@ pub fn post(builder: &mut Builder, variables: &[Var]) -> Pruning {
     if (high.abs_diff(low) / 64 + 1).saturating_mul(variables.len() as u64) > MAX_WINDOWS {
         return Ok(());
     }
+    // Most short all-different constraints have values to spare, and are recognised here.
+    if variables.iter().any(|&var| store.size(var) > variables.len() as u64) {
+        return Ok(());
+    }
     let union = |start| variables.iter().fold(0, |all, &var| all | store.window(var, start));
     let windows: Vec<_> = (low..=high).step_by(64).map(|start| (start, union(start))).collect();
     let value_count: usize = windows.iter().map(|window| window.1.count_ones() as usize).sum();
@@ -40,16 +44,13 @@ pub fn post(builder: &mut Builder, variables: &[Var]) -> Pruning {
         return Ok(());
     }
 
-    if windows.len() == 1 && variables.iter().all(|var| var.is_small()) {
-        builder
-            .permutations
-            .push(SmallPermutation { members: variables.to_vec(), first_value: low });
-    }
     let events = on(Event::Domain, variables);
-    if variables.iter().all(|var| var.is_small() && var.offset == variables[0].offset) {
-        let ids = variables.iter().map(|var| var.id).collect();
-        let values = variables.iter().fold(0, |all, var| all | builder.store.mask(var.id));
-        builder.post(AlignedPermutation { ids, values }, Cost::Cheap, events);
+    if let [(_, values)] = windows[..]
+        && variables.iter().all(|var| var.is_small())
+    {
+        let members: Vec<_> = variables.iter().map(|&var| AlignedVar::new(var, low)).collect();
+        builder.permutations.push(members.clone());
+        builder.post(OneWordPermutation { members, values }, Cost::Cheap, events);
     } else {
         let cost = if windows.len() == 1 { Cost::Cheap } else { Cost::Expensive };
         builder.post(Permutation { variables: variables.to_vec(), windows }, cost, events);
@@ -57,11 +58,15 @@ pub fn post(builder: &mut Builder, variables: &[Var]) -> Pruning {
     Ok(())
 }
 
-impl Propagator for AlignedPermutation {
+impl Propagator for OneWordPermutation {
+    fn is_implied(&self) -> bool {
+        true
+    }
+
     fn propagate(&self, store: &mut Store) -> Result<Progress, Conflict> {
         let (mut once, mut twice, mut fixed) = (0, 0, 0);
-        for &id in &self.ids {
-            let mask = store.mask(id);
+        for member in &self.members {
+            let mask = member.window(store);
             twice |= once & mask;
             once |= mask;
             fixed |= if is_single(mask) { mask } else { 0 };
@@ -69,10 +74,12 @@ impl Propagator for AlignedPermutation {
         require(once == self.values)?;
         let hidden = once & !twice & !fixed;
         if hidden != 0 {
-            for &id in &self.ids {
-                let own = store.mask(id) & hidden;
-                require(is_single(own))?;
-                store.intersect(id, if own == 0 { u64::MAX } else { own });
+            for member in &self.members {
+                let own = member.window(store) & hidden;
+                if own != 0 {
+                    require(is_single(own))?;
+                    store.intersect(member.id, own.rotate_right(member.rotation));
+                }
             }
         }
         Ok(Progress::Partial)

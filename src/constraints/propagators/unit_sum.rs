@@ -14,8 +14,9 @@ use crate::constraints::store::{
 const MAX_TERMS: usize = 64;
 
 /// The signed numbers of the variables' bits add up to `target`.
-struct UnitSum {
-    terms: Vec<Term>,
+struct UnitSum<T> {
+    /// An array for the shortest sums, so that their loops are unrolled.
+    terms: T,
     target: i64,
 }
 
@@ -33,8 +34,13 @@ pub fn try_post(builder: &mut Builder, equation: &NormalLinear<Var>) -> bool {
     let offsets: i128 = terms.iter().map(|term| term.0 * i128::from(term.1.offset)).sum();
     let Ok(target) = i32::try_from(equation.constant - offsets) else { return false };
     let signed = terms.iter().map(|&(sign, var)| Term { id: var.id, sign: sign as i32 });
-    let sum = UnitSum { terms: signed.collect(), target: target.into() };
-    builder.post(sum, Cost::Cheap, terms.iter().map(|term| (term.1, Event::Domain)));
+    let (signed, target) = (signed.collect::<Vec<_>>(), target.into());
+    let events = terms.iter().map(|term| (term.1, Event::Domain));
+    match signed[..] {
+        [a, b, c] => builder.post(UnitSum { terms: [a, b, c], target }, Cost::Cheap, events),
+        [a, b, c, d] => builder.post(UnitSum { terms: [a, b, c, d], target }, Cost::Cheap, events),
+        _ => builder.post(UnitSum { terms: signed, target }, Cost::Cheap, events),
+    }
     true
 }
 
@@ -43,18 +49,18 @@ fn ends(mask: u64) -> (i64, i64) {
     (mask.trailing_zeros().into(), (mask | 1).ilog2().into())
 }
 
-impl Propagator for UnitSum {
+impl<T: AsRef<[Term]> + Send + Sync> Propagator for UnitSum<T> {
     fn propagate(&self, store: &mut Store) -> Result<Progress, Conflict> {
         // `rest` is what the open terms must add up to.
         let (mut rest, mut open) = (self.target, 0u64);
-        for (index, term) in self.terms.iter().enumerate() {
+        for (index, term) in self.terms.as_ref().iter().enumerate() {
             let mask = store.mask(term.id);
             let is_open = !is_single(mask);
             rest -= i64::from(term.sign * i32::from(!is_open)) * i64::from(mask.trailing_zeros());
             open |= u64::from(is_open) << index;
         }
         let after_first = open & open.wrapping_sub(1);
-        let term = |terms: u64| self.terms[terms.trailing_zeros() as usize];
+        let term = |terms: u64| self.terms.as_ref()[terms.trailing_zeros() as usize];
         if !is_single(after_first) {
             return self.propagate_bounds(store, open, rest).map(|()| Progress::Partial);
         } else if after_first != 0 {
@@ -68,10 +74,10 @@ impl Propagator for UnitSum {
     }
 }
 
-impl UnitSum {
+impl<T: AsRef<[Term]>> UnitSum<T> {
     #[inline(always)]
     fn propagate_bounds(&self, store: &mut Store, open: u64, rest: i64) -> Pruning {
-        let terms = || bits(open).map(|index| self.terms[index as usize]);
+        let terms = || bits(open).map(|index| self.terms.as_ref()[index as usize]);
         let (mut low, mut total_range, mut widest) = (0, 0, 0);
         for term in terms() {
             let (min, max) = ends(store.mask(term.id));

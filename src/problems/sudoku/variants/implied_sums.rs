@@ -12,7 +12,7 @@ use super::VariantSudoku;
 const MAX_TERMS: usize = 6;
 
 /// The signed cells, and their total.
-pub type ImpliedSum = (Vec<(i64, usize)>, i64);
+pub type ImpliedSum = (ArrayVec<(i64, usize), MAX_TERMS>, i64);
 
 pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
     // The subtraction is valid only for cages that do not overlap, so later ones that do are left out.
