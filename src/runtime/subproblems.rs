@@ -205,9 +205,11 @@ impl Subproblems {
         }
         let mut starts = (self.subproblems.iter())
             .map(|subproblem| subproblem.origin.clone().unwrap_or_else(|| subproblem.span()));
-        // A subproblem that is only closing its last levels no longer shows where the next begins.
-        let first = starts.clone().find(Span::has_work).or_else(|| starts.next_back());
-        first.into_iter().map(Span::extended_to_end).collect()
+        let Some(first) = starts.next() else { return Vec::new() };
+        // Once the first has closed the level at which it was split, it no longer shows where the
+        // next one begins.
+        let is_lost = |next: &Span| !first.has_work() && first.levels.len() < next.levels.len();
+        vec![starts.next().filter(is_lost).unwrap_or(first).extended_to_end()]
     }
 
     /// The current path of the first subproblem that has started.
@@ -227,5 +229,14 @@ mod tests {
         let closing = Span { levels: vec![level(1, 1)] };
         let next = Span { levels: vec![level(1, 3), level(2, 3)] };
         assert_eq!(Subproblems::new(vec![closing, next.clone()], true, 2).spans(), [next]);
+    }
+
+    #[test]
+    fn a_list_resumes_at_its_own_path_while_that_includes_the_split() {
+        let level = |next, end| Level { next, end, width: 3 };
+        let closing = Span { levels: vec![level(1, 1), level(3, 3)] };
+        let next = Span { levels: vec![level(1, 3)] };
+        let unsplit = Span { levels: vec![level(1, 3), level(3, 3)] };
+        assert_eq!(Subproblems::new(vec![closing, next], true, 2).spans(), [unsplit]);
     }
 }
