@@ -12,19 +12,37 @@ use crate::analysis::sudoku::layout::{Layout, UnitKind};
 use crate::analysis::sudoku::{Board, Finding, Masks, Pattern};
 use crate::analysis::{Rating, Technique};
 
+/// A strong link whose near end is seen by some candidates, its `targets`.
+struct UsableLink {
+    link: StrongLink,
+    /// The row, and the column's bit, of one cell of the far end.
+    far_row: usize,
+    far_column: u32,
+    targets: Masks,
+}
+
 /// Finds the easiest form, and among those the one that eliminates most.
 pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Finding> {
     let layout = board.layout;
     let near = |link: StrongLink| layout.cells_at(link.unit, link.near);
     let mut best: Option<(_, usize, [StrongLink; 2])> = None;
-    let (mut links, mut usable) = (Vec::new(), Vec::<(StrongLink, Masks)>::new());
+    let (mut links, mut usable) = (Vec::new(), Vec::<UsableLink>::new());
     for value in 0..layout.side {
         (0..layout.units.len())
             .for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
         usable.clear();
         for second in links.drain(..) {
             let targets = board.columns_seeing_all(value, near(second));
-            for (first, others) in usable.iter().filter(|(first, _)| joins(layout, *first, second))
+            if targets.iter().all(|&columns| columns == 0) {
+                continue;
+            }
+            let far = layout.cells_at(second.unit, second.far);
+            let joined = board.columns_seeing_all(value, far.clone());
+            // Testing one cell of the far end rejects most pairs quickly.
+            let nearby =
+                usable.iter().filter(|first| joined[first.far_row] & first.far_column != 0);
+            for UsableLink { link: first, targets: others, .. } in
+                nearby.filter(|first| joins(layout, first.link, second))
             {
                 let common = targets.iter().zip(others).map(|(one, other)| one & other);
                 if common.clone().any(|columns| columns != 0) {
@@ -36,7 +54,12 @@ pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Findin
                     }
                 }
             }
-            usable.push((second, targets));
+            usable.extend(far.take(1).map(|cell| UsableLink {
+                link: second,
+                far_row: cell / layout.side,
+                far_column: 1 << (cell % layout.side),
+                targets: targets.clone(),
+            }));
         }
     }
     let ((Reverse(rating), _), value, links) = best?;
