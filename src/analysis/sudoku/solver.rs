@@ -180,7 +180,7 @@ impl<'a> TechniqueSolver<'a> {
     }
 
     /// Solves to the end. `None` if that needs a technique above the ceiling.
-    pub async fn grade(mut self, meter: &Meter) -> Option<Grade> {
+    pub async fn grade(&mut self, meter: &Meter) -> Option<Grade> {
         let mut grade = Grade::default();
         while let Some(finding) = self.find(meter).await {
             grade.include(finding.technique, finding.rating);

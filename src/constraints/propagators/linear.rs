@@ -45,9 +45,12 @@ impl<V: Copy> NormalLinear<V> {
             unknowns.extend(unknown.map(|(number, unknown)| (number, coefficient, unknown)));
         }
         unknowns.sort_unstable_by_key(|unknown| unknown.0);
-        let merged = (unknowns.chunk_by(|one, other| one.0 == other.0))
-            .map(|same| (same.iter().map(|unknown| unknown.1).sum(), same[0].2));
-        let terms = merged.filter(|term| term.0 != 0).collect();
+        unknowns.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
+            next.0 == kept.0
+        });
+        unknowns.retain(|unknown| unknown.1 != 0);
+        let terms = unknowns.into_iter().map(|(_, coefficient, var)| (coefficient, var)).collect();
         Self { terms, relation, constant }.reduced()
     }
 

@@ -3,6 +3,8 @@
 //! It reasons on bounds until only two variables are open. Those two are then a shift or a
 //! reflection of each other, so one operation on their masks makes them arc consistent.
 
+use arrayvec::ArrayVec;
+
 use super::linear::NormalLinear;
 use super::{Progress, Propagator};
 use crate::constraints::builder::{Builder, Cost};
@@ -34,12 +36,12 @@ pub fn try_post(builder: &mut Builder, equation: &NormalLinear<Var>) -> bool {
     let offsets: i128 = terms.iter().map(|term| term.0 * i128::from(term.1.offset)).sum();
     let Ok(target) = i32::try_from(equation.constant - offsets) else { return false };
     let signed = terms.iter().map(|&(sign, var)| Term { id: var.id, sign: sign as i32 });
-    let (signed, target) = (signed.collect::<Vec<_>>(), target.into());
+    let (signed, target) = (signed.collect::<ArrayVec<_, MAX_TERMS>>(), target.into());
     let events = terms.iter().map(|term| (term.1, Event::Domain));
     match signed[..] {
         [a, b, c] => builder.post(UnitSum { terms: [a, b, c], target }, Cost::Cheap, events),
         [a, b, c, d] => builder.post(UnitSum { terms: [a, b, c, d], target }, Cost::Cheap, events),
-        _ => builder.post(UnitSum { terms: signed, target }, Cost::Cheap, events),
+        _ => builder.post(UnitSum { terms: signed.to_vec(), target }, Cost::Cheap, events),
     }
     true
 }

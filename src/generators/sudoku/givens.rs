@@ -47,21 +47,42 @@ impl Attempt<'_> {
         mut removed: Vec<Vec<usize>>,
     ) -> Option<Rating> {
         let recipe = &self.factory.recipe;
-        let is_too_hard =
-            |grade: Option<Grade>| grade.is_none_or(|grade| grade.rating > *recipe.ratings().end());
-        let mut grade = self.grade(self.layout(), puzzle).await;
-        if is_too_hard(grade) {
+        let mut is_unsolved = vec![true; puzzle.givens.len()];
+        let is_too_hard = |grade: &Grade| grade.rating > *recipe.ratings().end();
+        let mut grade = self.grade_and_mark(puzzle, &mut is_unsolved).await;
+        if grade.as_ref().is_none_or(is_too_hard) {
             self.rng.shuffle(&mut removed);
             while grade.is_none_or(|grade| !recipe.accepts(grade)) {
                 let orbit = removed.pop()?;
+                // A given that the techniques find by themselves would not get them any further.
+                if !orbit.iter().any(|&cell| is_unsolved[cell]) {
+                    continue;
+                }
                 self.restore(puzzle, &orbit);
-                grade = self.grade(self.layout(), puzzle).await;
-                if !is_too_hard(grade) && grade.is_some_and(|grade| !recipe.accepts(grade)) {
+                grade = self.grade_and_mark(puzzle, &mut is_unsolved).await;
+                if grade.is_some_and(|grade| !is_too_hard(&grade) && !recipe.accepts(grade)) {
                     clear(puzzle, &orbit);
                 }
             }
         }
         grade.filter(|&grade| recipe.accepts(grade)).map(|grade| grade.rating)
+    }
+
+    /// Like [`grade`](Self::grade). If the techniques get stuck, it marks the cells that remain.
+    async fn grade_and_mark(
+        &self,
+        puzzle: &VariantSudoku,
+        is_unsolved: &mut [bool],
+    ) -> Option<Grade> {
+        let ceiling = *self.factory.recipe.ratings().end();
+        let mut solver = self.solver(self.layout(), puzzle, ceiling).await;
+        let grade = solver.grade(self.meter).await;
+        if grade.is_none() {
+            for (cell, is_unsolved) in is_unsolved.iter_mut().enumerate() {
+                *is_unsolved = solver.board.value(cell).is_none();
+            }
+        }
+        grade
     }
 
     fn restore(&self, puzzle: &mut VariantSudoku, cells: &[usize]) {
@@ -85,7 +106,7 @@ impl Attempt<'_> {
 
     /// `None` if the puzzle needs a technique that is harder than the recipe allows.
     pub(super) async fn grade(&self, layout: &Layout, puzzle: &VariantSudoku) -> Option<Grade> {
-        let solver = self.solver(layout, puzzle, *self.factory.recipe.ratings().end()).await;
+        let mut solver = self.solver(layout, puzzle, *self.factory.recipe.ratings().end()).await;
         solver.grade(self.meter).await
     }
 

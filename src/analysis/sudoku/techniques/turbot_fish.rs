@@ -9,57 +9,41 @@ use std::cmp::Reverse;
 use crate::analysis::bits::only_bit;
 use crate::analysis::sudoku::finding::StrongLink;
 use crate::analysis::sudoku::layout::{Layout, UnitKind};
-use crate::analysis::sudoku::{Board, Finding, Masks, Pattern};
+use crate::analysis::sudoku::{Board, Finding, Pattern};
 use crate::analysis::{Rating, Technique};
-
-/// A strong link whose near end is seen by some candidates, its `targets`.
-struct UsableLink {
-    link: StrongLink,
-    /// The row, and the column's bit, of one cell of the far end.
-    far_row: usize,
-    far_column: u32,
-    targets: Masks,
-}
 
 /// Finds the easiest form, and among those the one that eliminates most.
 pub fn find<const GROUPED: bool>(board: &Board, lowest: Rating) -> Option<Finding> {
     let layout = board.layout;
     let near = |link: StrongLink| layout.cells_at(link.unit, link.near);
     let mut best: Option<(_, usize, [StrongLink; 2])> = None;
-    let (mut links, mut usable) = (Vec::new(), Vec::<UsableLink>::new());
+    let (mut links, mut far_cells) = (Vec::new(), Vec::new());
     for value in 0..layout.side {
+        let places = board.columns_seeing_all(value, std::iter::empty());
+        if places.iter().all(|&columns| columns == 0) {
+            continue;
+        }
+        links.clear();
         (0..layout.units.len())
             .for_each(|unit| add_links::<GROUPED>(board, unit, value, &mut links));
-        usable.clear();
-        for second in links.drain(..) {
-            let targets = board.columns_seeing_all(value, near(second));
-            if targets.iter().all(|&columns| columns == 0) {
-                continue;
-            }
-            let far = layout.cells_at(second.unit, second.far);
-            let joined = board.columns_seeing_all(value, far.clone());
-            // Testing one cell of the far end rejects most pairs quickly.
-            let nearby =
-                usable.iter().filter(|first| joined[first.far_row] & first.far_column != 0);
-            for UsableLink { link: first, targets: others, .. } in
-                nearby.filter(|first| joins(layout, first.link, second))
-            {
-                let common = targets.iter().zip(others).map(|(one, other)| one & other);
-                if common.clone().any(|columns| columns != 0) {
+        far_cells.clear();
+        for (index, &second) in links.iter().enumerate() {
+            for (&first, &far_cell) in links[..index].iter().zip(&far_cells) {
+                // Testing one cell of the far end rejects most pairs quickly.
+                if second.far & !layout.seen_from(far_cell, second.unit) != 0 {
+                    continue;
+                }
+                let eliminated = eliminated_by(layout, &places, [first, second]);
+                if eliminated > 0 {
                     let rating =
-                        lowest.plus(if GROUPED { 0 } else { surcharge(layout, [*first, second]) });
-                    let merit = (Reverse(rating), common.map(u32::count_ones).sum::<u32>());
+                        lowest.plus(if GROUPED { 0 } else { surcharge(layout, [first, second]) });
+                    let merit = (Reverse(rating), eliminated);
                     if best.is_none_or(|(best, ..)| merit > best) {
-                        best = Some((merit, value, [*first, second]));
+                        best = Some((merit, value, [first, second]));
                     }
                 }
             }
-            usable.extend(far.take(1).map(|cell| UsableLink {
-                link: second,
-                far_row: cell / layout.side,
-                far_column: 1 << (cell % layout.side),
-                targets: targets.clone(),
-            }));
+            far_cells.extend(layout.cells_at(second.unit, second.far).next());
         }
     }
     let ((Reverse(rating), _), value, links) = best?;
@@ -82,9 +66,10 @@ fn add_links<const GROUPED: bool>(
         let rest = places & !end;
         links.extend([(end, rest), (rest, end)].map(|(near, far)| StrongLink { unit, near, far }));
     };
-    match places.count_ones() {
-        2 => add(1 << places.trailing_zeros()),
-        3.. if GROUPED => {
+    let after_first = places & places.wrapping_sub(1);
+    match only_bit(after_first) {
+        Some(_) => add(places & !after_first),
+        None if GROUPED && after_first != 0 => {
             for (index, crossing) in crossings.iter().enumerate() {
                 let (end, rest) = (places & crossing.here, places & !crossing.here);
                 // A split into two disjoint groups is added for the later of their crossings.
@@ -103,6 +88,23 @@ fn add_links<const GROUPED: bool>(
         }
         _ => {}
     }
+}
+
+/// How many of the `places`, which are columns by row, two links eliminate.
+fn eliminated_by(layout: &Layout, places: &[u32], links: [StrongLink; 2]) -> u32 {
+    let near = links.map(|link| layout.cells_at(link.unit, link.near));
+    let [one, other] =
+        near.clone().map(|mut cells| layout.peers_by_row(cells.next().expect("an end has a cell")));
+    let seen = places.iter().zip(one).zip(other).map(|((places, one), other)| places & one & other);
+    if seen.clone().fold(0, |all, columns| all | columns) == 0 || !joins(layout, links[0], links[1])
+    {
+        return 0;
+    }
+    let seen_by_all = |(row, columns): (usize, u32)| {
+        let cells = near.clone().into_iter().flatten();
+        cells.fold(columns, |columns, cell| columns & layout.peers_by_row(cell)[row]).count_ones()
+    };
+    seen.enumerate().filter(|&(_, columns)| columns != 0).map(seen_by_all).sum()
 }
 
 fn joins(layout: &Layout, first: StrongLink, second: StrongLink) -> bool {

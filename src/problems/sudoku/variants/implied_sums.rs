@@ -8,7 +8,9 @@ use arrayvec::ArrayVec;
 
 use super::VariantSudoku;
 
-/// A longer sum rarely prunes enough to pay for itself.
+/// A sum that is longer than the largest cage rarely prunes enough to pay for its set-up. The
+/// limit stays within these, which were tuned on random 9x9 killers.
+const MIN_TERM_LIMIT: usize = 4;
 const MAX_TERMS: usize = 6;
 
 /// The signed cells, and their total.
@@ -23,9 +25,8 @@ pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
             cages.push((&cage.cells[..], i64::from(sum)));
         }
     }
-    if cages.is_empty() {
-        return Vec::new();
-    }
+    let Some(largest) = cages.iter().map(|cage| cage.0.len()).max() else { return Vec::new() };
+    let term_limit = largest.clamp(MIN_TERM_LIMIT, MAX_TERMS);
     let side = sudoku.side;
     let uncaged: Vec<_> = (0..is_caged.len()).filter(|&cell| !is_caged[cell]).collect();
     let rows: Vec<u8> = (0..side * side).map(|cell| (cell / side) as u8).collect();
@@ -50,9 +51,10 @@ pub fn derive(sudoku: &VariantSudoku) -> Vec<ImpliedSum> {
                 total -= if units & !area == 0 { cage.1 } else { 0 };
                 crossing.extend((units & area != 0 && units & !area != 0).then_some(cage));
             }
-            for allows_outside in [false, true].into_iter().filter(|_| crossing.len() <= MAX_TERMS)
+            for allows_outside in [false, true].into_iter().filter(|_| crossing.len() <= term_limit)
             {
-                sums.extend(remainder(total, &uncaged, &crossing, is_inside, allows_outside));
+                let sum = remainder(total, &uncaged, &crossing, is_inside, allows_outside);
+                sums.extend(sum.filter(|sum| sum.0.len() <= term_limit));
             }
         }
     }
