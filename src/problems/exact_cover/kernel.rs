@@ -48,20 +48,53 @@ struct CoverBitsets<const WORDS: usize> {
     setup_ticks: u64,
 }
 
-/// A node that still has subsets to try.
+/// A node that is still to be visited.
 #[derive(Clone, Copy)]
-struct KernelFrame<const WORDS: usize> {
+struct KernelNode<const WORDS: usize> {
     active: SubsetBits<WORDS>,
-    untried: SubsetBits<WORDS>,
     open: u128,
 }
 
 impl<const WORDS: usize> CoverBitsets<WORDS> {
     fn new(CoverSubproblem { matrix, items, subsets }: &CoverSubproblem<'_>) -> Self {
-        let entries_of = |(subset, &old): (usize, _)| {
-            matrix.entries(old).iter().map(move |entry| (entry.item, entry.colour, subset))
+        let mut sets = Self {
+            covering: vec![[0; WORDS]; items.len()],
+            compatible: vec![[u64::MAX; WORDS]; subsets.len()],
+            covered: vec![0; subsets.len()],
+            setup_ticks: 0,
         };
-        let mut entries: Vec<_> = subsets.iter().enumerate().flat_map(entries_of).collect();
+        // An active subset has no primary item that is not open.
+        let first_item = items.first().map_or(0, |&item| item as usize);
+        let mut numbers = vec![0u8; items.last().map_or(0, |&item| item as usize + 1 - first_item)];
+        (0..).zip(*items).for_each(|(number, &item)| numbers[item as usize - first_item] = number);
+        let mut secondary = Vec::new();
+        for (subset, &old) in subsets.iter().enumerate() {
+            for entry in matrix.entries(old) {
+                match numbers.get((entry.item as usize).wrapping_sub(first_item)) {
+                    Some(&item) => {
+                        sets.covering[usize::from(item)][subset / 64] |= 1 << (subset % 64);
+                        sets.covered[subset] |= 1 << item;
+                    }
+                    None => secondary.push((entry.item, entry.colour, subset)),
+                }
+            }
+            sets.setup_ticks += (matrix.entries(old).len() * (4 + WORDS)) as u64;
+        }
+        for (compatible, &covered) in sets.compatible.iter_mut().zip(&sets.covered) {
+            let mut rest = covered;
+            while rest != 0 {
+                let covering = &sets.covering[rest.trailing_zeros() as usize];
+                *compatible = intersection(compatible, &covering.map(|word| !word));
+                rest &= rest - 1;
+            }
+        }
+        sets.setup_ticks += (numbers.len() / 32 + 11 * secondary.len()) as u64;
+        sets.add_secondary_items(secondary);
+        sets
+    }
+
+    /// Each entry is an item, its colour, and the subset that has it.
+    fn add_secondary_items(&mut self, mut entries: Vec<(u32, u32, usize)>) {
         entries
             .sort_unstable_by_key(|&(item, colour, _)| u64::from(item) << 32 | u64::from(colour));
         let set_of = |entries: &[(u32, u32, usize)]| {
@@ -69,29 +102,17 @@ impl<const WORDS: usize> CoverBitsets<WORDS> {
             entries.iter().for_each(|&(_, _, subset)| set[subset / 64] |= 1 << (subset % 64));
             set
         };
-
-        let mut sets = Self {
-            covering: vec![[0; WORDS]; items.len()],
-            compatible: vec![[u64::MAX; WORDS]; subsets.len()],
-            covered: vec![0; subsets.len()],
-            setup_ticks: (entries.len() * (15 + WORDS)) as u64,
-        };
         for of_item in entries.chunk_by(|one, other| one.0 == other.0) {
             let occurrences = set_of(of_item);
-            if let Ok(item) = items.binary_search(&of_item[0].0) {
-                sets.covering[item] = occurrences;
-                of_item.iter().for_each(|&(_, _, subset)| sets.covered[subset] |= 1 << item);
-            }
             for of_colour in of_item.chunk_by(|one, other| one.1 == other.1) {
                 let same_colour =
                     if of_colour[0].1 == NO_COLOUR { [0; WORDS] } else { set_of(of_colour) };
                 let allowed = std::array::from_fn(|word| !occurrences[word] | same_colour[word]);
                 for &(_, _, subset) in of_colour {
-                    sets.compatible[subset] = intersection(&sets.compatible[subset], &allowed);
+                    self.compatible[subset] = intersection(&self.compatible[subset], &allowed);
                 }
             }
         }
-        sets
     }
 
     /// Runs the version of the search that is compiled for the widest allowed instruction set.
@@ -122,50 +143,38 @@ impl<const WORDS: usize> CoverBitsets<WORDS> {
     #[inline(always)]
     fn search(&self, budget: KernelBudget) -> (Option<Totals>, u64) {
         let (mut totals, mut ticks) = (Totals::default(), self.setup_ticks);
-        let mut stack = Vec::with_capacity(self.covering.len());
-        let all_items =
-            u128::MAX.checked_shr((MAX_ITEMS - self.covering.len()) as u32).unwrap_or(0);
-        let (mut active, mut open) = ([u64::MAX; WORDS], all_items);
+        // A node pushes all its children at once, which mispredicts fewer branches than resuming it
+        // for each. Siblings exclude each other, so a subset is on the stack at most once.
+        let mut stack = Vec::with_capacity(self.covered.len());
+        let open = u128::MAX.checked_shr((MAX_ITEMS - self.covering.len()) as u32).unwrap_or(0);
+        let mut node = KernelNode { active: [u64::MAX; WORDS], open };
         loop {
+            let KernelNode { active, open } = node;
             if open == 0 {
                 totals.solutions += 1;
-            } else if let Some(item) = self.select_item(&active, open) {
-                stack.push(KernelFrame {
-                    active,
-                    untried: intersection(&active, &self.covering[item]),
-                    open,
+            } else {
+                let (item, count) = self.select_item(&active, open);
+                let branches = intersection(&active, &self.covering[item]);
+                for_each_subset(&branches, count, |subset| {
+                    let active = intersection(&active, &self.compatible[subset]);
+                    stack.push(KernelNode { active, open: open & !self.covered[subset] });
                 });
             }
             ticks += 8 + u64::from(open.count_ones()) * (2 + WORDS as u64) / 4;
-            let Some(frame) = stack.last_mut().filter(|_| totals.solutions < budget.solutions)
-            else {
+            let Some(next) = stack.pop().filter(|_| totals.solutions < budget.solutions) else {
                 return (Some(totals), ticks);
             };
             if ticks > budget.ticks {
                 return (None, ticks);
             }
-
-            let word = frame
-                .untried
-                .iter()
-                .position(|&word| word != 0)
-                .expect("a frame has a subset to try");
-            let subset = 64 * word + frame.untried[word].trailing_zeros() as usize;
-            frame.untried[word] &= frame.untried[word] - 1;
-            (active, open) = (
-                intersection(&frame.active, &self.compatible[subset]),
-                frame.open & !self.covered[subset],
-            );
-            if frame.untried == [0; WORDS] {
-                stack.pop();
-            }
+            node = next;
             totals.nodes += 1;
         }
     }
 
-    /// The open item with the fewest active subsets, or `None` if an open item has none.
+    /// The open item with the fewest active subsets, and their number.
     #[inline(always)]
-    fn select_item(&self, active: &SubsetBits<WORDS>, open: u128) -> Option<usize> {
+    fn select_item(&self, active: &SubsetBits<WORDS>, open: u128) -> (usize, u32) {
         // The count is packed above the item's number, so that one minimum finds both.
         let mut best = u32::MAX;
         for (first, mut items) in [(0, open as u64), (64, (open >> 64) as u64)] {
@@ -179,7 +188,26 @@ impl<const WORDS: usize> CoverBitsets<WORDS> {
                 best = best.min(count << 8 | item);
             }
         }
-        (best >= 1 << 8).then_some(best as usize & 0xFF)
+        (best as usize & 0xFF, best >> 8)
+    }
+}
+
+/// Visits the `count` members of a set. The end of the loop is its only branch.
+#[inline(always)]
+fn for_each_subset<const WORDS: usize>(
+    set: &SubsetBits<WORDS>,
+    count: u32,
+    mut visit: impl FnMut(usize),
+) {
+    let mut words = set.iter().rfold(0u32, |all, &word| all << 1 | u32::from(word != 0));
+    let mut unvisited = u64::MAX;
+    for _ in 0..count {
+        let word = words.trailing_zeros() as usize % WORDS;
+        let bits = set[word] & unvisited;
+        visit(64 * word + bits.trailing_zeros() as usize);
+        let rest = bits & bits.wrapping_sub(1);
+        words &= words.wrapping_sub(u32::from(rest == 0));
+        unvisited = std::hint::select_unpredictable(rest == 0, u64::MAX, rest);
     }
 }
 
