@@ -3,7 +3,7 @@
 use prost::Message;
 
 use super::Event;
-use crate::schema::{self, Solution, SolutionBatch, StepBatch, solution};
+use crate::schema::{Solution, SolutionBatch, StepBatch, solution};
 use crate::search::{Observer, Problem, Step};
 
 /// A slice ends once it has recorded this much, and no batch grows past it.
@@ -36,27 +36,19 @@ pub struct Recorder<const TRACES: bool> {
     recording: RecordingOptions,
     record: RecordedEvents,
     bytes: u64,
-    /// Each step passes through this message on its way into a batch.
-    step: schema::Step,
 }
 
 impl<const TRACES: bool> Recorder<TRACES> {
     pub fn new(recording: RecordingOptions) -> Self {
-        Self {
-            recording,
-            record: RecordedEvents::default(),
-            bytes: 0,
-            step: schema::Step::default(),
-        }
+        Self { recording, record: RecordedEvents::default(), bytes: 0 }
     }
 
     pub fn record_step(&mut self, step: Step<'_>) {
-        self.step.overwrite(step);
         if !matches!(self.record.events.last(), Some((Event::Steps(_), ..BATCH_BYTES))) {
             self.record.events.push((Event::Steps(StepBatch::default()), 0));
         }
         if let Some((Event::Steps(batch), size)) = self.record.events.last_mut() {
-            batch.push(&self.step);
+            batch.push(step);
             let added = batch.encoded_len() as u64 - *size;
             (*size, self.bytes) = (*size + added, self.bytes + added);
         }

@@ -40,28 +40,26 @@ impl From<grid::Cell> for Cell {
 
 impl From<search::Step<'_>> for Step {
     fn from(step: search::Step<'_>) -> Self {
-        let mut message = Self::default();
-        message.overwrite(step);
-        message
+        let (action, reason) = action_and_reason(step.action);
+        Self {
+            action: action.into(),
+            depth: step.depth as i32,
+            cell: step.assignment.cell.map(Cell::from),
+            value: step.assignment.value.to_owned(),
+            reason: reason.into(),
+            label: step.assignment.label.to_owned(),
+            causes: cells(step.causes.iter().copied()),
+        }
     }
 }
 
-impl Step {
-    /// Reuses this message's allocations.
-    #[inline]
-    pub fn overwrite(&mut self, step: search::Step<'_>) {
-        let (action, reason) = match step.action {
-            search::Action::Choose => (Action::Choose, RejectReason::Unspecified),
-            search::Action::Infer => (Action::Infer, RejectReason::Unspecified),
-            search::Action::Unchoose => (Action::Unchoose, RejectReason::Unspecified),
-            search::Action::Reject(reason) => (Action::Reject, reason.into()),
-        };
-        (self.action, self.reason, self.depth) = (action.into(), reason.into(), step.depth as i32);
-        self.cell = step.assignment.cell.map(Cell::from);
-        step.assignment.value.clone_into(&mut self.value);
-        step.assignment.label.clone_into(&mut self.label);
-        self.causes.clear();
-        self.causes.extend(step.causes.iter().copied().map(Cell::from));
+#[inline]
+fn action_and_reason(action: search::Action) -> (Action, RejectReason) {
+    match action {
+        search::Action::Choose => (Action::Choose, RejectReason::Unspecified),
+        search::Action::Infer => (Action::Infer, RejectReason::Unspecified),
+        search::Action::Unchoose => (Action::Unchoose, RejectReason::Unspecified),
+        search::Action::Reject(reason) => (Action::Reject, reason.into()),
     }
 }
 
