@@ -27,6 +27,8 @@ mod solver;
 mod store;
 mod subsearch;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod textbook;
 mod wide;
