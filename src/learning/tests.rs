@@ -143,7 +143,7 @@ fn learning_keeps_the_solutions_of_region_queens() {
         let side = rng.usize(5..10);
         // The last region is large, and the others have a few scattered cells each.
         let mut regions = vec![side as u16 - 1; side * side];
-        let scattered = rng.choose_multiple(0..side * side, 3 * (side - 1));
+        let scattered = rng.choose_multiple(0..side * side, 4 * (side - 1));
         let mut labels: Vec<_> = (0..scattered.len()).map(|at| at % (side - 1)).collect();
         rng.shuffle(&mut labels);
         scattered.iter().zip(labels).for_each(|(&cell, label)| regions[cell] = label as u16);
