@@ -3,35 +3,48 @@
 //! An exactly-one group counts its literals that are not false. Watched literals would visit fewer
 //! groups, but each visit has branches that cannot be predicted, so counting is faster.
 
+use std::num::Wrapping;
+
 use super::trail::{Conflict, Reason, Trail};
 use super::{Formula, Literal};
 use crate::rows::Rows;
 
+/// The low half counts a group's literals that are not false, and the high half adds them up. When
+/// one is left, the sum is that literal, so the group need not be read.
+type Tally = Wrapping<u64>;
+
 /// This is added to a group's count for each true literal, so that it never looks nearly empty.
-const SATISFIED: u64 = 1 << 32;
+const SATISFIED: Tally = Wrapping(1 << 30);
 
 pub(super) struct Groups {
     members: Rows<Literal>,
     /// The groups that contain each literal.
     containing: Rows<u32>,
-    /// The same for the exactly-one groups alone.
-    counting: Rows<u32>,
-    /// The counts reflect only the literals that have been propagated.
-    counts: Vec<u64>,
+    /// The exactly-one groups of each variable, each with the variable's literal in it.
+    counting: Rows<(u32, Literal)>,
+    /// These reflect only the literals that have been propagated.
+    tallies: Vec<Tally>,
 }
 
 impl Groups {
     pub fn new(formula: Formula) -> Self {
         let Formula { variables, groups: members, needs_one } = formula;
+        let containing = {
+            let mut entries = Vec::with_capacity(members.item_count());
+            for group in 0..members.len() {
+                entries.extend(members[group].iter().map(|member| (member.0, group as u32)));
+            }
+            Rows::grouped(2 * variables, &entries)
+        };
         let mut entries = Vec::with_capacity(members.item_count());
-        for group in 0..members.len() {
-            entries.extend(members[group].iter().map(|literal| (literal.0, group as u32)));
+        for group in (0..members.len()).filter(|&group| needs_one[group]) {
+            let entry = |&member: &Literal| (member.variable() as u32, (group as u32, member));
+            entries.extend(members[group].iter().map(entry));
         }
-        let containing = Rows::grouped(2 * variables, &entries);
-        entries.retain(|&(_, group)| needs_one[group as usize]);
-        let counting = Rows::grouped(2 * variables, &entries);
-        let counts = (0..members.len()).map(|group| members[group].len() as u64).collect();
-        Self { members, containing, counting, counts }
+        let counting = Rows::grouped(variables, &entries);
+        let tally = |group| members[group].iter().copied().map(tally_of).sum();
+        let tallies = (0..members.len()).map(tally).collect();
+        Self { members, containing, counting, tallies }
     }
 
     #[inline(always)]
@@ -39,7 +52,7 @@ impl Groups {
         &self.members[group as usize]
     }
 
-    /// Propagates a literal that has become true. Even after a conflict, all its counts are updated.
+    /// Propagates a literal that has become true. Even after a conflict, all its tallies are updated.
     #[inline(always)]
     pub fn propagate(
         &mut self,
@@ -48,41 +61,43 @@ impl Groups {
         ticks: &mut u64,
     ) -> Result<(), Conflict> {
         let mut result = Ok(());
-        for &group in &self.counting[(!literal).index()] {
-            self.counts[group as usize] -= 1;
-            if self.counts[group as usize] == 1 {
-                let members = &self.members[group as usize];
-                *ticks += 15 + members.len() as u64;
-                match members.iter().find(|&&member| !trail.is_false(member)) {
-                    Some(&last) if trail.is_open(last) => trail.assign(last, Reason::Group(group)),
-                    Some(_) => {}
-                    None => result = Err(Conflict::Group(group)),
+        for &(group, member) in &self.counting[literal.variable()] {
+            let tally = &mut self.tallies[group as usize];
+            *tally += change(member, literal);
+            if tally.0 as u32 == 1 {
+                *ticks += 20;
+                let last = Literal((tally.0 >> 32) as u32);
+                if trail.is_open(last) {
+                    trail.assign(last, Reason::Group(group));
+                } else if trail.is_false(last) {
+                    result = Err(Conflict::Group(group));
                 }
             }
         }
-        let containing = &self.containing[literal.index()];
-        if containing.is_empty() {
-            return result;
-        }
-        for &group in &self.counting[literal.index()] {
-            self.counts[group as usize] += SATISFIED;
-        }
         result?;
-        for &group in containing {
+        for &group in &self.containing[literal.index()] {
             *ticks += 15 + 2 * self.members(group).len() as u64;
             trail.exclude_others(self.members(group), literal)?;
         }
         Ok(())
     }
 
-    /// Restores the counts of a literal that was propagated.
+    /// Restores the tallies of a literal that was propagated.
     #[inline(always)]
     pub fn undo(&mut self, literal: Literal) {
-        for &group in &self.counting[(!literal).index()] {
-            self.counts[group as usize] += 1;
-        }
-        for &group in &self.counting[literal.index()] {
-            self.counts[group as usize] -= SATISFIED;
+        for &(group, member) in &self.counting[literal.variable()] {
+            self.tallies[group as usize] -= change(member, literal);
         }
     }
+}
+
+#[inline(always)]
+fn tally_of(member: Literal) -> Tally {
+    Wrapping(u64::from(member.0) << 32 | 1)
+}
+
+/// What a group's tally gains when `literal`, which is `member` or its negation, becomes true.
+#[inline(always)]
+fn change(member: Literal, literal: Literal) -> Tally {
+    std::hint::select_unpredictable(member == literal, SATISFIED, -tally_of(member))
 }

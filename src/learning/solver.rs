@@ -60,7 +60,7 @@ impl Solver {
     ) -> Option<Self> {
         let variables = formula.variables;
         let literals = formula.groups.item_count();
-        let fixed_bytes = 160 * variables + 24 * literals;
+        let fixed_bytes = 160 * variables + 28 * literals;
         if !memory.try_resize(fixed_bytes + BYTES_PER_WORD * schedule.learned_words) {
             return None;
         }

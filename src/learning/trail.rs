@@ -92,26 +92,24 @@ impl Trail {
     /// Makes every literal of an at-most-one group false, except `chosen`, which is true.
     #[inline(always)]
     pub fn exclude_others(&mut self, group: &[Literal], chosen: Literal) -> Result<(), Conflict> {
-        // The open literals are collected without a branch, which could not be predicted.
-        let (start, mut true_literals) = (self.literals.len(), 0);
-        self.literals.resize(start + group.len(), chosen);
-        let mut end = start;
-        for &literal in group {
-            self.literals[end] = !literal;
-            end += usize::from(self.is_open(literal));
-            true_literals += usize::from(self.is_true(literal));
-        }
-        if true_literals > 1 {
-            self.literals.truncate(start);
-            let other = group.iter().find(|&&other| other != chosen && self.is_true(other));
-            return Err(Conflict::Binary(!chosen, !*other.expect("two literals are true")));
-        }
-        self.literals.truncate(end);
         let origin = (self.level(), Reason::Binary(!chosen));
-        for &literal in &self.literals[start..] {
-            self.values[literal.index()] = 1;
-            self.values[(!literal).index()] = -1;
-            self.origins[literal.variable()] = origin;
+        let (values, origins) = (&mut self.values[..], &mut self.origins[..]);
+        for chunk in group.chunks(u64::BITS as usize) {
+            // The literals are selected without a branch, which could not be predicted.
+            let add = |bits: u64, &literal: &Literal| {
+                2 * bits + u64::from((values[literal.index()] >= 0) & (literal != chosen))
+            };
+            let mut not_false = chunk.iter().rev().fold(0, add);
+            while not_false != 0 {
+                let excluded = !chunk[not_false.trailing_zeros() as usize];
+                not_false &= not_false - 1;
+                if values[excluded.index()] < 0 {
+                    return Err(Conflict::Binary(!chosen, excluded));
+                }
+                (values[excluded.index()], values[(!excluded).index()]) = (1, -1);
+                origins[excluded.variable()] = origin;
+                self.literals.push(excluded);
+            }
         }
         Ok(())
     }

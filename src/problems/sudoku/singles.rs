@@ -21,6 +21,8 @@ const FIRST_FAILURE_LIMIT: u64 = 100;
 struct UnitIndex {
     puzzle: Arc<SudokuPuzzle>,
     units_of: Vec<[usize; 3]>,
+    /// The same, with one bit for each unit.
+    unit_bits: Vec<u128>,
     cells_of: Vec<Vec<usize>>,
 }
 
@@ -66,7 +68,9 @@ impl SinglesSearch {
             failure_weights: vec![1; cells_of.len()],
         });
         let givens = puzzle.given_cells().map(|(cell, _)| cell).collect();
-        let index = Arc::new(UnitIndex { puzzle, units_of, cells_of });
+        let to_bits = |units: &[usize; 3]| units.iter().fold(0, |bits, unit| bits | 1 << unit);
+        let unit_bits = units_of.iter().map(to_bits).collect();
+        let index = Arc::new(UnitIndex { puzzle, units_of, unit_bits, cells_of });
         let mut search = Self {
             index,
             nodes: Vec::new(),
@@ -98,25 +102,21 @@ impl SinglesSearch {
 
     /// Places singles until a fixpoint is reached. An error is the unit that cannot be filled.
     fn propagate(&mut self, candidates: &mut [u32], mut forced: Vec<usize>) -> Result<(), usize> {
-        let UnitIndex { puzzle, units_of, cells_of } = &*self.index;
+        let UnitIndex { puzzle, units_of, unit_bits, cells_of } = &*self.index;
         // One bit for each unit that has lost a candidate since it was last checked.
         let mut changed = 0u128;
-        let unit_bits =
-            |cell: usize| units_of[cell].iter().fold(0, |bits, unit| bits | 1u128 << unit);
         loop {
             while let Some(cell) = forced.pop() {
                 let value = candidates[cell];
-                candidates[cell] |= PLACED;
+                // The value is left out for now, so that the cell is not taken for its own peer.
+                candidates[cell] = PLACED;
                 self.placed.push((cell, value.trailing_zeros() as usize));
                 self.ticks += 6 * puzzle.side as u64;
-                changed |= unit_bits(cell);
-                for (&unit, &peer) in units_of[cell]
-                    .iter()
-                    .flat_map(|unit| cells_of[*unit].iter().map(move |peer| (unit, peer)))
-                {
-                    if peer != cell && candidates[peer] & value != 0 {
+                changed |= unit_bits[cell];
+                for unit in units_of[cell] {
+                    for peer in cells_with(value, &cells_of[unit], candidates) {
                         candidates[peer] &= !value;
-                        changed |= unit_bits(peer);
+                        changed |= unit_bits[peer];
                         match candidates[peer] & !PLACED {
                             0 => return Err(unit),
                             rest if rest.is_power_of_two() => forced.push(peer),
@@ -124,6 +124,7 @@ impl SinglesSearch {
                         }
                     }
                 }
+                candidates[cell] |= value;
             }
             if changed == 0 {
                 return Ok(());
@@ -144,6 +145,22 @@ impl SinglesSearch {
     }
 }
 
+/// Those of `cells` that have one of `values` as a candidate. They are selected without a branch,
+/// which could not be predicted.
+fn cells_with<'a>(
+    values: u32,
+    cells: &'a [usize],
+    candidates: &[u32],
+) -> impl Iterator<Item = usize> + use<'a> {
+    let add = |bits: u32, &cell: &usize| 2 * bits + u32::from(candidates[cell] & values != 0);
+    let mut bits = cells.iter().rev().fold(0, add);
+    std::iter::from_fn(move || {
+        let cell = *cells.get(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(cell)
+    })
+}
+
 /// Assigns the hidden singles of a unit, and adds their cells to `forced`. Returns `None` if the
 /// unit cannot be filled.
 fn assign_hidden_singles(
@@ -152,14 +169,17 @@ fn assign_hidden_singles(
     all_values: u32,
     forced: &mut Vec<usize>,
 ) -> Option<()> {
-    let count = |(once, twice): (u32, u32), &cell: &usize| {
-        (once | candidates[cell], twice | once & candidates[cell])
-    };
-    let (once, twice) = cells.iter().fold((0, 0), count);
-    for &cell in cells {
-        let hidden = candidates[cell] & !twice;
-        if candidates[cell] & PLACED == 0 && hidden != 0 {
-            candidates[cell] = Some(hidden).filter(|hidden| hidden.is_power_of_two())?;
+    let (mut once, mut twice, mut placed) = (0, 0, 0);
+    for values in cells.iter().map(|&cell| candidates[cell]) {
+        twice |= once & values;
+        once |= values;
+        placed |= values * u32::from(values & PLACED != 0);
+    }
+    let hidden = once & !twice & !placed;
+    if hidden != 0 {
+        for cell in cells_with(hidden, cells, candidates) {
+            candidates[cell] =
+                Some(candidates[cell] & hidden).filter(|own| own.is_power_of_two())?;
             forced.push(cell);
         }
     }
@@ -173,11 +193,19 @@ impl Problem for SinglesSearch {
 
     fn choice_point(&mut self) -> (usize, u32) {
         self.ticks += 4 * self.candidates().len() as u64;
-        let open = self
-            .candidates()
-            .iter()
-            .enumerate()
-            .filter(|&(_, values)| values & PLACED == 0 && !self.has_failed);
+        if self.has_failed {
+            return (0, 0);
+        }
+        // No open cell has fewer than two candidates, so without weights the first such one wins.
+        let is_bivalue = |&values: &u32| {
+            (values & PLACED == 0) & (values & values.wrapping_sub(1)).is_power_of_two()
+        };
+        if self.restarts.is_none()
+            && let Some(cell) = self.candidates().iter().position(is_bivalue)
+        {
+            return (cell, 2);
+        }
+        let open = self.candidates().iter().enumerate().filter(|&(_, values)| values & PLACED == 0);
         let most_constrained = open.min_by_key(|&(cell, values)| {
             let weight = |restarts: &RestartState| {
                 self.index.units_of[cell].iter().map(|&unit| restarts.failure_weights[unit]).sum()
